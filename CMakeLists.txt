@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(stampede VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "A discrete-event simulator of a sharded cache in front of a database")
+
+option(STAMPEDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STAMPEDE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_library(stampede_core STATIC)
+stampede_sources(stampede_core base sim workloads models results experiments)
+target_link_libraries(stampede_core PRIVATE ${STAMPEDE_DEPENDENCIES})
+set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSION="${PROJECT_VERSION}")
+
+if(STAMPEDE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace stampede {
+
+/// Where a piece of input came from: a file and its line, or a command-line flag with no line.
+struct Origin {
+  std::string file;
+  std::size_t line = 0;
+};
+
+/// Something the user gave is wrong. The message says what was found and what was wanted.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  InputError(const Origin& origin, std::string_view message);
+};
+
+/// The user's text in quotes, shortened, with control characters made visible.
+std::string in_quotes(std::string_view text);
+
+/// `unknown WHAT "found"`, then the nearest of `known` if one is near, and otherwise the choices.
+std::string unknown_name(std::string_view what, std::string_view found,
+                         std::span<const std::string_view> known);
+
+}  // namespace stampede

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace stampede {
+
+/// The whole of a small UTF-8 file, such as a scenario, without its byte order mark.
+/// Throws `InputError` if it cannot be read, is UTF-16 or is larger than 16 MiB.
+std::string read_text_file(const std::filesystem::path& file);
+
+}  // namespace stampede

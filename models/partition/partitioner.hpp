@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/options.hpp"
+
+namespace stampede {
+
+/// A node as a partitioner sees it.
+struct Member {
+  std::string name;
+  double weight = 1;
+  std::string zone;
+  /// `redis-cluster` only: the slots it holds, as "0-5460,6000". Without them it is dealt some.
+  std::optional<std::string> slots;
+  /// `range` only: where its range begins, in the order of the keys themselves.
+  std::optional<std::string> first_key;
+  /// Clients have given up on it. Only a kind that `sees_down_members` is shown such a member.
+  bool down = false;
+};
+
+/// A key that stands for a share of all requests.
+struct KeyTraffic {
+  std::string key;
+  double share = 0;
+};
+
+/// A stretch of a ring, from the end of the arc before it, as a share of the whole circle.
+struct Arc {
+  double end = 0;
+  std::size_t member = 0;
+};
+
+/// Maps keys to members, which it knows by their index in the list it was built from. It never changes:
+/// a new membership gets a new partitioner.
+class Partitioner {
+ public:
+  /// Takes a member, and returns whether to go on.
+  using Visitor = std::function<bool(std::size_t)>;
+
+  explicit Partitioner(std::span<const Member> members);
+  virtual ~Partitioner() = default;
+
+  virtual std::size_t owner(std::string_view key) const = 0;
+
+  /// Visits every member that is up, once, in the key's order of preference, beginning with its owner.
+  /// Copies, failover and spills follow it. Unless a scheme has an order of its own, the rest are
+  /// ranked by a hash of the key and their names.
+  virtual void walk(std::string_view key, const Visitor& visit) const;
+
+  /// For a scheme that moves keys slot by slot and redirects clients meanwhile: the key's slot.
+  virtual std::optional<std::uint32_t> slot(std::string_view /*key*/) const { return std::nullopt; }
+  /// For such a scheme: the slots that changed hands when it was built, in the order in which they move.
+  virtual std::vector<std::uint32_t> moved_slots() const { return {}; }
+
+  /// The ring or the ranges, for drawing. Empty if the scheme has none.
+  virtual std::vector<Arc> arcs() const { return {}; }
+
+ private:
+  std::vector<std::optional<std::uint64_t>> name_hashes_;  // empty for a member that is down
+};
+
+/// All that a partitioner is built from. Nothing in it outlives the call.
+struct Layout {
+  /// In configuration order, joiners last. At least one is up, and no two share a name.
+  std::span<const Member> members;
+  const Options& options;
+  /// What it follows after a change of membership or weights, if that is of the same kind.
+  const Partitioner* previous = nullptr;
+  /// A sample of the traffic, for a scheme that splits by load. It may be slow, and may be unset.
+  std::function<std::vector<KeyTraffic>()> traffic;
+};
+
+/// A row of the table of partitioners.
+struct PartitionerKind {
+  std::string_view name;
+  std::vector<OptionSpec> options;
+  /// Throws an `InputError`, with no origin, for a layout that it cannot honour or that passes a limit.
+  /// That includes any weight, slots or first key which it would have to ignore.
+  std::function<std::unique_ptr<Partitioner>(const Layout&)> build;
+  /// A lookup costs more than a cache miss of the processor, so its answers are worth remembering.
+  bool costly = false;
+  bool sees_down_members = false;
+  /// A request passes over members that have more than the option `factor` times the mean in flight.
+  bool bounds_load = false;
+};
+
+std::span<const PartitionerKind> partitioner_kinds();
+
+}  // namespace stampede
