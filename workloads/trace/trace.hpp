@@ -22,6 +22,8 @@ struct TraceColumns {
   std::string op;
   std::string size;
   std::string ttl;
+
+  bool operator==(const TraceColumns&) const = default;
 };
 
 struct TraceOptions {

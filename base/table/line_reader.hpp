@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/table/byte_source.hpp"
+
+namespace stampede {
+
+inline constexpr std::size_t kLongestLine = 16 << 20;
+
+/// Streams the lines of a text file, which may end in LF, CRLF or CR. A byte order mark is dropped.
+/// UTF-16, a NUL byte and a line longer than `kLongestLine` are `InputError`s.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& file);
+
+  /// The next line without its end, valid until the next call. None at the end of the file.
+  std::optional<std::string_view> next();
+  /// The same, passing over empty lines.
+  std::optional<std::string_view> next_filled() {
+    while (const auto text = next()) {
+      if (!text->empty()) return text;
+    }
+    return std::nullopt;
+  }
+
+  /// The number of the latest line, from 1.
+  std::size_t line() const { return line_; }
+  const std::string& file() const { return bytes_.file(); }
+  double progress() const { return bytes_.progress(); }
+  /// Throws an `InputError` about the latest line.
+  [[noreturn]] void fail(std::string_view message) const { throw InputError({file(), line_}, message); }
+
+ private:
+  ByteSource bytes_;
+  std::size_t line_ = 0;
+};
+
+/// One key a line, exactly as given. Empty lines are passed over; a file with no key is an `InputError`.
+std::vector<std::string> read_key_list(const std::filesystem::path& file);
+
+}  // namespace stampede

@@ -1,0 +1,120 @@
+#include "base/table/numbers.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/table/ascii.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr auto kPowersOfTen = [] {
+  std::array<std::uint64_t, 20> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
+
+/// The last four are the no-break space, its narrow form, the thin space and the typographer's apostrophe.
+constexpr auto kThousandsMarks =
+    std::to_array<std::string_view>({",", ".", " ", "'", "\u00a0", "\u202f", "\u2009", "\u2019"});
+
+/// digits x 10^exponent
+struct Decimal {
+  std::uint64_t digits = 0;
+  int exponent = 0;
+};
+
+/// Moves the digits at the front of the text into `number`, and returns how many there were.
+/// Those past the nineteenth only raise the exponent.
+int take_digits(std::string_view& text, Decimal& number) {
+  int count = 0;
+  for (; !text.empty() && is_ascii_digit(text.front()); text.remove_prefix(1), ++count) {
+    if (number.digits < kPowersOfTen[18]) {
+      number.digits = number.digits * 10 + (text.front() - '0');
+    } else {
+      ++number.exponent;
+    }
+  }
+  return count;
+}
+
+std::optional<Decimal> parse_decimal(std::string_view text) {
+  Decimal number;
+  const int before_point = take_digits(text, number);
+  if (text.starts_with('.')) text.remove_prefix(1);
+  const int after_point = take_digits(text, number);
+  number.exponent -= after_point;
+  if (before_point + after_point == 0) return std::nullopt;
+  if (text.empty()) return number;
+
+  if (ascii_lower(text.front()) != 'e') return std::nullopt;
+  const auto power = parse_exactly<std::int16_t>(text.substr(text.substr(1).starts_with('+') ? 2 : 1));
+  if (!power) return std::nullopt;
+  number.exponent += *power;
+  return number;
+}
+
+std::size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if_not(text, is_ascii_digit) - text.begin();
+}
+
+/// The length of the thousands mark at this place, or 0 if there is none.
+std::size_t thousands_mark_at(std::string_view text, std::size_t at) {
+  if (at == 0 || !is_ascii_digit(text[at - 1])) return 0;
+  for (const std::string_view mark : kThousandsMarks) {
+    if (text.substr(at).starts_with(mark) && leading_digits(text.substr(at + mark.size())) == 3) {
+      return mark.size();
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Duration> parse_decimal_time(std::string_view text, int unit_exponent) {
+  const bool is_negative = text.starts_with('-');
+  const auto number = parse_decimal(text.substr(is_negative ? 1 : 0));
+  if (!number) return std::nullopt;
+
+  const int exponent = std::clamp(number->exponent + unit_exponent, -19, 19);
+  const std::uint64_t power = kPowersOfTen[std::abs(exponent)];
+  const __uint128_t nanos =
+      exponent >= 0 ? static_cast<__uint128_t>(number->digits) * power : (number->digits + power / 2) / power;
+  if (nanos > static_cast<std::uint64_t>(kLatestTimestamp.count())) return std::nullopt;
+  const Duration time{static_cast<std::int64_t>(nanos)};
+  return is_negative ? -time : time;
+}
+
+std::string_view NumberStyle::plain(std::string_view text, Wanted wanted) {
+  plain_ = text.substr(text.starts_with('+') ? 1 : 0);
+  std::size_t point = plain_.find_last_of(".,");
+  if (point == std::string::npos || !is_decimal_mark(point, wanted)) {
+    point = plain_.size();
+  } else if (plain_[point] == ',') {
+    plain_[point] = '.';
+    has_decimal_commas_ = true;
+  }
+
+  const std::size_t tail = plain_.size() - point;
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < point; ++at) {
+    if (!is_ascii_digit(plain_[at])) at += thousands_mark_at(plain_, at);
+    plain_[kept++] = plain_[at];
+  }
+  return plain_.erase(kept, plain_.size() - tail - kept);
+}
+
+bool NumberStyle::is_decimal_mark(std::size_t at, Wanted wanted) const {
+  const char mark = plain_[at];
+  if (plain_.find(mark) < at) return false;
+  const std::string_view before = std::string_view(plain_).substr(0, at).substr(plain_[0] == '-' && at > 0);
+  const bool could_mark_thousands = !before.empty() && before.size() <= 3 && before[0] != '0' &&
+                                    plain_.size() == at + 4 && thousands_mark_at(plain_, at) > 0;
+  if (!could_mark_thousands) return true;
+  if (mark == ',' ? has_decimal_commas_ || expects_decimal_comma_ : !has_decimal_commas_) return true;
+  if (wanted == Wanted::whole) return false;
+  throw InputError("it may be a fraction or thousands; write it with a decimal point and no thousands mark");
+}
+
+}  // namespace stampede

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/units.hpp"
+
+namespace stampede {
+
+/// The furthest that a table's time may lie from zero: every 32-bit Unix time, and differences still fit.
+inline constexpr Duration kLatestTimestamp = std::chrono::seconds{std::int64_t{1} << 32};
+
+/// The number, if it is the whole of the text and fits.
+template <class Number>
+std::optional<Number> parse_exactly(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// Reads "1700000000.123456789" or "2e-05" as a count of units of 10^`unit_exponent` ns. No double is used,
+/// so every nanosecond is kept. Empty if it is no such number or passes `kLatestTimestamp`.
+std::optional<Duration> parse_decimal_time(std::string_view text, int unit_exponent = 9);
+
+/// Rewrites one table's numbers as programs spell them: "1.234,5" becomes "1234.5".
+/// Only a lone mark before three digits, as in "1,234", is in doubt; the table's other numbers settle it.
+class NumberStyle {
+ public:
+  enum class Wanted { whole, any };
+
+  explicit NumberStyle(char field_separator = ',') : expects_decimal_comma_(field_separator == ';') {}
+
+  /// Valid until the next call. Text that is no number stays none. Throws `InputError` if it is ambiguous.
+  std::string_view plain(std::string_view text, Wanted wanted);
+  bool has_decimal_commas() const { return has_decimal_commas_; }
+
+ private:
+  bool is_decimal_mark(std::size_t at, Wanted wanted) const;
+
+  bool expects_decimal_comma_;
+  bool has_decimal_commas_ = false;
+  std::string plain_;
+};
+
+}  // namespace stampede

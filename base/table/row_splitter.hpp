@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stampede {
+
+/// Splits a row into fields by RFC 4180. Padding around a field is dropped, and a quote that does not begin
+/// a field is an ordinary character.
+///
+/// fast-cpp-csv-parser cannot do this job: it fixes the separator and the number of columns when it is
+/// compiled, and ends a row at a line break inside quotes.
+class RowSplitter {
+ public:
+  enum class Outcome { complete, inside_quotes, text_after_quotes };
+
+  explicit RowSplitter(char separator = ',') : separator_(separator) {}
+
+  /// Begins a row. The fields may point into `line`.
+  Outcome split(std::string_view line);
+  /// Adds the next line to a row that was left `inside_quotes`.
+  Outcome resume(std::string_view line);
+
+  char separator() const { return separator_; }
+  /// Those of a complete row.
+  std::span<const std::string_view> fields() const { return fields_; }
+
+ private:
+  Outcome split_quoted(std::string_view rest, bool inside_quotes);
+  bool take_quoted(std::string_view& rest);
+
+  char separator_;
+  std::vector<std::string_view> fields_;
+  /// For a row with quotes: its fields' text back to back, and where each ends.
+  std::string unquoted_;
+  std::vector<std::size_t> ends_;
+};
+
+}  // namespace stampede

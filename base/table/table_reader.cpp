@@ -1,0 +1,224 @@
+#include "base/table/table_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/table/ascii.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::size_t kMostLinesAboveHeader = 100;
+constexpr std::string_view kSeparators = ",\t;|";
+
+/// "Time (s)" becomes "time_s".
+std::string canonical_header(std::string_view name) {
+  std::string canonical;
+  bool after_gap = false;
+  for (const char c : name) {
+    const bool is_gap = std::string_view(" \t_-#()[]").find(c) != std::string_view::npos;
+    if (!is_gap && after_gap && !canonical.empty()) canonical += '_';
+    if (!is_gap) canonical += ascii_lower(c);
+    after_gap = is_gap;
+  }
+  return canonical;
+}
+
+int unit_exponent_of(std::string_view canonical) {
+  const std::string_view unit = canonical.substr(canonical.rfind('_') + 1);
+  if (unit == "ms" || unit == "millis") return 6;
+  if (unit == "us" || unit == "µs" || unit == "micros") return 3;
+  return unit == "ns" || unit == "nanos" ? 0 : 9;
+}
+
+/// The separator that Excel's `sep=;` line names.
+std::optional<char> declared_separator(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || !equal_in_any_case(line.substr(0, 4), "sep=")) return std::nullopt;
+  return line[4];
+}
+
+/// Of the separators that bring out a landmark in the line, the one that gives the most columns.
+std::optional<char> header_separator(std::string_view line, std::string_view separators,
+                                     const std::vector<std::string_view>& landmarks) {
+  const auto is_landmark = [&](std::string_view field) {
+    return std::ranges::count(landmarks, canonical_header(field), canonical_header) > 0;
+  };
+  std::optional<char> best;
+  std::size_t most_columns = 0;
+  for (const char separator : separators) {
+    RowSplitter row(separator);
+    if (row.split(line) == RowSplitter::Outcome::complete && row.fields().size() > most_columns &&
+        std::ranges::any_of(row.fields(), is_landmark)) {
+      best = separator;
+      most_columns = row.fields().size();
+    }
+  }
+  return best;
+}
+
+bool are_all_empty(std::span<const std::string_view> fields) {
+  return std::ranges::all_of(fields, [](std::string_view field) { return field.empty(); });
+}
+
+}  // namespace
+
+TableReader::TableReader(const std::filesystem::path& file, const std::vector<std::string_view>& landmarks)
+    : lines_(file) {
+  find_header(landmarks);
+  header_line_ = line_;
+  header_.assign(row_.fields().begin(), row_.fields().end());
+  named_columns_ = header_.size();
+  while (named_columns_ > 1 && header_[named_columns_ - 1].empty()) --named_columns_;
+  numbers_ = NumberStyle(row_.separator());
+}
+
+void TableReader::find_header(const std::vector<std::string_view>& landmarks) {
+  std::string separators(kSeparators);
+  std::string found = "the file is empty";
+  for (std::size_t tried = 0; tried <= kMostLinesAboveHeader; ++tried) {
+    const auto line = lines_.next_filled();
+    if (!line) break;
+    if (const auto declared = declared_separator(*line)) {
+      separators = std::string(1, *declared);
+    } else if (const auto separator = header_separator(*line, separators, landmarks)) {
+      row_ = RowSplitter(*separator);
+      header_text_ = *line;
+      split_row(*line);
+      return;
+    } else if (line_ == 0) {
+      line_ = lines_.line();
+      found = "the file begins with " + in_quotes(*line);
+    }
+  }
+  line_ = std::max<std::size_t>(line_, 1);
+  fail(fmt::format("{}; wanted a header with a column \"{}\"", found, fmt::join(landmarks, "\" or \"")));
+}
+
+std::optional<TableColumn> TableReader::find_column(std::string_view name) const {
+  const std::string canonical = canonical_header(name);
+  const bool is_spelt_exactly = std::ranges::count(header_, name) > 0;
+  std::optional<TableColumn> found;
+  for (std::size_t index = 0; index < header_.size(); ++index) {
+    if (is_spelt_exactly ? header_[index] != name : canonical_header(header_[index]) != canonical) continue;
+    if (found) {
+      throw InputError({lines_.file(), header_line_},
+                       fmt::format("two columns are named {}; rename one", in_quotes(name)));
+    }
+    found = TableColumn{index, unit_exponent_of(canonical)};
+  }
+  return found;
+}
+
+TableColumn TableReader::column(std::string_view name) const {
+  if (const auto found = find_column(name)) return *found;
+  const std::vector<std::string_view> names(header_.begin(), header_.end());
+  throw InputError({lines_.file(), header_line_}, unknown_name("column", name, names));
+}
+
+bool TableReader::next_row() {
+  while (const auto line = lines_.next()) {
+    // Files joined with `cat` repeat their header. In a single column the same text could be a value.
+    if (*line == header_text_ && named_columns_ > 1) continue;
+    split_row(*line);
+    if (are_all_empty(row_.fields())) continue;
+    if (row_.fields().size() != header_.size()) check_width();
+    return true;
+  }
+  return false;
+}
+
+void TableReader::split_row(std::string_view line) {
+  line_ = lines_.line();
+  RowSplitter::Outcome outcome = row_.split(line);
+  for (std::size_t length = line.size(); outcome == RowSplitter::Outcome::inside_quotes;) {
+    const auto more = lines_.next();
+    if (!more || length > kLongestLine) fail("a quote that opens in this row is never closed");
+    length += more->size() + 1;
+    outcome = row_.resume(*more);
+  }
+  if (outcome == RowSplitter::Outcome::text_after_quotes) {
+    fail("text follows a field's closing quote; write a quote inside a field as two");
+  }
+}
+
+/// Separators at the end of the header or of a row, with nothing between them, do no harm.
+void TableReader::check_width() const {
+  const auto fields = row_.fields();
+  const bool is_short = fields.size() < named_columns_;
+  if (!is_short && are_all_empty(fields.subspan(std::min(fields.size(), header_.size())))) return;
+  fail(fmt::format("the row {} has {} field{} where the header has {}{}",
+                   in_quotes(fmt::to_string(fmt::join(fields, std::string(1, row_.separator())))),
+                   fields.size(), fields.size() == 1 ? "" : "s", named_columns_,
+                   is_short ? "" : "; put a field that holds the separator in quotes"));
+}
+
+double TableReader::number(TableColumn column) {
+  const auto value = parse_exactly<double>(plain_number(column, NumberStyle::Wanted::any));
+  if (!value || !std::isfinite(*value)) refuse(column, "wanted a number");
+  return *value;
+}
+
+std::uint32_t TableReader::whole_number(TableColumn column) {
+  if (const auto digits_only = parse_exactly<std::uint32_t>(text(column))) return *digits_only;
+  constexpr std::uint32_t kMost = std::numeric_limits<std::uint32_t>::max();
+  const double value = parse_exactly<double>(plain_number(column, NumberStyle::Wanted::whole)).value_or(-1);
+  if (value < 0 || value > kMost || value != std::floor(value)) {
+    refuse(column, fmt::format("wanted a whole number from 0 to {}", kMost));
+  }
+  return static_cast<std::uint32_t>(value);
+}
+
+Duration TableReader::duration(TableColumn column) {
+  const std::string_view plain = plain_number(column, NumberStyle::Wanted::any);
+  auto value = parse_decimal_time(plain, column.unit_exponent);
+  if (!value) value = parse_duration(plain);
+  if (!value || *value < Duration{}) refuse(column, "wanted a length of time, such as 300 or 5m");
+  return *value;
+}
+
+Duration TableReader::timestamp(TableColumn column) {
+  if (!numbers_.has_decimal_commas()) {
+    if (const auto time = parse_decimal_time(text(column), column.unit_exponent)) return *time;
+  }
+  if (text(column).find(':') == std::string_view::npos) {
+    const std::string_view plain = plain_number(column, NumberStyle::Wanted::any);
+    if (const auto time = parse_decimal_time(plain, column.unit_exponent)) return *time;
+    if (std::isfinite(parse_exactly<double>(plain).value_or(NAN))) {
+      refuse(column,
+             "that is after the year 2106, so it may count milliseconds, microseconds or nanoseconds; "
+             "if it does, end the column's name in _ms, _us or _ns");
+    }
+  }
+  if (const auto time = date(column)) return *time;
+  refuse(column, "wanted a time: seconds, or a date such as 2026-03-01T10:00:00Z");
+}
+
+std::string_view TableReader::plain_number(TableColumn column, NumberStyle::Wanted wanted) {
+  try {
+    return numbers_.plain(unpadded(text(column)), wanted);
+  } catch (const InputError& doubt) {
+    refuse(column, doubt.what());
+  }
+}
+
+std::optional<Duration> TableReader::date(TableColumn column) {
+  try {
+    return parse_date_time(unpadded(text(column)), date_order_);
+  } catch (const InputError& doubt) {
+    refuse(column, doubt.what());
+  }
+}
+
+void TableReader::fail(std::string_view message) const { throw InputError({lines_.file(), line_}, message); }
+
+void TableReader::refuse(TableColumn column, std::string_view why) const {
+  const std::string found = text(column).empty() ? "is empty" : "holds " + in_quotes(text(column));
+  fail(fmt::format("the column {} {}; {}", in_quotes(header_[column.index]), found, why));
+}
+
+}  // namespace stampede

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/table/dates.hpp"
+#include "base/table/line_reader.hpp"
+#include "base/table/numbers.hpp"
+#include "base/table/row_splitter.hpp"
+#include "base/units.hpp"
+
+namespace stampede {
+
+struct TableColumn {
+  std::size_t index = 0;
+  /// A bare number that is read as a time counts 10^this ns: seconds, unless the header ends in ms, us or ns.
+  int unit_exponent = 9;
+};
+
+/// Streams a table as people save it: separated by commas, tabs, semicolons or pipes, with or without a title
+/// above the header and empty rows. Every fault is an `InputError` with the file and line.
+class TableReader {
+ public:
+  /// Reads as far as the header, which is the first row that holds one of the `landmarks`.
+  TableReader(const std::filesystem::path& file, const std::vector<std::string_view>& landmarks);
+
+  /// The columns' names as the file spells them.
+  const std::vector<std::string>& header() const { return header_; }
+  /// Letter case and the marks between words do not count: "Time (s)" is `time_s`.
+  std::optional<TableColumn> find_column(std::string_view name) const;
+  /// The same, for a column that must be there.
+  TableColumn column(std::string_view name) const;
+
+  /// Moves to the next row that holds anything. False at the end.
+  bool next_row();
+
+  /// A cell of the current row, valid until the next.
+  std::string_view text(TableColumn column) const { return row_.fields()[column.index]; }
+  /// The same; here and below, an empty cell is refused.
+  std::string_view filled_text(TableColumn column) const {
+    if (text(column).empty()) refuse(column, "wanted a value");
+    return text(column);
+  }
+  /// A finite number.
+  double number(TableColumn column);
+  std::uint32_t whole_number(TableColumn column);
+  /// A number of the column's units, or a quantity such as "5m". Never negative.
+  Duration duration(TableColumn column);
+  /// A number of the column's units, or a date, which counts from 1970.
+  Duration timestamp(TableColumn column);
+
+  /// Where the current row begins.
+  std::size_t line() const { return line_; }
+  double progress() const { return lines_.progress(); }
+  /// Throws an `InputError` about the current row.
+  [[noreturn]] void fail(std::string_view message) const;
+  /// Throws one that quotes the cell, and goes on with `why`.
+  [[noreturn]] void refuse(TableColumn column, std::string_view why) const;
+
+ private:
+  void find_header(const std::vector<std::string_view>& landmarks);
+  void split_row(std::string_view line);
+  void check_width() const;
+  std::string_view plain_number(TableColumn column, NumberStyle::Wanted wanted);
+  std::optional<Duration> date(TableColumn column);
+
+  LineReader lines_;
+  RowSplitter row_;
+  std::vector<std::string> header_;
+  std::string header_text_;
+  std::size_t header_line_ = 0;
+  /// Up to the last column that has a name.
+  std::size_t named_columns_ = 0;
+  std::size_t line_ = 0;
+  NumberStyle numbers_;
+  DateOrder date_order_ = DateOrder::unknown;
+};
+
+}  // namespace stampede

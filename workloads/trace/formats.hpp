@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "base/units.hpp"
+#include "workloads/trace/entry.hpp"
+#include "workloads/trace/trace.hpp"
+
+namespace stampede {
+
+/// Gives a file's entries in the file's order. With `all_reads` it gives each as one read, and leaves
+/// operations, counts and TTLs unread; with `paced` it leaves times unread.
+class FormatReader : public EntrySource {
+ public:
+  virtual bool has_times() const { return true; }
+  virtual bool has_operations() const { return true; }
+};
+
+struct TraceFormat {
+  std::string_view name;
+  std::unique_ptr<FormatReader> (*open)(const TraceOptions&);
+  /// How far out of order its times may be, unless the user says otherwise.
+  Duration reorder = std::chrono::seconds{5};
+  bool takes_columns = false;
+};
+
+std::span<const TraceFormat> trace_formats();
+
+}  // namespace stampede

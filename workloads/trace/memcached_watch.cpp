@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <unordered_map>
+
+#include "base/table/ascii.hpp"
+#include "base/table/line_reader.hpp"
+#include "workloads/trace/formats.hpp"
+#include "workloads/trace/log_fields.hpp"
+#include "workloads/trace/lookahead.hpp"
+#include "workloads/trace/verbs.hpp"
+
+namespace stampede {
+namespace {
+
+/// The `name=value` pairs of a line that replay needs. Older servers leave out those that have a default.
+struct WatchLine {
+  explicit WatchLine(std::string_view rest) {
+    while (!rest.empty()) {
+      const std::string_view pair = rest.substr(0, rest.find(' '));
+      rest.remove_prefix(std::min(pair.size() + 1, rest.size()));
+      const std::string_view name = pair.substr(0, pair.find('='));
+      const std::string_view value = pair.substr(std::min(name.size() + 1, pair.size()));
+      if (name == "ts") ts = value;
+      if (name == "type") type = value;
+      if (name == "key") key = value;
+      if (name == "status") status = value;
+      if (name == "cmd") cmd = value;
+      if (name == "ttl") ttl = value;
+      if (name == "clsid") clsid = value;
+      if (name == "cfd") cfd = value;
+      if (name == "size") size = value;
+    }
+  }
+
+  std::string_view ts, type, key, status, cmd, clsid;
+  std::string_view ttl = "0", cfd = "0", size = "0";
+};
+
+/// What memcached sends after `watch fetchers mutations`.
+///
+/// A store looks its key up first, and that lookup is logged just as a client's read is. Lines of other
+/// threads may come between the two, so a lookup waits here to see what its connection does next.
+class MemcachedWatchTrace final : public FormatReader {
+ public:
+  explicit MemcachedWatchTrace(const TraceOptions& options)
+      : lines_(options.file), all_reads_(options.all_reads), paced_(options.paced) {}
+
+  const TraceEntry* next() override {
+    while (waiting_.size() < kLinesAhead) {
+      const auto line = lines_.next_filled();
+      if (!line) break;
+      read_line(unpadded(*line));
+    }
+    return waiting_.pop();
+  }
+
+  double progress() const override { return lines_.progress(); }
+
+ private:
+  /// A thread's log buffer holds under a thousand lines by default, so this covers dozens of threads.
+  static constexpr std::size_t kLinesAhead = 50'000;
+
+  void read_line(std::string_view line) {
+    if (line.empty() || line == "OK") return;
+    if (line.starts_with("skipped=")) {
+      lines_.fail(fmt::format(
+          "memcached left lines out here ({}); capture again, or delete this line to accept the gap",
+          in_quotes(line)));
+    }
+    const WatchLine fields(line);
+    if (fields.type == "eviction" || fields.type.starts_with("conn_")) return;  // These are no requests.
+    const bool is_request =
+        fields.type == "item_get" || fields.type == "item_store" || fields.type == "deleted";
+    if (!is_request || fields.key.empty() || fields.clsid.empty()) {
+      lines_.fail(fmt::format("found {}; wanted a whole item_get or item_store line of memcached's watch",
+                              in_quotes(line)));
+    }
+
+    TraceEntry entry{.line = lines_.line()};
+    if (!paced_) entry.record.time = read_time(fields.ts);
+    entry.record.key = decode_key(fields.key);
+    entry.record.size = whole_field(lines_, "size", fields.size);
+    if (!all_reads_) {
+      read_operation(fields, entry);
+      cancel_own_lookup(whole_field(lines_, "cfd", fields.cfd), entry);
+    }
+    waiting_.push(entry);
+  }
+
+  /// The microseconds are an integer with no zeros in front: "12.917" is 917 microseconds past the second.
+  Time read_time(std::string_view ts) const {
+    const std::size_t dot = ts.find('.');
+    if (dot == std::string_view::npos || ts.size() - dot > 7) {
+      lines_.fail(fmt::format("the ts is {}; wanted SECONDS.MICROSECONDS", in_quotes(ts)));
+    }
+    return std::chrono::seconds{whole_field(lines_, "second of ts", ts.substr(0, dot))} +
+           std::chrono::microseconds{whole_field(lines_, "microsecond of ts", ts.substr(dot + 1))};
+  }
+
+  std::string_view decode_key(std::string_view encoded) {
+    key_.clear();
+    for (std::size_t at = 0; at < encoded.size(); at += encoded[at] == '%' ? 3 : 1) {
+      key_ += encoded[at] == '%' ? hex_byte(lines_, encoded.substr(at + 1)) : encoded[at];
+    }
+    return key_;
+  }
+
+  void read_operation(const WatchLine& fields, TraceEntry& entry) const {
+    if (fields.type == "item_get") {
+      entry.role = fields.status == "found" ? FillRole::none : FillRole::miss;
+    } else if (fields.type == "deleted") {
+      entry.record.operation = Operation::remove;
+    } else {
+      const TraceVerb* verb = find_verb(fields.cmd);
+      entry.record.operation = Operation::write;
+      entry.record.ttl = seconds_field(lines_, "ttl", fields.ttl);
+      entry.role = verb == nullptr ? FillRole::none : verb->role;
+    }
+  }
+
+  /// For an entry that is about to be pushed.
+  void cancel_own_lookup(std::uint32_t connection, const TraceEntry& entry) {
+    std::uint64_t& lookup = latest_lookups_[connection];
+    const bool is_lookup = entry.record.operation == Operation::read;
+    if (!is_lookup && waiting_.holds(lookup) && waiting_.at(lookup).record.key == entry.record.key) {
+      waiting_.at(lookup).count = 0;
+    }
+    lookup = is_lookup ? waiting_.back_position() + 1 : 0;
+  }
+
+  LineReader lines_;
+  bool all_reads_;
+  bool paced_;
+  std::string key_;
+  Lookahead waiting_;
+  /// For each connection, the position of its latest line if that is a lookup.
+  std::unordered_map<std::uint32_t, std::uint64_t> latest_lookups_;
+};
+
+}  // namespace
+
+std::unique_ptr<FormatReader> open_memcached_watch(const TraceOptions& options) {
+  return std::make_unique<MemcachedWatchTrace>(options);
+}
+
+}  // namespace stampede

@@ -1,0 +1,217 @@
+#include "workloads/trace/time_order.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr Duration kOneSecond = std::chrono::seconds{1};
+/// A file is taken to have only whole seconds if this many entries, and the window, show no fraction.
+constexpr std::uint64_t kEntriesSampled = 50'000;
+constexpr std::size_t kMostBytesHeld = std::size_t{2} << 30;
+
+/// The entries of one second, packed small, because a window may hold millions.
+class SecondOfTrace {
+ public:
+  std::size_t size() const { return entries_.size(); }
+  /// With each entry's count expanded.
+  std::uint64_t records() const { return records_; }
+  std::size_t bytes() const { return entries_.size() * sizeof(Packed) + keys_.size(); }
+  static std::size_t bytes_for(const TraceEntry& entry) { return sizeof(Packed) + entry.record.key.size(); }
+
+  void add(const TraceEntry& entry, Duration offset) {
+    const TraceRecord& record = entry.record;
+    Packed& packed = entries_.emplace_back();
+    packed.key = record.number.value_or(keys_.size() << 32 | record.key.size());
+    packed.ttl = record.ttl;
+    packed.offset = static_cast<std::uint32_t>(offset.count());
+    packed.size = record.size;
+    packed.count = entry.count;
+    packed.operation = record.operation;
+    packed.role = entry.role;
+    packed.is_number = record.number.has_value();
+    if (!record.key.empty()) keys_ += record.key;
+    records_ += entry.count;
+  }
+
+  void sort() {
+    if (!std::ranges::is_sorted(entries_, {}, &Packed::offset))
+      std::ranges::stable_sort(entries_, {}, &Packed::offset);
+  }
+
+  /// Sets the entry's time to its offset within the second.
+  void unpack(std::size_t index, TraceEntry& entry) const {
+    const Packed& packed = entries_[index];
+    TraceRecord& record = entry.record;
+    if (packed.is_number) {
+      record.number = packed.key;
+    } else {
+      record.key = {keys_.data() + (packed.key >> 32), static_cast<std::uint32_t>(packed.key)};
+    }
+    record.time = Duration{packed.offset};
+    record.operation = packed.operation;
+    record.size = packed.size;
+    record.ttl = packed.ttl;
+    entry.count = packed.count;
+    entry.role = packed.role;
+  }
+
+  void clear() {
+    entries_.clear();
+    keys_.clear();
+    records_ = 0;
+  }
+
+ private:
+  struct Packed {
+    /// The number, or else where the text begins in `keys_` (the high half) and its length.
+    std::uint64_t key;
+    Duration ttl;
+    std::uint32_t offset;
+    std::uint32_t size;
+    std::uint32_t count;
+    Operation operation;
+    FillRole role;
+    bool is_number;
+  };
+
+  std::vector<Packed> entries_;
+  std::string keys_;
+  std::uint64_t records_ = 0;
+};
+
+/// Gathers entries by their second, and plays a second once the window has passed it. Input that is in order
+/// is only ever appended, and the seconds' storage goes round.
+class TimeOrder final : public EntrySource {
+ public:
+  TimeOrder(std::unique_ptr<EntrySource> source, Duration window, std::string file)
+      : source_(std::move(source)), window_(window), file_(std::move(file)) {}
+
+  const TraceEntry* next() override {
+    if (played_entries_ == playing_.size() && !begin_next_second()) return nullptr;
+    playing_.unpack(played_entries_++, entry_);
+    if (!has_fractions_) {
+      // Exact wherever the quotient is whole, and quicker than a division of integers.
+      const double offset =
+          static_cast<double>(played_records_) * 1e9 / static_cast<double>(playing_.records());
+      entry_.record.time = Duration{static_cast<std::int64_t>(offset)};
+      played_records_ += entry_.count;
+    }
+    entry_.record.time += playing_from_;
+    return &entry_;
+  }
+
+  double progress() const override { return source_->progress(); }
+
+ private:
+  using Seconds = std::map<Time, SecondOfTrace>;
+
+  bool begin_next_second() {
+    while (!at_end_ && !is_oldest_complete()) {
+      const TraceEntry* entry = source_->next();
+      at_end_ = entry == nullptr;
+      if (!at_end_ && entry->count > 0) gather(*entry);
+    }
+    if (seconds_.empty()) return false;
+
+    Seconds::node_type oldest = seconds_.extract(seconds_.begin());
+    if (!zero_) zero_ = oldest.key();
+    playing_from_ = oldest.key() - *zero_;
+    std::swap(playing_, oldest.mapped());
+    spare_ = std::move(oldest);
+    filling_ = nullptr;
+    bytes_held_ -= playing_.bytes();
+    playing_.sort();
+    played_entries_ = 0;
+    played_records_ = 0;
+    entry_.spacing = has_fractions_ ? Duration{} : kOneSecond / static_cast<std::int64_t>(playing_.records());
+    return true;
+  }
+
+  bool is_oldest_complete() const {
+    return (has_fractions_ || entries_read_ >= kEntriesSampled) && !seconds_.empty() &&
+           latest_ - seconds_.begin()->first >= window_ + kOneSecond;
+  }
+
+  void gather(const TraceEntry& entry) {
+    const Time time = entry.record.time;
+    if (entries_read_++ == 0) first_ = latest_ = time;
+    latest_ = std::max(latest_, time);
+    bytes_held_ += SecondOfTrace::bytes_for(entry);
+    if (latest_ - time > window_ || time - first_ > kLongestTime || bytes_held_ > kMostBytesHeld)
+      refuse(entry);
+
+    if (filling_ == nullptr || time < filling_from_ || time >= filling_from_ + kOneSecond) {
+      filling_from_ = std::chrono::floor<std::chrono::seconds>(time);
+      filling_ = &second_from(filling_from_);
+    }
+    has_fractions_ |= time != filling_from_;
+    filling_->add(entry, time - filling_from_);
+  }
+
+  SecondOfTrace& second_from(Time start) {
+    if (const auto known = seconds_.find(start); known != seconds_.end()) return known->second;
+    if (spare_.empty()) return seconds_[start];
+    spare_.key() = start;
+    spare_.mapped().clear();
+    return seconds_.insert(seconds_.end(), std::exchange(spare_, {}))->second;
+  }
+
+  [[noreturn]] void refuse(const TraceEntry& entry) const {
+    const Origin origin{file_, entry.line};
+    if (const Duration behind = latest_ - entry.record.time; behind > window_) {
+      throw InputError(origin,
+                       fmt::format("the time is out of order: {} before that of an earlier record, where up "
+                                   "to {} is put in order; sort the file, or raise the trace's reorder",
+                                   format_duration(behind), format_duration(window_)));
+    }
+    if (bytes_held_ > kMostBytesHeld) {
+      throw InputError(origin,
+                       "the records waiting to be put in order pass the limit of 2 GiB; lower the "
+                       "trace's reorder, or pace it with a rate");
+    }
+    throw InputError(origin,
+                     "the time is more than ten years after the first record's; are both in seconds?");
+  }
+
+  std::unique_ptr<EntrySource> source_;
+  Duration window_;
+  std::string file_;
+
+  // Gathering, in the file's own time.
+  Seconds seconds_;
+  Seconds::node_type spare_;
+  SecondOfTrace* filling_ = nullptr;
+  Time filling_from_{};
+  Time first_{};
+  Time latest_{};
+  std::uint64_t entries_read_ = 0;
+  std::size_t bytes_held_ = 0;
+  bool has_fractions_ = false;
+  bool at_end_ = false;
+
+  // Playing.
+  std::optional<Time> zero_;
+  SecondOfTrace playing_;
+  Time playing_from_{};
+  std::size_t played_entries_ = 0;
+  std::uint64_t played_records_ = 0;
+  TraceEntry entry_;
+};
+
+}  // namespace
+
+std::unique_ptr<EntrySource> in_time_order(std::unique_ptr<EntrySource> source, Duration window,
+                                           std::string file) {
+  return std::make_unique<TimeOrder>(std::move(source), window, std::move(file));
+}
+
+}  // namespace stampede

@@ -1,0 +1,98 @@
+#include "workloads/trace/trace.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/options.hpp"
+#include "workloads/trace/drop_fills.hpp"
+#include "workloads/trace/formats.hpp"
+#include "workloads/trace/time_order.hpp"
+
+namespace stampede {
+namespace {
+
+/// Two seconds, so that a fill is found in the second after its miss where times are whole.
+constexpr FillWindow kTimedFillWindow{.time = std::chrono::seconds{2}, .entries = 1'000'000};
+constexpr FillWindow kPacedFillWindow{.time = kNever, .entries = 10'000};
+
+/// The last stage: gives each entry's record as many times as it counts.
+class CountExpander final : public TraceReader {
+ public:
+  explicit CountExpander(std::unique_ptr<EntrySource> source) : source_(std::move(source)) {}
+
+  /// Moves on to an entry that has records left. False at the end.
+  bool has_more() {
+    while (left_ == 0) {
+      entry_ = source_->next();
+      if (entry_ == nullptr) return false;
+      left_ = entry_->count;
+    }
+    return true;
+  }
+
+  const TraceRecord* next() override {
+    if (!has_more()) return nullptr;
+    const std::uint32_t given = entry_->count - left_--;
+    if (given == 0) return &entry_->record;
+    repeat_ = entry_->record;
+    repeat_.time += given * entry_->spacing;
+    return &repeat_;
+  }
+
+  double progress() const override { return source_->progress(); }
+
+ private:
+  std::unique_ptr<EntrySource> source_;
+  const TraceEntry* entry_ = nullptr;
+  std::uint32_t left_ = 0;
+  TraceRecord repeat_;
+};
+
+const TraceFormat& format_of(const TraceOptions& options) {
+  return row_named(trace_formats(), "trace format", options.format);
+}
+
+void check_options(const TraceOptions& options, const TraceFormat& format, const FormatReader& reader) {
+  const auto refuse_if = [&](bool is_wrong, std::string_view message) {
+    if (is_wrong) throw InputError(Origin{options.file.string()}, message);
+  };
+  refuse_if(options.columns != TraceColumns{} && !format.takes_columns,
+            fmt::format("columns cannot apply to the format {}, whose columns are fixed", format.name));
+  refuse_if(!options.paced && !reader.has_times(), format.takes_columns
+                                                       ? "there is no column \"time_s\"; name the time's "
+                                                         "column in columns.time, or give the workload a rate"
+                                                       : "the file has no times; give the workload a rate");
+  refuse_if(options.reorder && options.paced,
+            "reorder cannot apply, because a rate replays the file in its own order");
+  refuse_if(options.drop_fills && options.all_reads,
+            "drop_fills cannot apply, because all_reads leaves no writes");
+  refuse_if(options.drop_fills && !reader.has_operations(),
+            "drop_fills cannot apply, because the file has no operations");
+}
+
+}  // namespace
+
+std::vector<std::string_view> trace_format_names() { return names_of(trace_formats()); }
+
+bool trace_has_times(const TraceOptions& options) { return format_of(options).open(options)->has_times(); }
+
+std::unique_ptr<TraceReader> open_trace(const TraceOptions& options) {
+  const TraceFormat& format = format_of(options);
+  std::unique_ptr<FormatReader> reader = format.open(options);
+  check_options(options, format, *reader);
+
+  const std::string file = options.file.string();
+  std::unique_ptr<EntrySource> entries = std::move(reader);
+  if (!options.paced)
+    entries = in_time_order(std::move(entries), options.reorder.value_or(format.reorder), file);
+  if (options.drop_fills) {
+    entries = without_fills(std::move(entries), options.paced ? kPacedFillWindow : kTimedFillWindow);
+  }
+  auto records = std::make_unique<CountExpander>(std::move(entries));
+  if (!records->has_more()) throw InputError({file, 1}, "the trace is empty; wanted at least one record");
+  return records;
+}
+
+}  // namespace stampede
