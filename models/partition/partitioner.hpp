@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/options.hpp"
+#include "models/partition/hash_tag.hpp"
 
 namespace stampede {
 
@@ -39,6 +40,8 @@ struct Arc {
   std::size_t member = 0;
 };
 
+class Walk;
+
 /// Maps keys to members, which it knows by their index in the list it was built from. It never changes:
 /// a new membership gets a new partitioner.
 class Partitioner {
@@ -46,7 +49,7 @@ class Partitioner {
   /// Takes a member, and returns whether to go on.
   using Visitor = std::function<bool(std::size_t)>;
 
-  explicit Partitioner(std::span<const Member> members);
+  explicit Partitioner(std::span<const Member> members, HashTag tag = {});
   virtual ~Partitioner() = default;
 
   virtual std::size_t owner(std::string_view key) const = 0;
@@ -64,8 +67,17 @@ class Partitioner {
   /// The ring or the ranges, for drawing. Empty if the scheme has none.
   virtual std::vector<Arc> arcs() const { return {}; }
 
+ protected:
+  /// Offers members to a walk for as long as the scheme has an order of its own: by default, the owner.
+  virtual void lead(std::string_view key, Walk& walk) const;
+
+  std::string_view hashed_part(std::string_view key) const { return tag_.part_of(key); }
+  std::span<const std::uint64_t> name_hashes() const { return name_hashes_; }
+
  private:
-  std::vector<std::optional<std::uint64_t>> name_hashes_;  // empty for a member that is down
+  HashTag tag_;
+  std::vector<std::uint64_t> name_hashes_;
+  std::vector<std::size_t> down_;
 };
 
 /// All that a partitioner is built from. Nothing in it outlives the call.
@@ -84,13 +96,17 @@ struct PartitionerKind {
   std::string_view name;
   std::vector<OptionSpec> options;
   /// Throws an `InputError`, with no origin, for a layout that it cannot honour or that passes a limit.
-  /// That includes any weight, slots or first key which it would have to ignore.
+  /// That includes any weight, slots or first key which it would have to ignore, except a weight that
+  /// the program it imitates ignores too.
   std::function<std::unique_ptr<Partitioner>(const Layout&)> build;
   /// A lookup costs more than a cache miss of the processor, so its answers are worth remembering.
   bool costly = false;
   bool sees_down_members = false;
   /// A request passes over members that have more than the option `factor` times the mean in flight.
   bool bounds_load = false;
+  /// Its members may have `slots`, and a weight of 0.
+  bool takes_slots = false;
+  bool takes_first_keys = false;
 };
 
 std::span<const PartitionerKind> partitioner_kinds();

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/partition/hash_ring.hpp"
+
+namespace stampede {
+
+/// The ring of Envoy's `ring_hash` policy, from the options of the kind `envoy`.
+HashRing envoy_ring(const Layout& layout);
+
+}  // namespace stampede

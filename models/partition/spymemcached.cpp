@@ -1,0 +1,29 @@
+// The `KetamaNodeLocator` of spymemcached 2.12, with `KETAMA_HASH`.
+
+#include <algorithm>
+
+#include "models/partition/ketama.hpp"
+
+namespace stampede {
+namespace {
+
+std::unique_ptr<Partitioner> build_spymemcached(const Layout& layout) {
+  require_whole_weights(layout.members, "spymemcached");
+  KetamaDialect dialect{.weighted = layout.options.flag("weighted"),
+                        .precedence = in_listed_order(layout.members)};
+  std::ranges::reverse(dialect.precedence);  // its points go into a map, where the later one overwrites
+  if (layout.options.text("format") == "libmemcached") dialect.label = without_default_port;
+  return std::make_unique<RingPartitioner>(layout.members, ketama_ring(layout.members, dialect), md5_hash);
+}
+
+}  // namespace
+
+PartitionerKind spymemcached_kind() {
+  return {.name = "spymemcached",
+          .options = {OptionSpec::choice("format", {"spymemcached", "libmemcached"}),
+                      OptionSpec::flag("weighted", false)},
+          .build = build_spymemcached,
+          .costly = true};
+}
+
+}  // namespace stampede
