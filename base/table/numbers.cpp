@@ -28,15 +28,15 @@ struct Decimal {
 /// Moves the digits at the front of the text into `number`, and returns how many there were.
 /// Those past the nineteenth only raise the exponent.
 int take_digits(std::string_view& text, Decimal& number) {
-  int count = 0;
-  for (; !text.empty() && is_ascii_digit(text.front()); text.remove_prefix(1), ++count) {
-    if (number.digits < kPowersOfTen[18]) {
-      number.digits = number.digits * 10 + (text.front() - '0');
-    } else {
-      ++number.exponent;
-    }
+  std::uint64_t digits = number.digits;
+  std::size_t count = 0;
+  for (; count < text.size() && is_ascii_digit(text[count]) && digits < kPowersOfTen[18]; ++count) {
+    digits = digits * 10 + static_cast<unsigned char>(text[count] - '0');
   }
-  return count;
+  for (; count < text.size() && is_ascii_digit(text[count]); ++count) ++number.exponent;
+  number.digits = digits;
+  text.remove_prefix(count);
+  return static_cast<int>(count);
 }
 
 std::optional<Decimal> parse_decimal(std::string_view text) {

@@ -188,6 +188,7 @@ Duration TableReader::timestamp(TableColumn column) {
   if (text(column).find(':') == std::string_view::npos) {
     const std::string_view plain = plain_number(column, NumberStyle::Wanted::any);
     if (const auto time = parse_decimal_time(plain, column.unit_exponent)) return *time;
+    if (const auto time = parse_duration(plain)) return *time;
     if (std::isfinite(parse_exactly<double>(plain).value_or(NAN))) {
       refuse(column,
              "that is after the year 2106, so it may count milliseconds, microseconds or nanoseconds; "

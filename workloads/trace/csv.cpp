@@ -32,7 +32,7 @@ class CsvTrace final : public FormatReader {
     if (op_) read_operation(table_.filled_text(*op_));
     // Many rows have no size or TTL to state, so those cells may be empty.
     if (size_) record.size = table_.text(*size_).empty() ? 0 : table_.whole_number(*size_);
-    if (ttl_) record.ttl = table_.text(*ttl_).empty() ? Duration{} : table_.duration(*ttl_);
+    if (ttl_) entry_.set_ttl(table_.text(*ttl_).empty() ? Duration{} : table_.duration(*ttl_));
     return &entry_;
   }
 

@@ -38,42 +38,62 @@ class FillDropper final : public EntrySource {
   bool is_oldest_settled() {
     if (waiting_.size() == 0) return false;
     return waiting_.size() > window_.entries ||
-           is_too_late(waiting_.at(waiting_.back_position()), waiting_.at(waiting_.front_position()));
+           are_far_apart(waiting_.at(waiting_.front_position()), waiting_.at(waiting_.back_position()));
   }
 
-  bool is_too_late(const TraceEntry& fill, const TraceEntry& read) const {
-    return fill.record.time - read.record.time > window_.time;
+  bool are_far_apart(const TraceEntry& earlier, const TraceEntry& later) const {
+    return later.record.time - earlier.record.time > window_.time;
   }
 
+  /// For the newest entry.
   void match(TraceEntry& entry) {
-    if (entry.role == FillRole::miss || entry.role == FillRole::possible_miss) {
-      note_read(entry);
-    } else if (entry.role == FillRole::possible_fill) {
-      drop_if_fill(entry);
-    } else if (entry.record.operation != Operation::read && entry.record.operation != Operation::remove) {
-      unfilled_.erase(entry.record.key);  // The application read the value in order to change it.
+    switch (entry.role) {
+      case FillRole::miss_after_fill:
+        if (!drop_fill_before(entry)) note_read(entry);
+        break;
+      case FillRole::miss:
+      case FillRole::possible_miss: note_read(entry); break;
+      case FillRole::possible_fill: drop_if_fill(entry); break;
+      case FillRole::none:
+        // The application read the value in order to change it.
+        if (entry.record.operation == Operation::write) unfilled_.erase(entry.record.key);
+        break;
     }
   }
 
   /// Known misses that overlap are each refilled. Reads that only may have missed earn one fill between them.
   void note_read(const TraceEntry& read) {
-    std::uint64_t count = 1;
     // The map's key must be the latest read's copy of the text, which is the last to leave.
-    if (const auto earlier = unfilled_.extract(read.record.key); earlier && read.role == FillRole::miss) {
-      count += earlier.mapped().count;
-    }
+    const auto earlier = unfilled_.extract(read.record.key);
+    const bool adds_up = earlier && read.role != FillRole::possible_miss;
+    const std::uint64_t count = read.count + (adds_up ? earlier.mapped().count : 0);
     unfilled_.emplace(read.record.key, Unfilled{waiting_.back_position(), count});
   }
 
   void drop_if_fill(TraceEntry& write) {
     const auto found = unfilled_.find(write.record.key);
     if (found == unfilled_.end()) return;
-    TraceEntry& read = waiting_.at(found->second.latest);
-    if (is_too_late(write, read)) return;
+    Unfilled& unfilled = found->second;
+    TraceEntry& read = waiting_.at(unfilled.latest);
+    if (are_far_apart(read, write)) return;
+    unfilled.count -= fold_into(read, write, unfilled.count);
+    if (unfilled.count == 0) unfilled_.erase(found);
+  }
+
+  bool drop_fill_before(TraceEntry& read) {
+    if (waiting_.size() < 2) return false;
+    TraceEntry& write = waiting_.at(waiting_.back_position() - 1);
+    const bool is_fill = write.role == FillRole::possible_fill && write.record.key == read.record.key;
+    return is_fill && !are_far_apart(write, read) && fold_into(read, write, read.count) > 0;
+  }
+
+  /// Drops up to `misses` of the write's repeats, and returns how many.
+  static std::uint32_t fold_into(TraceEntry& read, TraceEntry& write, std::uint64_t misses) {
     if (write.record.size > 0) read.record.size = write.record.size;
     if (write.record.ttl > Duration{}) read.record.ttl = write.record.ttl;
-    --write.count;
-    if (--found->second.count == 0) unfilled_.erase(found);
+    const auto dropped = static_cast<std::uint32_t>(std::min<std::uint64_t>(write.count, misses));
+    write.count -= dropped;
+    return dropped;
   }
 
   void forget_oldest() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -16,6 +17,8 @@ enum class FillRole : std::uint8_t {
   none,
   /// A read that is known to have missed.
   miss,
+  /// The same, in a format that may list the fill just before its miss.
+  miss_after_fill,
   /// A read whose outcome the format does not tell.
   possible_miss,
   /// A write of a whole value, which needs no earlier one.
@@ -31,6 +34,9 @@ struct TraceEntry {
   FillRole role = FillRole::none;
   /// In a binary file, the number of the record.
   std::size_t line = 0;
+
+  /// No run outlasts the longest time, so cutting a TTL to it changes nothing but the risk of overflow.
+  void set_ttl(Duration ttl) { record.ttl = std::min(ttl, kLongestTime); }
 };
 
 class EntrySource {

@@ -4,15 +4,6 @@
 
 namespace stampede {
 
-// Each is defined in the file of its name.
-std::unique_ptr<FormatReader> open_csv(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_keys(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_twitter(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_meta_kv(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_oracle_general(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_redis_monitor(const TraceOptions& options);
-std::unique_ptr<FormatReader> open_memcached_watch(const TraceOptions& options);
-
 std::span<const TraceFormat> trace_formats() {
   static constexpr auto kFormats = std::to_array<TraceFormat>({
       {.name = "csv", .open = open_csv, .takes_columns = true},

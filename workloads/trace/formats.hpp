@@ -28,4 +28,13 @@ struct TraceFormat {
 
 std::span<const TraceFormat> trace_formats();
 
+// Each is defined in the file of its name.
+std::unique_ptr<FormatReader> open_csv(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_keys(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_twitter(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_meta_kv(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_oracle_general(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_redis_monitor(const TraceOptions& options);
+std::unique_ptr<FormatReader> open_memcached_watch(const TraceOptions& options);
+
 }  // namespace stampede

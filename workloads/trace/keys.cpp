@@ -1,22 +1,24 @@
 #include <memory>
 
+#include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/formats.hpp"
 
 namespace stampede {
 namespace {
 
-/// One key a line, exactly as given.
+/// One key a line. Padding is dropped, as it is in a CSV.
 class KeysTrace final : public FormatReader {
  public:
   explicit KeysTrace(const TraceOptions& options) : lines_(options.file) {}
 
   const TraceEntry* next() override {
-    const auto key = lines_.next_filled();
-    if (!key) return nullptr;
-    entry_.record.key = *key;
-    entry_.line = lines_.line();
-    return &entry_;
+    while (const auto line = lines_.next()) {
+      entry_.record.key = unpadded(*line);
+      entry_.line = lines_.line();
+      if (!entry_.record.key.empty()) return &entry_;
+    }
+    return nullptr;
   }
 
   double progress() const override { return lines_.progress(); }

@@ -60,7 +60,7 @@ class MemcachedWatchTrace final : public FormatReader {
   double progress() const override { return lines_.progress(); }
 
  private:
-  /// A thread's log buffer holds under a thousand lines by default, so this covers dozens of threads.
+  /// Threads' lines come in batches, so a store may be many lines after its lookup.
   static constexpr std::size_t kLinesAhead = 50'000;
 
   void read_line(std::string_view line) {
@@ -72,10 +72,9 @@ class MemcachedWatchTrace final : public FormatReader {
     }
     const WatchLine fields(line);
     if (fields.type == "eviction" || fields.type.starts_with("conn_")) return;  // These are no requests.
-    const bool is_request =
-        fields.type == "item_get" || fields.type == "item_store" || fields.type == "deleted";
-    if (!is_request || fields.key.empty() || fields.clsid.empty()) {
-      lines_.fail(fmt::format("found {}; wanted a whole item_get or item_store line of memcached's watch",
+    if ((fields.type != "item_get" && fields.type != "item_store") || fields.key.empty() ||
+        fields.clsid.empty()) {
+      lines_.fail(fmt::format("found {}; wanted a whole line of memcached's `watch fetchers mutations`",
                               in_quotes(line)));
     }
 
@@ -111,12 +110,10 @@ class MemcachedWatchTrace final : public FormatReader {
   void read_operation(const WatchLine& fields, TraceEntry& entry) const {
     if (fields.type == "item_get") {
       entry.role = fields.status == "found" ? FillRole::none : FillRole::miss;
-    } else if (fields.type == "deleted") {
-      entry.record.operation = Operation::remove;
     } else {
       const TraceVerb* verb = find_verb(fields.cmd);
       entry.record.operation = Operation::write;
-      entry.record.ttl = seconds_field(lines_, "ttl", fields.ttl);
+      entry.set_ttl(seconds_field(lines_, "ttl", fields.ttl));
       entry.role = verb == nullptr ? FillRole::none : verb->role;
     }
   }

@@ -9,6 +9,7 @@ namespace stampede {
 namespace {
 
 /// Meta's key-value traces, published with CacheLib. The set and order of the columns vary by release.
+/// A row sums up like requests, and the SET that refilled a miss is listed just before the GET that missed.
 class MetaKvTrace final : public FormatReader {
  public:
   explicit MetaKvTrace(const TraceOptions& options)
@@ -33,9 +34,10 @@ class MetaKvTrace final : public FormatReader {
     if (verb == nullptr) table_.fail(unknown_verb(table_.text(op_)));
     entry_.record.operation = verb->operation;
     if (count_) entry_.count = table_.whole_number(*count_);
-    if (ttl_) entry_.record.ttl = std::chrono::seconds{table_.whole_number(*ttl_)};
+    if (ttl_) entry_.set_ttl(std::chrono::seconds{table_.whole_number(*ttl_)});
     entry_.role = verb->role;
-    if (verb->operation == Operation::read) entry_.role = missed() ? FillRole::miss : FillRole::none;
+    if (verb->operation == Operation::read)
+      entry_.role = missed() ? FillRole::miss_after_fill : FillRole::none;
   }
 
   bool missed() { return hits_ ? table_.whole_number(*hits_) < entry_.count : entry_.record.size == 0; }

@@ -137,7 +137,7 @@ class RedisMonitorTrace final : public FormatReader {
       entry_.record.key = key_;
     }
     entry_.record.size = static_cast<std::uint32_t>(value_after(place).size());
-    if (!all_reads_) entry_.record.ttl = ttl_after(place);
+    if (!all_reads_) entry_.set_ttl(ttl_after(place));
   }
 
   std::string_view value_after(std::size_t key) const {

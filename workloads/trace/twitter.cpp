@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "base/table/ascii.hpp"
@@ -20,10 +21,13 @@ class TwitterTrace final : public FormatReader {
 
   const TraceEntry* next() override {
     while (const auto line = lines_.next_filled()) {
-      const bool is_empty = line->find_first_not_of(", \t") == std::string_view::npos;
-      const bool is_added_header = equal_in_any_case(line->substr(0, 10), "timestamp,");
-      if (is_empty || is_added_header) continue;
-      read_row(*line);
+      // A spreadsheet pads rows with separators, and may change the separator.
+      const std::string_view row = line->substr(0, line->find_last_not_of(",;\t| ") + 1);
+      const bool is_added_header =
+          equal_in_any_case(row.substr(row.starts_with('"') ? 1 : 0, 9), "timestamp");
+      if (row.empty() || is_added_header) continue;
+      if (separator_ == 0) separator_ = row[std::min(row.find_first_of(",;\t|"), row.size() - 1)];
+      read_row(row);
       return &entry_;
     }
     return nullptr;
@@ -32,27 +36,33 @@ class TwitterTrace final : public FormatReader {
   double progress() const override { return lines_.progress(); }
 
  private:
+  static std::string_view bare(std::string_view field) {
+    field = unpadded(field);
+    const bool is_quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
+    return is_quoted ? field.substr(1, field.size() - 2) : field;
+  }
+
   void read_row(std::string_view line) {
     std::string_view rest = line;
     const auto take_last = [&] {
-      const std::size_t comma = rest.rfind(',');
-      if (comma == std::string_view::npos) refuse_row(line);
-      const std::string_view field = rest.substr(comma + 1);
-      rest = rest.substr(0, comma);
-      return unpadded(field);
+      const std::size_t mark = rest.rfind(separator_);
+      if (mark == std::string_view::npos) refuse_row(line);
+      const std::string_view field = rest.substr(mark + 1);
+      rest = rest.substr(0, mark);
+      return bare(field);
     };
     const std::string_view ttl = take_last();
     const std::string_view operation = take_last();
     take_last();  // The client.
     const std::string_view value_size = take_last();
     const std::string_view key_size = take_last();
-    const std::size_t comma = rest.find(',');
-    if (comma == std::string_view::npos || comma + 1 == rest.size()) refuse_row(line);
+    const std::size_t mark = rest.find(separator_);
+    if (mark == std::string_view::npos || mark + 1 == rest.size()) refuse_row(line);
 
     TraceRecord& record = entry_.record;
     entry_.line = lines_.line();
-    if (!paced_) record.time = seconds_field(lines_, "timestamp", unpadded(rest.substr(0, comma)));
-    record.key = unpadded(rest.substr(comma + 1));
+    if (!paced_) record.time = seconds_field(lines_, "timestamp", bare(rest.substr(0, mark)));
+    record.key = bare(rest.substr(mark + 1));
     whole_field(lines_, "key size", key_size);  // Unused, but it shows that the fields are in their places.
     record.size = whole_field(lines_, "value size", value_size);
     if (!all_reads_) read_operation(operation, ttl);
@@ -62,7 +72,7 @@ class TwitterTrace final : public FormatReader {
     const TraceVerb* verb = find_verb(word);
     if (verb == nullptr) lines_.fail(unknown_verb(word));
     entry_.record.operation = verb->operation;
-    entry_.record.ttl = seconds_field(lines_, "TTL", ttl);
+    entry_.set_ttl(seconds_field(lines_, "TTL", ttl));
     entry_.role = verb->role;
     if (verb->operation == Operation::read)
       entry_.role = entry_.record.size == 0 ? FillRole::miss : FillRole::none;
@@ -70,7 +80,7 @@ class TwitterTrace final : public FormatReader {
 
   [[noreturn]] void refuse_row(std::string_view line) const {
     lines_.fail(
-        fmt::format("found {}; wanted seven fields between commas: "
+        fmt::format("found {}; wanted seven fields: "
                     "timestamp,key,key_size,value_size,client_id,operation,ttl",
                     in_quotes(line)));
   }
@@ -78,6 +88,7 @@ class TwitterTrace final : public FormatReader {
   LineReader lines_;
   bool all_reads_;
   bool paced_;
+  char separator_ = 0;
   TraceEntry entry_;
 };
 
