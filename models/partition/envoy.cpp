@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/maglev.hpp"
 #include "models/partition/table_partitioner.hpp"
 

@@ -1,6 +1,7 @@
 // Jump consistent hash (Lamping and Veach, 2014), rounded as Guava's `Hashing.consistentHash` rounds it.
 
 #include "models/partition/hashes.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/members.hpp"
 #include "models/partition/partitioner.hpp"
 

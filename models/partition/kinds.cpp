@@ -1,15 +1,10 @@
-// The table of partitioners. Each row is defined in the file that bears its name.
+#include "models/partition/kinds.hpp"
 
 #include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "models/partition/partitioner.hpp"
 
 namespace stampede {
-
-PartitionerKind modulo_kind(), ring_kind(), rendezvous_kind(), jump_kind(), maglev_kind(), multi_probe_kind(),
-    bounded_load_kind(), range_kind(), libmemcached_kind(), twemproxy_kind(), redis_cluster_kind(),
-    mcrouter_kind(), spymemcached_kind(), pymemcache_kind(), nginx_kind(), envoy_kind();
 
 namespace {
 

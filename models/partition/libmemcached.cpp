@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/partition/ketama.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/table_partitioner.hpp"
 
 namespace stampede {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/table_partitioner.hpp"
 
 namespace stampede {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "models/partition/hashes.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/members.hpp"
 #include "models/partition/partitioner.hpp"
 

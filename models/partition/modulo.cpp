@@ -1,3 +1,4 @@
+#include "models/partition/kinds.hpp"
 #include "models/partition/table_partitioner.hpp"
 
 namespace stampede {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/mix.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/ring.hpp"
 #include "models/partition/walk.hpp"
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "models/partition/hash_ring.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/members.hpp"
 #include "models/partition/walk.hpp"
 

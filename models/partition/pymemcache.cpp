@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/partition/hashes.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/members.hpp"
 #include "models/partition/partitioner.hpp"
 #include "models/partition/walk.hpp"

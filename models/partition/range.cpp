@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/partitioner.hpp"
 #include "models/partition/range_spaces.hpp"
 #include "models/partition/walk.hpp"

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "models/partition/hashes.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/redis_slots.hpp"
 
 namespace stampede {

@@ -2,28 +2,25 @@
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
-#include <boost/algorithm/string/trim.hpp>
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <optional>
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/table/ascii.hpp"
+#include "base/table/numbers.hpp"
 
 namespace stampede {
 namespace {
 
-std::optional<std::uint32_t> slot_number(std::string text) {
-  boost::trim(text);
-  std::uint32_t slot = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, slot);
-  if (error != std::errc{} || stop != end || slot >= kRedisSlots) return std::nullopt;
-  return slot;
+std::optional<std::uint32_t> slot_number(std::string_view text) {
+  const auto slot = parse_exactly<std::uint32_t>(unpadded(text));
+  return slot < kRedisSlots ? slot : std::nullopt;
 }
 
 /// One node from each host in turn, the hosts in the order of their first mention.
@@ -97,7 +94,7 @@ SlotList listed_slots(const Member& member) {
   boost::split(ranges, member.slots.value_or(""), boost::is_any_of(","));
   SlotList slots;
   for (const std::string& range : ranges) {
-    if (boost::trim_copy(range).empty()) continue;
+    if (unpadded(range).empty()) continue;
     const std::size_t dash = range.find('-');
     const auto first = slot_number(range.substr(0, dash));
     const auto last = dash == std::string::npos ? first : slot_number(range.substr(dash + 1));
@@ -141,12 +138,12 @@ SlotList rebalance_slots(MemberList& owners, std::span<const Master> masters) {
   // The richest gives its lowest slots to the poorest, until one of them is even.
   SlotList moved;
   auto receiver = accounts.begin();
-  for (auto donor = accounts.rbegin(); donor != accounts.rend(); ++donor) {
-    for (int i = 0; i < donor->surplus; ++i) {
+  for (const SlotAccount& donor : boost::adaptors::reverse(accounts)) {
+    for (int i = 0; i < donor.surplus; ++i) {
       while (receiver->surplus == 0) ++receiver;
       ++receiver->surplus;
-      owners[donor->held[i]] = receiver->master.member;
-      moved.push_back(donor->held[i]);
+      owners[donor.held[i]] = receiver->master.member;
+      moved.push_back(donor.held[i]);
     }
   }
   return moved;

@@ -7,6 +7,7 @@
 
 #include "base/mix.hpp"
 #include "models/partition/hashes.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/partitioner.hpp"
 #include "models/partition/walk.hpp"
 

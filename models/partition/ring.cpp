@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/mix.hpp"
+#include "models/partition/kinds.hpp"
 #include "models/partition/members.hpp"
 
 namespace stampede {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/partition/ketama.hpp"
+#include "models/partition/kinds.hpp"
 
 namespace stampede {
 namespace {
