@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "experiments/import/imported_cluster.hpp"
+
+namespace stampede {
+
+/// The words of an nginx configuration up to a `;`, `{` or `}`, without comments and quotes.
+struct NginxStatement {
+  std::vector<std::string> words;
+  /// That character, or 0 where the file ends first.
+  char end = 0;
+  std::size_t line = 0;
+};
+
+std::vector<NginxStatement> nginx_statements(const ClusterFile& file);
+
+}  // namespace stampede

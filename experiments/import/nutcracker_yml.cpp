@@ -1,0 +1,118 @@
+// twemproxy's configuration: a YAML map of pools.
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "experiments/import/imported_cluster.hpp"
+#include "experiments/import/scenario_text.hpp"
+#include "models/partition/ketama.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr auto kPoolSettings = std::to_array<std::string_view>(
+    {"servers", "hash", "hash_tag", "distribution", "auto_eject_hosts", "listen", "timeout", "backlog",
+     "client_connections", "redis", "redis_auth", "redis_db", "preconnect", "tcpkeepalive", "reuseport",
+     "server_connections", "server_retry_timeout", "server_failure_limit"});
+
+std::size_t yaml_line(const YAML::Node& node) { return node.Mark().line + 1; }
+
+/// "host:port:weight" or "/socket:weight", and perhaps a name, which is then all that is hashed.
+ImportedNode read_pool_server(const ClusterFile& file, const YAML::Node& entry) {
+  const Origin origin = file.at(yaml_line(entry));
+  const std::string_view text = entry.Scalar();
+  const std::size_t space = text.rfind(' ');
+  const auto [address, weight] = split_address(text.substr(0, space));
+  const bool is_socket = address.starts_with('/');
+  if (weight.empty() || (!is_socket && split_address(address).port.empty())) {
+    throw InputError(origin,
+                     fmt::format(R"(the server is {}; write "host:port:weight" or "host:port:weight name")",
+                                 in_quotes(text)));
+  }
+  std::string name(space == std::string_view::npos ? without_default_port(address) : text.substr(space + 1));
+  if (is_socket && space == std::string_view::npos) name += ':';  // the proxy appends its empty port
+  return {{.name = std::move(name), .weight = parse_server_weight(origin, weight)}, origin.line};
+}
+
+/// The partitioner's options have the names and the values of the proxy's settings.
+std::string read_placement_setting(const Origin& origin, const OptionSpec& option, const YAML::Node& value) {
+  if (!value.IsScalar()) {
+    throw InputError(origin, fmt::format("{} must be text; put braces or brackets in quotes", option.name));
+  }
+  if (option.choices.empty()) {
+    try {
+      HashTag{value.Scalar()};
+    } catch (const InputError& error) {
+      throw InputError(origin, error.what());
+    }
+  } else if (std::ranges::count(option.choices, value.Scalar()) == 0) {
+    throw InputError(
+        origin, fmt::format("{} {} changes placement and is not supported; the choices are {}", option.name,
+                            in_quotes(value.Scalar()), fmt::join(option.choices, ", ")));
+  }
+  return value.Scalar();
+}
+
+std::string ejection_note(const YAML::Node& pool) {
+  const YAML::Node ejects = pool["auto_eject_hosts"];
+  return ejects && ejects.as<bool>()
+             ? "auto_eject_hosts is on: give a crash the eject_after that your proxy needs to notice it."
+             : R"(auto_eject_hosts is off, so a dead server keeps its keys: give a crash eject_after = "never".)";
+}
+
+ImportedCluster read_pool(const ClusterFile& file, const YAML::Node& name, const YAML::Node& pool) {
+  ImportedCluster cluster{.line = yaml_line(name)};
+  if (!pool.IsMap() || !pool["servers"] || !pool["servers"].IsSequence()) {
+    throw InputError(file.at(cluster.line),
+                     fmt::format("pool {} has no list of servers", in_quotes(name.Scalar())));
+  }
+  for (const YAML::Node& server : pool["servers"]) cluster.nodes.push_back(read_pool_server(file, server));
+
+  const std::vector<OptionSpec>& options = row_named(partitioner_kinds(), "kind", "twemproxy").options;
+  std::set<std::string> seen;
+  std::vector<std::string> unused;
+  for (const auto& entry : pool) {
+    const std::string setting = entry.first.Scalar();
+    const Origin origin = file.at(yaml_line(entry.first));
+    if (std::ranges::count(kPoolSettings, setting) == 0) {
+      throw InputError(origin, unknown_name("setting", setting, kPoolSettings));
+    }
+    if (!seen.insert(setting).second)
+      throw InputError(origin, fmt::format("{} is set twice; keep one", setting));
+    if (const auto option = std::ranges::find(options, setting, &OptionSpec::name); option != options.end()) {
+      cluster.options.emplace_back(setting, read_placement_setting(origin, *option, entry.second));
+    } else if (setting != "servers" && setting != "auto_eject_hosts") {
+      unused.push_back(setting);
+    }
+  }
+  cluster.notes = {
+      fmt::format("The pool {}. Each node bears the name that twemproxy hashes: the server's own name,",
+                  toml_string(name.Scalar())),
+      "or else host:port, or the host alone on port 11211. Name new nodes in the same way.",
+      ejection_note(pool)};
+  if (!unused.empty()) cluster.notes.push_back(fmt::format("Not carried over: {}.", fmt::join(unused, ", ")));
+  return cluster;
+}
+
+}  // namespace
+
+ImportedCluster read_nutcracker_yml(const ClusterFile& file) {
+  try {
+    const YAML::Node root = YAML::Load(file.text);
+    if (!root.IsMap())
+      throw InputError(file.at(0), "the file has no pool; each begins with its name and a colon");
+    std::vector<std::string_view> names;
+    for (const auto& pool : root) names.emplace_back(pool.first.Scalar());
+    const auto chosen =
+        std::next(root.begin(), static_cast<std::ptrdiff_t>(choose_pool(file, "pool", names)));
+    return read_pool(file, chosen->first, chosen->second);
+  } catch (const YAML::Exception& error) {
+    throw InputError(file.at(error.mark.line + 1), "this is not the YAML that twemproxy reads: " + error.msg);
+  }
+}
+
+}  // namespace stampede
