@@ -122,7 +122,8 @@ TEST_CASE("every recorded key lands where the real program put it") {
     for (const Fields& row : rows) {
       if (placed.owner(row[0]) != row[1]) misplaced.push_back(row[0]);
     }
-    CHECK(misplaced == Fields{});
+    CAPTURE(misplaced);
+    CHECK(misplaced.empty());
   }
 }
 
