@@ -33,7 +33,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 InputError::InputError(const Origin& origin, std::string_view message)
     : std::runtime_error(origin.line == 0 ? fmt::format("{}: {}", origin.file, message)
-                                          : fmt::format("{}:{}: {}", origin.file, origin.line, message)) {}
+                                          : fmt::format("{}:{}: {}", origin.file, origin.line, message)),
+      has_origin_(true) {}
 
 std::string in_quotes(std::string_view text) {
   std::string shown = "\"";

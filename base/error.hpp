@@ -19,7 +19,23 @@ class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
   InputError(const Origin& origin, std::string_view message);
+
+  bool has_origin() const { return has_origin_; }
+
+ private:
+  bool has_origin_ = false;
 };
+
+/// Calls `work`. If it throws an `InputError` that does not say where the fault is, the fault is at `origin`.
+template <class Work>
+decltype(auto) blaming(const Origin& origin, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    if (error.has_origin()) throw;
+    throw InputError(origin, error.what());
+  }
+}
 
 /// The user's text in quotes, shortened, with control characters made visible.
 std::string in_quotes(std::string_view text);

@@ -49,6 +49,7 @@ class Options {
 
   Options& set(std::string_view name, OptionValue value);
   bool has(std::string_view name) const;
+  bool operator==(const Options&) const = default;
 
   bool flag(std::string_view name) const { return std::get<bool>(at(name)); }
   std::int64_t count(std::string_view name) const { return std::get<std::int64_t>(at(name)); }

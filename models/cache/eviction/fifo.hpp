@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/cache/eviction/eviction.hpp"
+
+namespace stampede {
+
+/// Evicts the item that was inserted first.
+class Fifo : public Eviction {
+ public:
+  Fifo(ItemTable& items, std::uint64_t /*capacity*/) : queue_(items) {}
+
+  void inserted(Slot slot, std::uint32_t /*weight*/) override { queue_.push(slot); }
+  void used(Slot /*slot*/) override {}
+  Slot victim() override { return queue_.oldest(); }
+  void removed(Slot slot) override { queue_.remove(slot); }
+
+ protected:
+  ItemList queue_;
+};
+
+}  // namespace stampede

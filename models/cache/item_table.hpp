@@ -1,0 +1,138 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/key_index.hpp"
+#include "base/units.hpp"
+#include "workloads/key.hpp"
+
+namespace stampede {
+
+struct alignas(32) Item {
+  Key key;
+  /// The value is the one that the database held at this time.
+  Time as_of{};
+  Time expires{};
+  Slot older = kNoSlot;
+  Slot newer = kNoSlot;
+};
+
+/// Items in one flat array, found by key. Each can be on one `ItemList`.
+class ItemTable {
+ public:
+  /// The table never holds more than `most` items, and so never makes room for more.
+  explicit ItemTable(std::uint64_t most) : most_(most) {}
+
+  Item& operator[](Slot slot) { return items_[slot]; }
+  const Item& operator[](Slot slot) const { return items_[slot]; }
+  std::size_t size() const { return size_; }
+  bool is_out_of_room() const { return size_ >= index_.room(); }
+
+  Slot find(Key key) const {
+    return index_.find(key.bits(), [this](Slot slot) { return items_[slot].key.bits(); });
+  }
+  void prefetch(Key key) const { index_.prefetch(key.bits()); }
+
+  /// The key must be absent.
+  Slot add(Key key) {
+    if (is_out_of_room()) reserve(std::max<std::size_t>(16, 2 * size_));
+    const Slot slot = unused_ == kNoSlot ? add_blank() : std::exchange(unused_, items_[unused_].newer);
+    items_[slot] = {.key = key};
+    index_.insert(key.bits(), slot);
+    ++size_;
+    return slot;
+  }
+
+  void remove(Slot slot) {
+    index_.erase(items_[slot].key.bits(), slot);
+    items_[slot].expires = kBlank;
+    items_[slot].newer = std::exchange(unused_, slot);
+    --size_;
+  }
+
+  /// A slot that holds no item.
+  Slot add_blank() {
+    items_.push_back({.expires = kBlank});
+    return static_cast<Slot>(items_.size() - 1);
+  }
+
+  void reserve(std::size_t count) {
+    constexpr std::size_t kListHeads = 2;
+    count = std::min<std::uint64_t>(count, most_);
+    if (count <= index_.room()) return;
+    index_.reset(count);
+    items_.reserve(index_.room() + kListHeads);
+    for_each([this](Slot slot) { index_.insert(items_[slot].key.bits(), slot); });
+  }
+
+  /// `visit` may remove the item that it is given.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Slot slot = 0; slot < items_.size(); ++slot) {
+      if (items_[slot].expires != kBlank) visit(slot);
+    }
+  }
+
+ private:
+  static constexpr Time kBlank = Time::min();
+
+  std::vector<Item> items_;
+  KeyIndex index_;
+  Slot unused_ = kNoSlot;
+  std::size_t size_ = 0;
+  std::uint64_t most_;
+};
+
+/// A queue of a table's items, linked in a circle through a blank one so that no step has a special case.
+class ItemList {
+ public:
+  explicit ItemList(ItemTable& items) : items_(items), head_(items.add_blank()) {
+    items[head_].older = items[head_].newer = head_;
+  }
+
+  bool empty() const { return oldest() == head_; }
+  Slot oldest() const { return items_[head_].newer; }
+  /// The next newer item, or `kNoSlot` after the newest.
+  Slot after(Slot slot) const { return items_[slot].newer == head_ ? kNoSlot : items_[slot].newer; }
+
+  void push(Slot slot) {
+    const Slot newest = std::exchange(items_[head_].older, slot);
+    items_[newest].newer = slot;
+    items_[slot].older = newest;
+    items_[slot].newer = head_;
+  }
+
+  void remove(Slot slot) {
+    const Item& item = items_[slot];
+    items_[item.older].newer = item.newer;
+    items_[item.newer].older = item.older;
+  }
+
+  void renew(Slot slot) {
+    remove(slot);
+    push(slot);
+  }
+
+ private:
+  ItemTable& items_;
+  Slot head_;
+};
+
+/// Something more to know about each item, kept apart so that only the caches that need it pay for it.
+template <class Value>
+class ItemColumn {
+ public:
+  Value& operator[](Slot slot) {
+    if (slot >= values_.size()) values_.resize(std::size_t{slot} + 1);
+    return values_[slot];
+  }
+  Value get(Slot slot) const { return slot < values_.size() ? values_[slot] : Value{}; }
+
+ private:
+  std::vector<Value> values_;
+};
+
+}  // namespace stampede

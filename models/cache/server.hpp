@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/cluster/world.hpp"
+
+namespace stampede {
+
+/// What a cache node does with a request whose turn has come.
+class CacheServer {
+ public:
+  explicit CacheServer(World& world) : world_(world), options_(world.cache) {}
+
+  /// `Answer::pending` means that the request now waits for another's lease.
+  Answer serve(Node& node, RequestId id);
+
+ private:
+  Answer look_up(Store& store, RequestId id);
+  Answer hand_over(Store& store, Slot slot, RequestId id);
+  bool is_due(const Value& value, const Request& request) const;
+  Answer refresh(Store& store, Slot slot, RequestId id);
+  void keep(Node& node, RequestId id);
+
+  World& world_;
+  const CacheOptions& options_;
+};
+
+}  // namespace stampede

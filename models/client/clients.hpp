@@ -1,0 +1,96 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/client/breakers.hpp"
+#include "models/client/endings.hpp"
+#include "models/client/local_caches.hpp"
+#include "models/client/retries.hpp"
+#include "models/client/router.hpp"
+#include "models/client/throttles.hpp"
+#include "models/hot_keys/write_behind.hpp"
+
+namespace stampede {
+
+/// The application's processes: all that is decided for a request between its arrival and its answer.
+/// Each stretch of that has a file, to be read from top to bottom.
+class Clients {
+ public:
+  Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& hot_keys, const Standing& standing);
+
+  void on_arrival(const Arrival& arrival, std::optional<User> user = std::nullopt);
+  void on_reply(RequestId id);
+  void on_timeout(RequestId id);
+  void on_cache_timeout(RequestId id);
+  void on_retry(RequestId id);
+
+  Router& router() { return router_; }
+  LocalCaches& local_caches() { return local_caches_; }
+  Throttles& throttles() { return throttles_; }
+  WriteBehind& write_behind() { return write_behind_; }
+
+ private:
+  /// One key of a request, or one copy of it.
+  struct Part {
+    Key key;
+    const Remedy* remedy = nullptr;
+  };
+
+  // arrival.cpp: a request becomes its parts
+  void split(const Request& whole);
+  void add_parts(Key key, const Request& whole);
+  void launch(const Arrival& arrival, const Request& whole, const Part& part);
+
+  // read_path.cpp
+  void read(RequestId id);
+  void look_up(RequestId id);
+  void on_lookup(RequestId id);
+  void fail_over(RequestId id);
+  void on_miss(RequestId id);
+  void on_old_owner(RequestId id);
+  void on_leader(RequestId id);
+  void fetch(RequestId id);
+  void on_fetched(RequestId id);
+  void fill(RequestId id);
+  void answer_read(RequestId id);
+  void use_other_copies(const Request& request);
+
+  // write_path.cpp
+  void write(RequestId id);
+  void on_increment(RequestId id);
+  void on_written(RequestId id);
+  bool changes_row(const Request& request);
+  void invalidate(RequestId id);
+  NodeId tell_all_but_owner(RequestId id);
+  void answer_write(RequestId id);
+
+  // attempts.cpp: what reads and writes share
+  void attempt(RequestId id);
+  void send(RequestId id, Stage stage, NodeId node);
+  void query(RequestId id);
+  void on_query(RequestId id);
+  RequestId walk_away(RequestId id);
+  void fail_attempt(RequestId id);
+  void succeed(RequestId id, bool is_hit);
+
+  World& world_;
+  const ClientOptions& options_;
+  Transport& transport_;
+  Traffic& traffic_;
+  HotKeys& hot_keys_;
+  Router router_;
+  LocalCaches local_caches_;
+  Retries retries_;
+  Breakers breakers_;
+  Throttles throttles_;
+  Endings endings_;
+  std::vector<Stock> stocks_;
+  WriteBehind write_behind_;
+  bool minds_sizes_;
+  std::vector<Part> parts_;
+  /// How many reads of each row the database has not yet answered.
+  KeyMap<std::uint32_t> being_read_;
+};
+
+}  // namespace stampede

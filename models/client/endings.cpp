@@ -1,0 +1,44 @@
+#include "models/client/endings.hpp"
+
+#include <algorithm>
+
+namespace stampede {
+
+Slot Endings::gather(std::size_t parts, std::optional<User> user) {
+  const Slot slot = gatherings_.acquire();
+  gatherings_[slot] = {parts, user, {.is_hit = true}};
+  return slot;
+}
+
+void Endings::succeed(RequestId id, bool is_hit) {
+  const Request& request = world_.requests[id];
+  const Payload& payload = world_.requests.payload(id);
+  Ending ending{.is_hit = is_hit};
+  if (request.is_read() && payload.as_of < payload.fresh_from) {
+    ending.staleness = request.arrived - world_.ledger.overwritten(request.row(), payload.as_of);
+  }
+  end(request, ending);
+}
+
+void Endings::end(const Request& request, Ending ending) {
+  if (request.parent != kNoSlot) {
+    Gathering& whole = gatherings_[request.parent];
+    ending = whole.ending = {whole.ending.has_failed || ending.has_failed, whole.ending.is_hit && ending.is_hit,
+                             std::max(whole.ending.staleness, ending.staleness)};
+    if (--whole.parts_left > 0) return;
+    if (whole.user) {
+      // A user who is answered in no time and does not think would otherwise stop the clock.
+      constexpr Duration kShortestCycle{1000};
+      world_.schedule(std::max(world_.now + whole.user->think, request.arrived + kShortestCycle), Happening::user_ready, whole.user->id);
+    }
+    gatherings_.release(request.parent);
+  }
+  if (ending.has_failed) {
+    ++world_.counts(request)[Count::failed];
+    return;
+  }
+  world_.tally.complete(request.arrived, request.workload, world_.now - request.arrived, ending.is_hit);
+  if (ending.staleness) world_.tally.stale_read(request.arrived, request.workload, *ending.staleness);
+}
+
+}  // namespace stampede

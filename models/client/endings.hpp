@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "models/cluster/world.hpp"
+
+namespace stampede {
+
+/// A user of a closed loop, who comes back this long after the answer.
+struct User {
+  std::uint32_t id;
+  Duration think;
+};
+
+/// Counts how each request ends. One of several parts ends when its slowest does, fails if any fails, and is
+/// a hit only if all are.
+class Endings {
+ public:
+  explicit Endings(World& world) : world_(world) {}
+
+  /// The parent for the parts of a request that has several, or that has a user.
+  Slot gather(std::size_t parts, std::optional<User> user);
+
+  void succeed(RequestId id, bool is_hit);
+  void fail(RequestId id) { end(world_.requests[id], {.has_failed = true}); }
+  /// Fails a request that was never begun.
+  void turn_away(Request request, std::optional<User> user) {
+    request.parent = gather(1, user);
+    end(request, {.has_failed = true});
+  }
+
+ private:
+  struct Ending {
+    bool has_failed = false;
+    bool is_hit = false;
+    /// For how long the value had been out of date, if it was.
+    std::optional<Duration> staleness;
+  };
+  struct Gathering {
+    std::size_t parts_left = 0;
+    std::optional<User> user;
+    Ending ending;
+  };
+
+  void end(const Request& request, Ending ending);
+
+  World& world_;
+  Pool<Gathering> gatherings_;
+};
+
+}  // namespace stampede

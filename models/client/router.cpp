@@ -1,0 +1,91 @@
+#include "models/client/router.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace stampede {
+
+bool Router::spills(Tier tier, const Request& request) const {
+  return transport_.in_flight(tier) > 0 && world_.routing(tier).latest()->policy().kind->bounds_load &&
+         isolation(tier, request) == nullptr;
+}
+
+/// Consistent hashing with bounded loads (Mirrokni, Thorup and Zadimoghaddam, 2016).
+std::pair<NodeId, std::uint8_t> Router::spill(Tier tier, const Request& request) {
+  Routing& routing = world_.routing(tier);
+  const Arrangement& arrangement = *routing.latest();
+  const double bound = arrangement.policy().options.number("factor") * static_cast<double>(transport_.in_flight(tier) + 1);
+  NodeId chosen = 0;
+  int passed = -1;
+  routing.walk(key_in(tier, request), world_.seen_by(request.client), [&](NodeId node) {
+    chosen = node;
+    const bool is_full = world_.nodes[node].in_flight >= bound * arrangement.weight_share(node);
+    return ++passed < std::numeric_limits<std::uint8_t>::max() && is_full;
+  });
+  return {chosen, static_cast<std::uint8_t>(passed)};
+}
+
+NodeId Router::first_cache_node(Request& request) {
+  request.rank = 0;
+  request.uses_gutter = false;
+  if (!spills(Tier::cache, request)) return owner(Tier::cache, request);
+  const auto [node, rank] = spill(Tier::cache, request);
+  request.rank = rank;
+  return node;
+}
+
+std::optional<NodeId> Router::next_cache_node(Request& request) {
+  if (request.uses_gutter) return std::nullopt;
+  if (const auto nodes = holders(request); request.rank + 1U < nodes.size()) return nodes[++request.rank];
+  const auto spare = gutter_node(request.key);
+  request.uses_gutter = spare.has_value();
+  return spare;
+}
+
+std::span<const NodeId> Router::first_choices(const Request& request, std::size_t count) {
+  chosen_.clear();
+  if (count == 1 || isolation(Tier::cache, request) != nullptr) {
+    chosen_.push_back(owner(Tier::cache, request));
+    return chosen_;
+  }
+  world_.routing(Tier::cache).walk(request.key, world_.seen_by(request.client), [&](NodeId node) {
+    chosen_.push_back(node);
+    return chosen_.size() < count;
+  });
+  return chosen_;
+}
+
+std::span<const NodeId> Router::holders(const Request& request) { return first_choices(request, world_.cache.copies); }
+
+std::span<const NodeId> Router::fill_targets(const Request& request) {
+  if (request.uses_gutter) return chosen_ = {pick(gutter_, request.key)};
+  const bool was_spilled = request.rank >= world_.cache.copies;
+  return was_spilled ? first_choices(request, request.rank + 1U).last(1) : holders(request);
+}
+
+std::optional<NodeId> Router::gutter_node(Key key) const {
+  return gutter_.empty() ? std::nullopt : std::optional(pick(gutter_, key));
+}
+
+std::optional<NodeId> Router::old_owner(const Request& request) {
+  const auto node = world_.routing(Tier::cache).old_owner(request.key, world_.seen_by(request.client));
+  return node && isolation(Tier::cache, request) == nullptr ? node : std::nullopt;
+}
+
+std::optional<NodeId> Router::detour(const Request& request) {
+  Routing& routing = world_.routing(Tier::cache);
+  if (routing.is_settled() || isolation(Tier::cache, request) != nullptr) return std::nullopt;
+  return routing.detour(request.key, request.client);
+}
+
+NodeId Router::database_node(const Request& request) {
+  const NodeId shard = spills(Tier::database, request) ? spill(Tier::database, request).first : owner(Tier::database, request);
+  const std::vector<NodeId>& replicas = world_.nodes[shard].replicas;
+  if (replicas.empty() || !request.is_read()) return shard;
+  // A client cannot tell a hung replica from a slow one.
+  chosen_.clear();
+  std::ranges::copy_if(replicas, std::back_inserter(chosen_), [&](NodeId id) { return world_.nodes[id].health != Health::refusing; });
+  return chosen_.empty() ? shard : chosen_[world_.luck(request, Draw::replica).below(chosen_.size())];
+}
+
+}  // namespace stampede

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "models/cache/store.hpp"
+#include "models/cluster/standing.hpp"
+#include "sim/station.hpp"
+
+namespace stampede {
+
+/// A node of either tier, in a run.
+struct Node : NodeState {
+  Station station;
+  /// Null in the database, whose rows are never missing.
+  std::unique_ptr<Store> store;
+  /// Requests from clients since the last window ended.
+  std::uint64_t offered = 0;
+  /// Counted only under a partitioner that bounds load.
+  std::uint32_t in_flight = 0;
+  /// An event will come when its first server is free.
+  bool will_wake = false;
+  /// Whether it has been listed since the last window ended.
+  bool was_listed = false;
+  /// When its link will have sent all that it has been given.
+  Time link_free{};
+  /// How often it has lost its data, and how often its health has changed.
+  std::uint32_t wipes = 0;
+  std::uint32_t health_changes = 0;
+
+  void wipe() {
+    if (store) store = std::make_unique<Store>(store->options());
+    ++wipes;
+  }
+  void list(bool listed) {
+    is_listed = listed;
+    was_listed = was_listed || listed;
+  }
+};
+
+}  // namespace stampede

@@ -1,0 +1,40 @@
+#include "models/cluster/placement.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace stampede {
+namespace {
+
+constexpr std::uint64_t kFewAnswers = 1 << 10;
+constexpr std::uint64_t kManyAnswers = 1 << 21;
+
+}  // namespace
+
+Placement::Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, std::uint64_t keys)
+    : arrangement_(std::move(arrangement)), names_(&names), is_single_(arrangement_->seats().size() == 1) {
+  const bool is_costly = arrangement_->policy().kind->costly && !is_single_;
+  known_.resize(std::bit_ceil(std::clamp(is_costly ? keys : 0, kFewAnswers, kManyAnswers)));
+  mask_ = known_.size() - 1;
+}
+
+NodeId Placement::look_up(Key key) {
+  if (key.spread() == Spread::distinct) return arrangement_->nth(names_->text(key.base()), key.copy_index());
+  return arrangement_->owner(names_->text(key));
+}
+
+/// Distinct copies take the original's order of preference, each starting one node further on.
+void Placement::walk(Key key, const Arrangement::Visitor& visit) {
+  if (key.spread() != Spread::distinct) return arrangement_->walk(names_->text(key), visit);
+  std::vector<NodeId> passed;
+  bool goes_on = true;
+  arrangement_->walk(names_->text(key.base()), [&](NodeId node) {
+    if (passed.size() == key.copy_index() % arrangement_->nodes_up()) return goes_on = visit(node);
+    passed.push_back(node);
+    return true;
+  });
+  for (const NodeId node : passed) goes_on = goes_on && visit(node);
+}
+
+}  // namespace stampede

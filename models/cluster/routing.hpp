@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/cluster/placement.hpp"
+#include "models/rebalance/handover.hpp"
+
+namespace stampede {
+
+/// Who serves a key in one tier, given every placement that still matters: rebalances overlap, and clients
+/// learn of them late. A client that is late sees the tier as it was at an earlier time, `seen`.
+class Routing {
+ public:
+  explicit Routing(Placement first) { epochs_.push_back({std::move(first), -kNever}); }
+
+  NodeId owner(Key key, Time seen) { return is_settled() ? epochs_[0].placement.owner(key) : trace(key, seen).owner; }
+  /// Visits the owner, then the other nodes in the key's order of preference.
+  void walk(Key key, Time seen, const Arrangement::Visitor& visit);
+
+  bool is_settled() const { return epochs_.size() == 1; }
+  /// The node that a miss should ask before the database, and that a write must reach too.
+  std::optional<NodeId> old_owner(Key key, Time seen) { return is_settled() ? std::nullopt : trace(key, seen).fallback; }
+  /// The node that this client asks in vain, to be redirected.
+  std::optional<NodeId> detour(Key key, std::uint32_t client);
+  /// Tells every handover in progress.
+  void note_write(Key key);
+  void note_fill(Key key);
+
+  /// Who would own the key if this handover, and all after it, had not begun.
+  NodeId source(const Handover& handover, Key key, Time now);
+  /// The key's owners in the placements on either side of a handover.
+  std::pair<NodeId, NodeId> move_of(const Handover& handover, Key key);
+  Placement& placement_after(const Handover& handover) { return epochs_[index_of(handover)].placement; }
+
+  const std::shared_ptr<const Arrangement>& latest() const { return epochs_.back().placement.arrangement(); }
+  Handover& change(Placement next, std::unique_ptr<Handover> handover, Time now);
+  /// The handover has ended, and every client knows it.
+  void retire(const Handover& handover);
+  /// The nodes that a client may still send to.
+  std::vector<NodeId> nodes_in_use() const;
+
+  void keep_names(KeyNames& names) const;
+
+ private:
+  struct Epoch {
+    Placement placement;
+    Time since;
+    /// From the epoch before.
+    std::unique_ptr<Handover> handover;
+    bool is_retired = false;
+  };
+  struct Route {
+    NodeId owner;
+    std::optional<NodeId> fallback;
+  };
+
+  Route trace(Key key, Time seen, const Handover* stop = nullptr);
+  std::size_t index_of(const Handover& handover) const;
+
+  std::vector<Epoch> epochs_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/cluster/arrangement.hpp"
+#include "models/model.hpp"
+#include "workloads/census.hpp"
+
+namespace stampede {
+
+enum class Role : std::uint8_t { member, replica, gutter, isolated };
+enum class Health : std::uint8_t { up, refusing, hung };
+
+/// A node, apart from what it holds and who waits for it.
+struct NodeState {
+  std::string name;
+  Tier tier = Tier::cache;
+  Role role = Role::member;
+  std::string zone;
+  Health health = Health::up;
+  /// Whether it is part of the cluster at present.
+  bool is_listed = true;
+  /// How many times longer than usual its service takes.
+  double slowdown = 1;
+  std::vector<NodeId> replicas;
+};
+
+/// The cluster at one moment, apart from its data and its queues. A run starts from one and ends in one.
+struct Standing {
+  /// Every node there has been, by `NodeId`.
+  std::vector<NodeState> nodes;
+  /// Null for a tier that the model does not have.
+  PerTier<std::shared_ptr<const Arrangement>> arrangements;
+  std::vector<NodeId> gutter;
+  /// For each of the model's hot keys, the nodes that it has to itself.
+  std::vector<std::vector<NodeId>> isolated;
+  /// The share of requests that throttles let in.
+  double admitted = 1;
+};
+
+/// The cluster as the model describes it at 0 s.
+Standing initial_standing(const Model& model, const Census& census);
+
+/// Gives out node names that have not been used, and that the model does not use later.
+class NodeNamer {
+ public:
+  NodeNamer(const Model& model, const std::vector<NodeState>& nodes);
+
+  /// `cache-1`, `cache-2`, ...
+  std::string member(Tier tier);
+  /// `STEM-1`, `STEM-2`, ...
+  std::string next(const std::string& stem);
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, std::size_t> counts_;
+};
+
+/// A member of a tier, followed by its replicas, for a cluster that has `count` nodes so far.
+std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count, NodeNamer& namer);
+
+/// The census as a partitioner wants it. It is not taken unless the function is called.
+Arrangement::TrafficSample traffic_sample(const Model& model, const Census& census, Time time);
+
+}  // namespace stampede

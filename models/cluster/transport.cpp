@@ -1,0 +1,214 @@
+#include "models/cluster/transport.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace stampede {
+namespace {
+
+bool ever_bounds_load(const Model& model, Tier tier) {
+  return model.tier(tier).partitioner.kind->bounds_load || std::ranges::any_of(model.events, [&](const EventOptions& e) {
+           return e.action == Action::repartition && e.tier == tier && e.partitioner.kind->bounds_load;
+         });
+}
+
+}  // namespace
+
+Transport::Transport(World& world, bool hits_end_early)
+    : world_(world),
+      clients_(world.model.clients),
+      cache_(world),
+      database_(world),
+      hits_end_early_(hits_end_early),
+      errand_luck_(Stream(world.model.seed, "errands")[0]) {
+  for (const Tier tier : kTiers) {
+    tiers_[tier] = &world.model.tier(tier);
+    counts_in_flight_[tier] = ever_bounds_load(world.model, tier);
+  }
+}
+
+void Transport::send(RequestId id, NodeId to) {
+  Request& request = world_.requests[id];
+  Node& node = world_.nodes[to];
+  request.node = to;
+  request.sent = world_.now;
+  request.answer = Answer::pending;
+  node.offered += request.stage != Stage::fill && request.stage != Stage::errand ? 1 : 0;
+  if (node.health != Health::up) return turn_away(node, id);
+
+  const bool is_idle = node.station.waiting() == 0 && node.station.has_free_server(world_.now);
+  if (!is_idle && node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
+  count_in_flight(node, 1);
+  if (is_idle) return serve(node, id);
+  node.station.enqueue(id);
+  watch(id, kNever);
+  wake_when_free(node, to);
+}
+
+void Transport::post(RequestId id, Stage stage, NodeId to) {
+  world_.requests[id].stage = stage;
+  world_.requests[id].is_abandoned = true;
+  send(id, to);
+}
+
+void Transport::run_errand(NodeId to, std::uint32_t bytes, Sequel sequel) {
+  const RequestId id = world_.requests.add({.luck = static_cast<std::uint32_t>(errand_luck_()), .stage = Stage::errand});
+  world_.requests.payload(id).size = bytes;
+  if (!sequel) return post(id, Stage::errand, to);
+  sequels_[world_.requests[id].parent = sequels_.acquire()] = std::move(sequel);
+  send(id, to);
+}
+
+void Transport::on_errand_reply(RequestId id) {
+  const Request request = world_.requests[id];
+  const Sequel sequel = std::move(sequels_[request.parent]);
+  sequels_.release(request.parent);
+  discard(id);
+  if (world_.now < world_.end) sequel(request.answer != Answer::unreachable && request.answer != Answer::rejected);
+}
+
+void Transport::wake_when_free(Node& node, NodeId id) {
+  if (!std::exchange(node.will_wake, true)) world_.schedule(node.station.next_free(), Happening::server_free, id);
+}
+
+void Transport::on_server_free(NodeId id) {
+  Node& node = world_.nodes[id];
+  node.will_wake = false;
+  while (node.station.waiting() > 0) {
+    if (!node.station.has_free_server(world_.now)) return wake_when_free(node, id);
+    serve(node, node.station.dequeue());
+  }
+}
+
+void Transport::serve(Node& node, RequestId id) {
+  Request& request = world_.requests[id];
+  Duration service = tiers_[node.tier]->service.draw(world_.luck(request, Draw::service));
+  if (node.slowdown != 1) service = scaled(service, node.slowdown);
+  Answer answer = request.is_read() ? Answer::value : Answer::done;
+  if (node.tier == Tier::cache) {
+    answer = cache_.serve(node, id);
+  } else {
+    service = database_.serve(node, id, service);
+  }
+  const Time served = std::min(world_.now + with_transfer(node, id, answer, service), kNever);
+  node.station.occupy(world_.now, served);
+
+  const Time answered = served + round_trip(request);
+  if (counts_in_flight_[node.tier]) world_.schedule(answered, Happening::answer_lands, request.node);
+  if (request.stage == Stage::query) count_database_time(request, served - world_.now, answered);
+  if (answer == Answer::value && ends_early(id, answered)) {
+    world_.tally.complete(request.arrived, request.workload, answered - request.arrived, request.attempt == 1);
+    return world_.requests.remove(id);
+  }
+  answer == Answer::pending ? watch(id, kNever) : deliver(id, answer, answered);
+}
+
+bool Transport::ends_early(RequestId id, Time answered) const {
+  const Request& request = world_.requests[id];
+  const Payload& payload = world_.requests.payload(id);
+  return hits_end_early_ && request.stage == Stage::lookup && !request.is_abandoned &&
+         (request.parent & request.flight) == kNoSlot && answered <= request.deadline &&
+         answered <= request.sent + clients_.cache_timeout && payload.as_of >= payload.fresh_from;
+}
+
+/// A value occupies the server until it has crossed the node's link, which all its servers share.
+Duration Transport::with_transfer(Node& node, RequestId id, Answer answer, Duration service) {
+  const std::optional<Bytes>& bandwidth = tiers_[node.tier]->bandwidth;
+  if (!bandwidth) return service;
+  const Request& request = world_.requests[id];
+  const bool sends_value = request.stage == Stage::query
+                               ? request.operation == Operation::write
+                               : request.stage == Stage::fill || request.stage == Stage::update || request.stage == Stage::errand;
+  if (!sends_value && answer != Answer::value) return service;
+  const Duration transfer = from_seconds(world_.requests.payload(id).size / static_cast<double>(*bandwidth));
+  node.link_free = std::min(std::max(node.link_free, world_.now) + transfer, kNever);
+  return std::max(service + transfer, node.link_free - world_.now);
+}
+
+void Transport::count_database_time(const Request& request, Duration service, Time answered) {
+  Counts& counts = world_.counts(request);
+  counts[Count::db_busy_nanos] += service.count();
+  if (request.is_abandoned || answered > request.deadline) counts[Count::db_wasted_nanos] += service.count();
+}
+
+/// A hung node's refusal comes just after the client has stopped listening, so that the request is freed.
+void Transport::turn_away(const Node& node, RequestId id) {
+  const Request& request = world_.requests[id];
+  const Time patience = std::min(request.deadline, cache_deadline(request));
+  const bool is_silent = node.health == Health::hung && !request.is_abandoned && patience < kNever;
+  deliver(id, Answer::unreachable, is_silent ? patience + Duration(1) : world_.now + round_trip(request));
+}
+
+void Transport::set_health(NodeId id, Health health) {
+  Node& node = world_.nodes[id];
+  node.health = health;
+  ++node.health_changes;
+  while (health != Health::up && node.station.waiting() > 0) {
+    count_in_flight(node, -1);
+    turn_away(node, node.station.dequeue());
+  }
+}
+
+void Transport::cancel(RequestId id) {
+  const Request& request = world_.requests[id];
+  if (request.answer != Answer::pending) return;
+  Node& node = world_.nodes[request.node];
+  node.station.withdraw(id);
+  count_in_flight(node, -1);
+  deliver(id, Answer::rejected, world_.now);
+}
+
+void Transport::watch(RequestId id, Time until) {
+  Request& request = world_.requests[id];
+  if (request.is_abandoned) return;
+  if (until > request.deadline && request.deadline < kNever && !request.has_timer) {
+    request.has_timer = true;
+    world_.schedule(request.deadline, Happening::timeout, id);
+  }
+  if (const Time deadline = cache_deadline(request); until > deadline && deadline < kNever) {
+    world_.schedule(deadline, Happening::cache_timeout, id);
+  }
+}
+
+void Transport::deliver(RequestId id, Answer answer, Time at) {
+  Request& request = world_.requests[id];
+  request.answer = answer;
+  if (request.is_abandoned && request.stage != Stage::query) return discard(id);  // a late query may still fill
+  watch(id, at);
+  world_.schedule(at, Happening::reply, id);
+}
+
+void Transport::land(RequestId leader, Answer answer, Time at) {
+  for (const RequestId follower : world_.flights.land(world_.requests[leader])) {
+    world_.requests.payload(follower).as_of = world_.requests.payload(leader).as_of;
+    deliver(follower, answer, at);
+  }
+}
+
+/// A fill carries its read's lease, so the followers get the value as the fill ends, stored or not.
+void Transport::discard(RequestId id) {
+  const Request& request = world_.requests[id];
+  if (request.flight != kNoSlot) land(id, Answer::value, world_.now + round_trip(request));
+  world_.requests.remove(id);
+}
+
+void Transport::on_answer_landed(NodeId id) { count_in_flight(world_.nodes[id], -1); }
+
+void Transport::count_in_flight(Node& node, int change) {
+  if (!counts_in_flight_[node.tier]) return;
+  node.in_flight += change;
+  in_flight_[node.tier] += change;
+}
+
+Time Transport::cache_deadline(const Request& request) const {
+  return request.is_at_cache() ? request.sent + clients_.cache_timeout : kNever;
+}
+
+Duration Transport::round_trip(const Request& request) const {
+  if (clients_.network.is_constant()) return 2 * clients_.network.mean();
+  Random random = world_.luck(request, Draw::network);
+  const Duration there = clients_.network.draw(Random(random()));
+  return there + clients_.network.draw(Random(random()));
+}
+
+}  // namespace stampede

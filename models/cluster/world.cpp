@@ -1,0 +1,87 @@
+#include "models/cluster/world.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "workloads/popularity.hpp"
+
+namespace stampede {
+namespace {
+
+Duration usual_spacing(const Model& model) {
+  constexpr double kTraceRate = 20'000;  // a guess, on which only speed depends
+  double rate = 1;
+  for (const WorkloadOptions& workload : model.workloads) {
+    const bool keeps_own_time = workload.trace && workload.rate.points.empty();
+    rate += std::max({workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()),
+                      keeps_own_time ? kTraceRate : 0});
+  }
+  return from_seconds(1 / rate);
+}
+
+bool payloads_matter(const Model& model) {
+  return model.has_writes() || model.minds_sizes() || (model.cache && model.cache->early_refresh > 0);
+}
+
+}  // namespace
+
+World::World(const Model& described, const Standing& standing, bool keeps_nodes)
+    : model(described),
+      cache(model.cache.value_or(CacheOptions{})),
+      end(model.duration),
+      events(usual_spacing(model)),
+      luck_stream(model.seed, "requests"),
+      names(key_names_for(model.workloads)),
+      requests(payloads_matter(model)),
+      tally(model, keeps_nodes) {
+  for (const NodeState& state : standing.nodes) add_node(state);
+  for (const Tier tier : kTiers) {
+    if (model.has(tier)) routings.emplace_back(placement_of(standing.arrangements[tier]));
+  }
+  if (model.clients.view_delay.mean() == Duration{}) return;
+  const Stream views(model.seed, "views");
+  for (std::uint32_t client = 0; client < model.clients.count; ++client) {
+    view_delays.push_back(model.clients.view_delay.draw(views[client]));
+  }
+}
+
+void World::at(Time time, std::function<void()> action) {
+  if (time >= end) return;
+  const Slot slot = actions.acquire();
+  actions[slot] = std::move(action);
+  schedule(time, Happening::script, slot);
+}
+
+void World::perform(Slot action) {
+  const std::function<void()> work = std::move(actions[action]);
+  actions.release(action);
+  if (now < end) work();
+}
+
+NodeId World::add_node(NodeState state) {
+  const Tier tier = state.tier;
+  nodes.push_back({std::move(state), Station(model.tier(tier).station)});
+  Node& node = nodes.back();
+  node.was_listed = node.is_listed;
+  if (tier == Tier::cache) {
+    node.store = std::make_unique<Store>(StoreOptions{.capacity = cache.capacity,
+                                                      .eviction = cache.eviction,
+                                                      .grace = cache.lifetime.grace,
+                                                      .keeps_sizes = model.minds_sizes(),
+                                                      .keeps_query_times = cache.early_refresh > 0,
+                                                      .count_every = model.window,
+                                                      .count_until = std::min(end, kLongestTime)});
+  }
+  // A station reports its load since it last did, which for a new one is the start of this window.
+  if (const Time window_start = now - now % model.window; window_start > Time{}) node.station.take_load(window_start);
+  return static_cast<NodeId>(nodes.size() - 1);
+}
+
+Placement World::placement_of(std::shared_ptr<const Arrangement> arrangement) {
+  constexpr std::uint64_t kTraceKeys = 1 << 20;  // a guess, on which only speed depends
+  std::uint64_t keys = 0;
+  for (const WorkloadOptions& workload : model.workloads) keys += workload.trace ? kTraceKeys : workload.keys;
+  return {std::move(arrangement), names, keys};
+}
+
+}  // namespace stampede

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "models/cluster/flights.hpp"
+#include "models/cluster/node.hpp"
+#include "models/cluster/request.hpp"
+#include "models/cluster/routing.hpp"
+#include "models/cluster/tally.hpp"
+#include "models/database/ledger.hpp"
+#include "sim/event_queue.hpp"
+
+namespace stampede {
+
+/// The kinds of event, in the order in which simultaneous ones happen. Arrivals come after them all.
+enum class Happening : std::uint8_t {
+  window_ends,
+  script,  // the scenario's events, and other rare things
+  server_free,
+  answer_lands,  // only for counting a node's requests in flight
+  reply,
+  cache_timeout,
+  timeout,
+  retry,
+  user_ready,
+};
+
+/// The random choices made for a request. Each has its own draw, whichever others were made.
+enum class Draw : std::uint8_t { service, network, ttl, early_refresh, backoff, replica, lag, copy, throttle, keys };
+
+/// The state of one run, which all its parts share.
+struct World {
+  World(const Model& described, const Standing& standing, bool keeps_nodes);
+
+  void schedule(Time at, Happening what, std::uint32_t subject) { events.push(at, static_cast<std::uint8_t>(what), subject); }
+  /// Does something at that time, unless the run has ended by then.
+  void at(Time time, std::function<void()> action);
+  void perform(Slot action);
+
+  Random luck(const Request& request, Draw draw) const {
+    return luck_stream[request.luck | std::uint64_t{request.attempt} << 32 |
+                       static_cast<std::uint64_t>(request.stage) << 40 | static_cast<std::uint64_t>(draw) << 48];
+  }
+  Counts& counts(const Request& request) { return tally.counts(request.arrived, request.workload); }
+
+  NodeId add_node(NodeState state);
+  Placement placement_of(std::shared_ptr<const Arrangement> arrangement);
+  Routing& routing(Tier tier) { return routings[tier == Tier::cache ? 0 : routings.size() - 1]; }
+  /// The tier's membership as this client knows it is that of this time.
+  Time seen_by(std::uint32_t client) const { return view_delays.empty() ? now : now - view_delays[client]; }
+
+  const Model& model;
+  /// At its defaults if the model has no cache.
+  const CacheOptions cache;
+  Time now{};
+  /// When arrivals stop.
+  Time end;
+  EventQueue events;
+  Pool<std::function<void()>> actions;
+  Stream luck_stream;
+  KeyNames names;
+
+  Requests requests;
+  Flights flights{requests};
+  Ledger ledger;
+  Tally tally;
+
+  std::vector<Node> nodes;
+  std::vector<Routing> routings;
+  /// For each client; none if they all learn at once.
+  std::vector<Duration> view_delays;
+};
+
+}  // namespace stampede

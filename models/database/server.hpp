@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/cluster/world.hpp"
+
+namespace stampede {
+
+/// What a database node does with a query whose turn has come. A query reads or writes its row as its
+/// service begins.
+class DatabaseServer {
+ public:
+  explicit DatabaseServer(World& world) : world_(world), options_(world.model.database) {}
+
+  /// How long the query holds its connection, if alone it would take `service`.
+  Duration serve(Node& node, RequestId id, Duration service);
+
+ private:
+  Time lock(Key row, Duration service);
+
+  World& world_;
+  const DatabaseOptions& options_;
+  KeyMap<Time> locked_until_;
+  std::size_t sweep_at_ = 0;
+};
+
+}  // namespace stampede

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/recording.hpp"
+
+namespace stampede {
+
+/// What one workload's reservations draw down.
+class Stock {
+ public:
+  explicit Stock(std::uint64_t units) : units_(units) {}
+
+  /// A reservation at the one row that holds the stock. Each of these returns whether it was accepted.
+  bool reserve(Counts& counts) { return decide(sold_ < units_, counts); }
+
+  /// One at a salted copy, which holds an even share of what was left when salting began.
+  bool reserve_from(std::uint32_t copy, std::uint32_t copies, Counts& counts) {
+    if (shares_.size() != copies) {
+      const std::uint64_t left = units_ - std::min(units_, sold_);
+      shares_.assign(copies, left / copies);
+      for (std::uint32_t i = 0; i < left % copies; ++i) ++shares_[i];
+    }
+    const bool is_accepted = shares_[copy] > 0 && sold_ < units_;
+    shares_[copy] -= is_accepted ? 1 : 0;
+    return decide(is_accepted, counts);
+  }
+
+  /// One that is checked only against the total as it was last published.
+  bool reserve_blindly(Counts& counts) { return decide(published_ < units_, counts); }
+  void publish() { published_ = sold_; }
+
+ private:
+  bool decide(bool is_accepted, Counts& counts) {
+    const bool in_stock = sold_ < units_;
+    if (!is_accepted) {
+      counts[Count::refused_in_stock] += in_stock ? 1 : 0;
+      return false;
+    }
+    ++sold_;
+    ++counts[Count::sold];
+    counts[Count::oversold] += in_stock ? 0 : 1;
+    return true;
+  }
+
+  std::uint64_t units_;
+  std::uint64_t sold_ = 0;
+  std::uint64_t published_ = 0;
+  std::vector<std::uint64_t> shares_;
+};
+
+}  // namespace stampede

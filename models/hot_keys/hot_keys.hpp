@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/cluster/world.hpp"
+#include "workloads/frequent_keys.hpp"
+#include "workloads/traffic.hpp"
+
+namespace stampede {
+
+/// Knows which remedies are on for which keys, and runs the detectors that switch them on.
+class HotKeys {
+ public:
+  struct Rule {
+    const HotKeyOptions& options;
+    const Remedy& remedy;
+    std::size_t index;
+    /// Its own nodes, if it isolates.
+    std::vector<NodeId> nodes;
+    KeyMap<bool> keys;
+    std::optional<FrequentKeys> detector;
+  };
+
+  HotKeys(World& world, const Traffic& traffic, const Standing& standing);
+
+  bool empty() const { return rules_.empty(); }
+  std::span<const Rule> rules() const { return rules_; }
+  /// The first rule with this effect that is on for the key.
+  const Rule* find(Effect effect, Key key, WorkloadId workload) const {
+    return empty() ? nullptr : search(effect, key.base(), workload);
+  }
+
+  /// Shows a requested key to the detectors.
+  void observe(Key key);
+  const std::vector<EventRecord>& detections() const { return detections_; }
+  void keep_names() const;
+
+ private:
+  const Rule* search(Effect effect, Key key, WorkloadId workload) const;
+  bool covers(const Rule& rule, Key key, WorkloadId workload) const;
+  void list_nodes(const Rule& rule);
+  void detect(Rule& rule, const DetectOptions& options);
+
+  World& world_;
+  const Traffic& traffic_;
+  std::vector<Rule> rules_;
+  std::vector<EventRecord> detections_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/cache/options.hpp"
+#include "models/client/options.hpp"
+#include "models/database/options.hpp"
+#include "models/events/options.hpp"
+#include "models/hot_keys/remedy.hpp"
+#include "workloads/workload.hpp"
+
+namespace stampede {
+
+inline constexpr std::int64_t kMostWindows = 1'000'000;
+
+/// The whole simulated world, as plain values.
+struct Model {
+  /// `kNever` lets the traces decide.
+  Duration duration = kNever;
+  Duration window{};
+  /// A whole number of windows.
+  Duration warmup{};
+  std::uint64_t seed = 1;
+  bool starts_warm = true;
+
+  std::vector<WorkloadOptions> workloads;
+  ClientOptions clients;
+  std::optional<CacheOptions> cache;
+  DatabaseOptions database;
+  std::vector<EventOptions> events;
+  std::vector<HotKeyOptions> hot_keys;
+
+  /// The tier that requests reach first.
+  Tier first_tier() const { return cache ? Tier::cache : Tier::database; }
+  bool has(Tier tier) const { return tier == Tier::database || cache; }
+  const TierOptions& tier(Tier tier) const {
+    return tier == Tier::cache && cache ? static_cast<const TierOptions&>(*cache) : database;
+  }
+  std::uint32_t copies(Tier tier) const { return tier == Tier::cache && cache ? cache->copies : 1; }
+
+  /// The time that an answer from the first tier takes when nothing waits.
+  Duration least_latency() const {
+    return std::max(Duration(1000), 2 * clients.network.mean() + tier(first_tier()).service.mean());
+  }
+  /// Whether anything happens that a control run would leave out.
+  bool has_events() const;
+  bool has_trace() const;
+  bool has_writes() const;
+  /// Whether the size of a value changes anything.
+  bool minds_sizes() const;
+};
+
+}  // namespace stampede

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/options.hpp"
+#include "models/cluster/options.hpp"
+#include "workloads/key_names.hpp"
+
+namespace stampede {
+
+struct World;
+class Transport;
+
+/// Rows of the database that go from one node to another.
+struct Transfer {
+  NodeId from;
+  NodeId to;
+  double rows;
+  double mean_bytes;
+};
+
+/// What a handover works with.
+struct HandoverSetup {
+  World& world;
+  Transport& transport;
+  Tier tier;
+  const Options& options;
+  std::vector<Transfer> transfers;
+};
+
+/// How keys pass from one placement to the next. It is asked only about keys whose owner changes.
+class Handover {
+ public:
+  virtual ~Handover() = default;
+
+  /// Calls `done` when every key has switched and the old owners are no longer needed.
+  virtual void begin(std::function<void()> done) = 0;
+
+  /// Whether a client whose view is that of the time `seen` sends the key to its new owner.
+  virtual bool has_switched(Key /*key*/, Time /*seen*/) { return true; }
+  /// Whether a miss on the new owner asks the old one.
+  virtual bool falls_back(Time /*seen*/) const { return false; }
+  /// Whether this client goes to the old owner first, only to be sent on.
+  virtual bool redirects(Key /*key*/, std::uint32_t /*client*/) { return false; }
+
+  // These two are told of any key, before its owner is looked up.
+  virtual void note_write(Key /*key*/) {}
+  virtual void note_fill(Key /*key*/) {}
+
+  virtual void keep_names(KeyNames& /*names*/) const {}
+};
+
+/// A row of the table of rebalancing strategies.
+struct RebalanceKind {
+  std::string_view name;
+  std::vector<OptionSpec> options;
+  std::unique_ptr<Handover> (*build)(const HandoverSetup&);
+  /// It carries the items over. It needs the text of each cached key, and only such a one suits a database.
+  bool moves_data = false;
+};
+
+std::span<const RebalanceKind> rebalance_kinds();
+
+}  // namespace stampede

@@ -1,0 +1,44 @@
+#include "models/rebalance/migration.hpp"
+
+#include <utility>
+
+namespace stampede {
+
+void Migration::begin(std::function<void()> done) {
+  done_ = std::move(done);
+  started_ = world_.now;
+  prepare();
+  tick();
+}
+
+void Migration::tick() {
+  if (!to_repeat_.empty()) {
+    launch(to_repeat_.front());
+    to_repeat_.pop_front();
+  } else if (const auto copy = next_copy()) {
+    launch(*copy);
+  } else if (under_way_ == 0) {
+    return done_();
+  }
+  world_.at(started_ + from_seconds(static_cast<double>(++ticks_) / rate_), [this] { tick(); });
+}
+
+void Migration::launch(const Copy& copy) {
+  ++under_way_;
+  transport_.run_errand(copy.from, copy.bytes, [this, copy](bool was_read) {
+    if (!was_read) return end_copy(copy, false);
+    transport_.run_errand(copy.to, copy.bytes, [this, copy](bool was_written) { end_copy(copy, was_written); });
+  });
+}
+
+void Migration::end_copy(Copy copy, bool was_made) {
+  --under_way_;
+  if (was_made) {
+    ++world_.tally.counts(world_.now, 0)[Count::migrated];
+    return on_copied(copy);
+  }
+  const bool are_up = world_.nodes[copy.from].health == Health::up && world_.nodes[copy.to].health == Health::up;
+  if (are_up || on_unreachable(copy)) to_repeat_.push_back(copy);
+}
+
+}  // namespace stampede

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "models/cluster/transport.hpp"
+
+namespace stampede {
+
+/// Copies things from node to node at a set rate. Each copy costs its source one service and then its
+/// target one, and crosses both their links. One that a full queue rejects takes another turn.
+class Migration : public Handover {
+ public:
+  explicit Migration(const HandoverSetup& setup)
+      : world_(setup.world), transport_(setup.transport), rate_(setup.options.number("rate")) {}
+
+  void begin(std::function<void()> done) final;
+
+ protected:
+  struct Copy {
+    NodeId from;
+    NodeId to;
+    std::uint32_t bytes;
+    Key key;
+  };
+
+  virtual void prepare() {}
+  /// The next copy to make, if any is left.
+  virtual std::optional<Copy> next_copy() = 0;
+  virtual void on_copied(const Copy& copy) = 0;
+  /// One of its nodes is down. Returns whether to try again.
+  virtual bool on_unreachable(Copy& copy) = 0;
+
+  World& world_;
+
+ private:
+  void tick();
+  void launch(const Copy& copy);
+  void end_copy(Copy copy, bool was_made);
+
+  Transport& transport_;
+  double rate_;
+  std::function<void()> done_;
+  Time started_{};
+  std::uint64_t ticks_ = 0;
+  std::uint64_t under_way_ = 0;
+  std::deque<Copy> to_repeat_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <utility>
+
+#include "models/cluster/world.hpp"
+
+namespace stampede {
+
+/// Each key switches at a moment of its own, which spreads the same misses over a longer time.
+class Ramp final : public Handover {
+ public:
+  explicit Ramp(const HandoverSetup& setup)
+      : world_(setup.world),
+        start_(setup.world.now),
+        duration_(setup.options.time("duration")),
+        turns_(setup.world.model.seed, "ramp") {}
+
+  void begin(std::function<void()> done) override { world_.at(start_ + duration_, std::move(done)); }
+
+  bool has_switched(Key key, Time seen) override {
+    return seen - start_ >= scaled(duration_, turns_[key.bits()].uniform());
+  }
+
+ private:
+  World& world_;
+  Time start_;
+  Duration duration_;
+  Stream turns_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,41 @@
+#include "sim/distribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace stampede {
+
+Distribution Distribution::lognormal(double p50, double p99) {
+  constexpr double kNormalP99 = 2.3263478740408408;
+  Distribution distribution(Shape::lognormal, p50);
+  distribution.sigma_ = std::log(p99 / p50) / kNormalP99;
+  return distribution;
+}
+
+Distribution Distribution::quantiles(std::vector<Quantile> points) {
+  if (points.front().share > 0) points.insert(points.begin(), {0, points.front().value});
+  if (points.back().share < 1) points.push_back({1, points.back().value});
+  Distribution distribution(Shape::quantiles, 0);
+  distribution.points_ = std::move(points);
+  return distribution;
+}
+
+double Distribution::draw_shaped(Random random) const {
+  if (shape_ == Shape::lognormal) return scale_ * std::exp(sigma_ * random.normal());
+  const double share = random.uniform();
+  const auto high = std::ranges::upper_bound(points_, share, {}, &Quantile::share);
+  const auto low = high - 1;
+  return std::lerp(low->value, high->value, (share - low->share) / (high->share - low->share));
+}
+
+double Distribution::mean() const {
+  if (shape_ != Shape::quantiles) return scale_ * std::exp(sigma_ * sigma_ / 2);
+  double sum = 0;
+  for (std::size_t i = 1; i < points_.size(); ++i) {
+    sum += (points_[i].share - points_[i - 1].share) * (points_[i].value + points_[i - 1].value) / 2;
+  }
+  return sum;
+}
+
+}  // namespace stampede

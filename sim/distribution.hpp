@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/units.hpp"
+#include "sim/random.hpp"
+
+namespace stampede {
+
+/// A distribution of numbers that are never negative.
+class Distribution {
+ public:
+  struct Quantile {
+    double share;
+    double value;
+  };
+
+  static Distribution constant(double value) { return {Shape::constant, value}; }
+  static Distribution exponential(double mean) { return {Shape::exponential, mean}; }
+  static Distribution lognormal(double p50, double p99);
+  /// Linear between the points, which must rise, and flat beyond the first and the last.
+  static Distribution quantiles(std::vector<Quantile> points);
+  static Distribution uniform(double least, double most) { return quantiles({{0, least}, {1, most}}); }
+
+  double draw(Random random) const {
+    if (shape_ == Shape::constant) return scale_;
+    return shape_ == Shape::exponential ? scale_ * random.exponential() : draw_shaped(random);
+  }
+
+  double mean() const;
+  bool is_constant() const { return shape_ == Shape::constant; }
+
+ private:
+  enum class Shape : std::uint8_t { constant, exponential, lognormal, quantiles };
+
+  Distribution(Shape shape, double scale) : shape_(shape), scale_(scale) {}
+  double draw_shaped(Random random) const;
+
+  Shape shape_;
+  double scale_;
+  double sigma_ = 0;
+  std::vector<Quantile> points_;
+};
+
+/// A distribution of times.
+class Delay {
+ public:
+  explicit Delay(Distribution nanos) : nanos_(std::move(nanos)), mean_(from_nanos(nanos_.mean())) {}
+  explicit Delay(Duration constant = {}) : Delay(Distribution::constant(static_cast<double>(constant.count()))) {}
+
+  Duration draw(Random random) const { return is_constant() ? mean_ : from_nanos(nanos_.draw(random)); }
+  Duration mean() const { return mean_; }
+  bool is_constant() const { return nanos_.is_constant(); }
+
+ private:
+  Distribution nanos_;
+  Duration mean_;
+};
+
+}  // namespace stampede

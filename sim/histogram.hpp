@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/units.hpp"
+
+namespace stampede {
+
+/// Latencies, each kept to within 0.05%, in bounded memory.
+///
+/// A latency is coded by its leading 11 bits, as in HdrHistogram. Codes are listed as they come, and
+/// counted only when many have come, so a window of few requests costs little.
+class Histogram {
+ public:
+  void add(Duration latency) {
+    const auto nanos = static_cast<std::uint64_t>(latency.count());
+    const int dropped = static_cast<int>(std::bit_width(nanos | kSteps)) - kStepBits - 1;
+    listed_.push_back(static_cast<Code>((nanos >> dropped) + dropped * kSteps));
+    total_nanos_ += static_cast<double>(latency.count());
+    least_ = std::min(least_, latency);
+    most_ = std::max(most_, latency);
+    if (listed_.size() >= kMostListed) count_listed();
+  }
+
+  void merge(const Histogram& other);
+
+  std::uint64_t size() const { return counted_ + listed_.size(); }
+  std::optional<double> mean_nanos() const;
+  /// By nearest rank: the least latency that `share` of them do not pass.
+  std::optional<Duration> quantile(double share);
+
+ private:
+  using Code = std::uint16_t;
+  static constexpr int kStepBits = 10;
+  static constexpr std::uint64_t kSteps = 1 << kStepBits;
+  static constexpr std::size_t kMostListed = 4096;
+
+  void count_listed();
+  Code code_at(std::uint64_t rank);
+
+  std::vector<Code> listed_;
+  double total_nanos_ = 0;
+  Duration least_ = Duration::max();
+  Duration most_{};
+  std::uint64_t counted_ = 0;
+  std::vector<std::vector<std::uint64_t>> octaves_;  // each is empty until a code falls in it
+};
+
+}  // namespace stampede

@@ -1,0 +1,61 @@
+#include "sim/station.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace stampede {
+
+std::size_t Station::busy(Time now) {
+  while (free_at_.size() > 1 && free_at_.front() <= now) {
+    std::ranges::pop_heap(free_at_, std::greater<>());
+    free_at_.pop_back();
+  }
+  return free_at_.front() <= now ? 0 : free_at_.size();
+}
+
+void Station::occupy(Time now, Time until) {
+  booked_nanos_ += static_cast<double>((until - now).count());
+  if (free_at_.front() <= now) return replace_first(until);
+  free_at_.push_back(until);
+  std::ranges::push_heap(free_at_, std::greater<>());
+}
+
+void Station::replace_first(Time until) {
+  std::size_t hole = 0;
+  for (std::size_t child = 1; child < free_at_.size(); child = 2 * hole + 1) {
+    child += static_cast<std::size_t>(free_at_[std::min(child + 1, free_at_.size() - 1)] < free_at_[child]);
+    if (until <= free_at_[child]) break;
+    free_at_[hole] = free_at_[child];
+    hole = child;
+  }
+  free_at_[hole] = until;
+}
+
+void Station::enqueue(Job job) {
+  queue_.push_back(job);
+  queue_max_ = std::max(queue_max_, ++waiting_);
+}
+
+Station::Job Station::dequeue() {
+  const Job job = options_.newest_first ? queue_.back() : queue_.front();
+  options_.newest_first ? queue_.pop_back() : queue_.pop_front();
+  --waiting_;
+  return job;
+}
+
+void Station::withdraw(Job job) {
+  queue_.erase(std::ranges::find(queue_, job));
+  --waiting_;
+}
+
+Station::Load Station::take_load(Time now) {
+  double ahead_nanos = 0;
+  for (const Time free : free_at_) ahead_nanos += static_cast<double>(std::max(free - now, Duration{}).count());
+  const double busy_nanos = std::exchange(booked_nanos_, ahead_nanos) - ahead_nanos;
+  const auto span_nanos = static_cast<double>((now - std::exchange(reported_until_, now)).count());
+  return {std::clamp(busy_nanos / span_nanos / options_.concurrency, 0.0, 1.0),
+          std::exchange(queue_max_, waiting_)};
+}
+
+}  // namespace stampede

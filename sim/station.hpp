@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <vector>
+
+#include "base/units.hpp"
+
+namespace stampede {
+
+struct StationOptions {
+  std::uint32_t concurrency = 1;
+  /// Waiting jobs, past which one is turned away.
+  std::uint32_t queue_limit = std::numeric_limits<std::uint32_t>::max();
+  bool newest_first = false;
+};
+
+/// Some servers and one queue. A job's end is known when its service begins, so a server is only the time
+/// at which it comes free, and no event is needed unless a job is waiting for it.
+class Station {
+ public:
+  using Job = std::uint32_t;
+
+  struct Load {
+    double utilization;
+    std::uint32_t queue_max;
+  };
+
+  explicit Station(const StationOptions& options) : options_(options) {}
+
+  bool has_free_server(Time now) const { return free_at_.front() <= now || free_at_.size() < options_.concurrency; }
+  /// When the first server comes free, if none is.
+  Time next_free() const { return free_at_.front(); }
+  /// How many servers are busy.
+  std::size_t busy(Time now);
+  /// Takes a free server.
+  void occupy(Time now, Time until);
+
+  std::uint32_t waiting() const { return waiting_; }
+  bool is_full() const { return waiting_ >= options_.queue_limit; }
+  void enqueue(Job job);
+  Job dequeue();
+  /// Takes a waiting job out of the queue. Quick for one that has waited long.
+  void withdraw(Job job);
+
+  /// The load from the last call until now.
+  Load take_load(Time now);
+
+ private:
+  void replace_first(Time until);
+
+  StationOptions options_;
+  std::vector<Time> free_at_{Time{}};  // a heap, earliest first, of the servers used so far
+  std::uint32_t waiting_ = 0;
+  std::uint32_t queue_max_ = 0;
+  double booked_nanos_ = 0;  // service that no load has reported yet, some of it in the future
+  Time reported_until_{};
+  std::deque<Job> queue_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,140 @@
+#include "workloads/census.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "workloads/popularity.hpp"
+#include "workloads/replay.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::uint64_t kSampledKeys = 100'000;
+
+/// Every rank if there are few. Otherwise half the budget is spread evenly over the ranks, and half by
+/// traffic, which takes each hot key singly.
+void sample_ranks(const Popularity& popularity, WorkloadId id, std::uint64_t budget, KeyNames& names,
+                  const std::vector<Popularity>& all, std::vector<SampledKey>& sample) {
+  const auto size = static_cast<double>(popularity.size());
+  for (const Zipf::Band& band : popularity.zipf().bands()) {
+    const auto count = static_cast<double>(band.count);
+    const double wanted = std::ceil(static_cast<double>(budget) / 2 * (count / size + band.share));
+    const double taken = popularity.size() <= budget ? count : std::min(count, wanted);
+    for (std::uint64_t i = 0; i < static_cast<std::uint64_t>(taken); ++i) {
+      const Key key = popularity.key_at(band.first + static_cast<std::uint64_t>(static_cast<double>(i) * (count / taken)));
+      const auto sharers = std::ranges::count_if(all, [&](const Popularity& p) { return p.rank_of(key).has_value(); });
+      sample.push_back({std::string(names.text(key)), count / taken / static_cast<double>(sharers), band.share / taken, id});
+    }
+  }
+}
+
+/// Two samples of a stream, each thinned by half whenever it outgrows its budget: one of its distinct keys,
+/// by their hash, and one of its requests, by their luck. The first is exact while it is unthinned.
+class StreamSample {
+ public:
+  explicit StreamSample(std::uint64_t budget) : budget_(budget) {}
+
+  void add(const Arrival& arrival, KeyNames& names) {
+    if (is_taken(mix(arrival.key.bits()), key_halvings_)) {
+      Seen& seen = keys_[arrival.key.bits()];
+      if (seen.requests++ == 0) seen.text = names.text(arrival.key);
+      if (keys_.size() > budget_) halve(keys_, key_halvings_);
+    }
+    if (is_taken(mix(arrival.luck), request_halvings_)) {
+      requests_[arrival.luck] = {std::string(names.text(arrival.key)), 1};
+      if (requests_.size() > budget_) halve(requests_, request_halvings_);
+    }
+  }
+
+  void append_to(std::vector<SampledKey>& sample, WorkloadId id, double requests) const {
+    const bool is_whole = key_halvings_ == 0;
+    for (const auto& [bits, seen] : keys_) {
+      sample.push_back({seen.text, std::ldexp(1.0, key_halvings_), is_whole ? seen.requests / requests : 0, id});
+    }
+    if (is_whole) return;
+    for (const auto& [luck, seen] : requests_) {
+      sample.push_back({seen.text, 0, 1 / static_cast<double>(requests_.size()), id});
+    }
+  }
+
+ private:
+  struct Seen {
+    std::string text;
+    double requests = 0;
+  };
+
+  /// Looks at the middle bits of the hash, which the map's index does not use.
+  static bool is_taken(std::uint64_t hash, int halvings) { return std::countr_zero(hash >> 8) >= halvings; }
+
+  static void halve(KeyMap<Seen>& sample, int& halvings) {
+    ++halvings;
+    sample.erase_if([&](const auto& entry) { return !is_taken(mix(entry.key), halvings); });
+  }
+
+  std::uint64_t budget_;
+  KeyMap<Seen> keys_;
+  KeyMap<Seen> requests_;
+  int key_halvings_ = 0;
+  int request_halvings_ = 0;
+};
+
+}  // namespace
+
+const Census::Survey& Census::survey() const {
+  const std::scoped_lock lock(mutex_);
+  if (survey_) return *survey_;
+  const std::uint64_t budget = std::max<std::uint64_t>(kSampledKeys / workloads_.size(), 1000);
+  Survey survey{.trace_rates = std::vector<double>(workloads_.size())};
+  sample_generated(budget, survey);
+  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+    if (workloads_[id].trace) sample_trace(id, budget, survey);
+  }
+  return survey_.emplace(std::move(survey));
+}
+
+void Census::sample_generated(std::uint64_t budget, Survey& survey) const {
+  KeyNames names = key_names_for(workloads_);
+  std::vector<Popularity> all;
+  std::vector<WorkloadId> ids;
+  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+    if (workloads_[id].trace) continue;
+    all.emplace_back(workloads_[id], seed_, names);
+    ids.push_back(id);
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) sample_ranks(all[i], ids[i], budget, names, all, survey.keys);
+}
+
+void Census::sample_trace(WorkloadId id, std::uint64_t budget, Survey& survey) const {
+  constexpr std::size_t kBlock = 1024;
+  KeyNames names;
+  Replay replay(workloads_[id], id, seed_, end_, names);
+  StreamSample sample(budget);
+  std::vector<Arrival> block;
+  double requests = 0;
+  Time last = workloads_[id].from;
+  do {
+    block.clear();
+    if (names.wants_sweep()) names.sweep();
+    replay.produce(kBlock, block);
+    for (const Arrival& arrival : block) sample.add(arrival, names);
+    requests += static_cast<double>(block.size());
+    if (!block.empty()) last = block.back().at;
+  } while (block.size() == kBlock);
+  sample.append_to(survey.keys, id, requests);
+  survey.trace_rates[id] = requests / std::max(1.0, to_seconds(last - workloads_[id].from));
+  survey.last_record = std::max(survey.last_record, last);
+}
+
+std::vector<double> Census::workload_shares(Time time, Duration latency) const {
+  std::vector<double> rates = survey().trace_rates;
+  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+    const WorkloadOptions& workload = workloads_[id];
+    if (!workload.trace || !workload.is_active(time)) rates[id] = workload.rate_at(time, latency);
+  }
+  const double total = std::accumulate(rates.begin(), rates.end(), 0.0);
+  for (double& rate : rates) rate = total > 0 ? rate / total : 1 / static_cast<double>(rates.size());
+  return rates;
+}
+
+}  // namespace stampede

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "workloads/popularity.hpp"
+#include "workloads/source.hpp"
+
+namespace stampede {
+
+/// A workload whose requests are drawn at random.
+class Generator final : public Source {
+ public:
+  Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
+
+  /// A closed loop produces nothing here: its users call `request`.
+  void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
+  std::vector<KeyCount> hottest() const override;
+
+  /// The request with this serial number, which alone decides all but its time.
+  Arrival request(std::uint64_t serial, Time at);
+  /// A further key for a read of several.
+  Key draw_key(Random& random) { return key_at(popularity_.zipf().draw(random)); }
+
+  const Popularity& popularity() const { return popularity_; }
+
+ private:
+  /// The hottest keys are the first ranks, so counting those takes no sketch.
+  static constexpr std::uint64_t kCountedRanks = 64;
+
+  Key key_at(std::uint64_t rank) {
+    ++rank_counts_[std::min(rank - 1, kCountedRanks)];
+    return popularity_.key_at(rank);
+  }
+  Operation draw_operation(std::uint64_t serial) const;
+
+  const WorkloadOptions& options_;
+  WorkloadId id_;
+  Time end_;
+  Popularity popularity_;
+  Pacer pacer_;
+  Stream keys_;
+  Stream operations_;
+  Stream luck_;
+  std::uint64_t produced_ = 0;
+  std::array<std::uint64_t, kCountedRanks + 1> rank_counts_{};
+};
+
+}  // namespace stampede

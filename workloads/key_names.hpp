@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/key_index.hpp"
+#include "workloads/key.hpp"
+
+namespace stampede {
+
+inline constexpr std::string_view kIdPlaceholder = "$id";
+
+/// Turns a key's text into a `Key` and back.
+///
+/// A text that fits a pattern needs no memory. Any other is remembered, and so that a trace of endless keys
+/// does not fill memory, forgotten at the next sweep unless someone asks to `keep` it.
+class KeyNames {
+ public:
+  using Pattern = std::size_t;
+  /// The pattern of keys that are bare numbers.
+  static constexpr Pattern kNumbers = 0;
+
+  KeyNames() { add_pattern(kIdPlaceholder); }
+
+  /// `text` holds `$id` once. Every pattern is added before any key is made.
+  Pattern add_pattern(std::string_view text);
+
+  Key key(Pattern pattern, std::uint64_t id) {
+    const bool is_own = id <= Key::kMostIds && !patterns_[pattern].overlaps;
+    return is_own ? Key::numbered(pattern, id) : key(std::string(spell(pattern, id)));
+  }
+  Key key(std::string_view text);
+  /// The id for which the pattern gives this key, if there is one.
+  std::optional<std::uint64_t> id_in(Pattern pattern, Key key);
+
+  /// Valid until the next call of any function here.
+  std::string_view text(Key key);
+
+  /// Keeps the key's text through every sweep.
+  Key pin(Key key);
+  bool wants_sweep() const { return known_.size() >= sweep_at_; }
+  /// Keeps the key's text through the next sweep.
+  void keep(Key key);
+  void sweep();
+
+ private:
+  static constexpr std::size_t kSweepAfter = 1 << 14;
+
+  struct Affixes {
+    std::string prefix;
+    std::string suffix;
+    /// Some of its texts may fit an earlier pattern too, which then names them.
+    bool overlaps = false;
+    std::string spelling;  // begins with the prefix
+
+    std::optional<std::uint64_t> id_of(std::string_view text) const;
+  };
+  struct Text {
+    std::size_t start = 0;
+    std::uint32_t length = 0;
+    bool is_kept = false;
+    bool is_pinned = false;
+  };
+
+  std::string_view spell(Pattern pattern, std::uint64_t id);
+  std::string_view base_text(Key key);
+
+  std::vector<Affixes> patterns_;
+  KeyMap<Text> known_;
+  std::string letters_;
+  std::string copy_text_;
+  std::size_t sweep_at_ = kSweepAfter;
+  std::size_t asked_to_keep_ = 0;
+};
+
+}  // namespace stampede

@@ -1,0 +1,34 @@
+#include "workloads/popularity.hpp"
+
+namespace stampede {
+
+Popularity::Popularity(const WorkloadOptions& workload, std::uint64_t seed, KeyNames& names)
+    : names_(names),
+      size_(workload.keys),
+      zipf_(workload.keys, workload.zipf),
+      pattern_(names.add_pattern(workload.key_pattern)) {
+  // By pattern, not by workload: a reader and a writer of the same keys agree on which are popular.
+  if (workload.shuffle) shuffle_.emplace(size_, Stream(seed, "shuffle " + workload.key_pattern)[0]);
+  for (const std::string& text : workload.literal_keys) {
+    literals_.push_back(names.pin(names.key(text)));
+    literal_ranks_[literals_.back().bits()] = literals_.size();
+  }
+}
+
+std::optional<std::uint64_t> Popularity::rank_of(Key key) const {
+  if (!literals_.empty()) {
+    const std::uint64_t* rank = literal_ranks_.find(key.bits());
+    return rank != nullptr ? std::optional(*rank) : std::nullopt;
+  }
+  const auto id = names_.id_in(pattern_, key);
+  if (!id || *id < 1 || *id > size_) return std::nullopt;
+  return shuffle_ ? shuffle_->undo(*id - 1) + 1 : *id;
+}
+
+KeyNames key_names_for(const std::vector<WorkloadOptions>& workloads) {
+  KeyNames names;
+  for (const WorkloadOptions& workload : workloads) names.add_pattern(workload.key_pattern);
+  return names;
+}
+
+}  // namespace stampede

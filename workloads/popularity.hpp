@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/key_index.hpp"
+#include "workloads/key_names.hpp"
+#include "workloads/shuffle.hpp"
+#include "workloads/workload.hpp"
+#include "workloads/zipf.hpp"
+
+namespace stampede {
+
+/// A workload's keys, by rank from 1, and how often each is asked for.
+class Popularity {
+ public:
+  Popularity(const WorkloadOptions& workload, std::uint64_t seed, KeyNames& names);
+
+  const Zipf& zipf() const { return zipf_; }
+  std::uint64_t size() const { return size_; }
+
+  Key key_at(std::uint64_t rank) const {
+    if (!literals_.empty()) return literals_[rank - 1];
+    return names_.key(pattern_, shuffle_ ? (*shuffle_)(rank - 1) + 1 : rank);
+  }
+  std::optional<std::uint64_t> rank_of(Key key) const;
+
+ private:
+  KeyNames& names_;
+  std::uint64_t size_;
+  Zipf zipf_;
+  KeyNames::Pattern pattern_;
+  std::optional<Shuffle> shuffle_;
+  std::vector<Key> literals_;
+  KeyMap<std::uint64_t> literal_ranks_;
+};
+
+/// The names of the keys of all these workloads.
+KeyNames key_names_for(const std::vector<WorkloadOptions>& workloads);
+
+}  // namespace stampede

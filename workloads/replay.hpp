@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "workloads/key_names.hpp"
+#include "workloads/source.hpp"
+
+namespace stampede {
+
+/// A workload whose requests are the records of a trace.
+class Replay final : public Source {
+ public:
+  Replay(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
+
+  void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
+  std::vector<KeyCount> hottest() const override { return frequent_.counts(); }
+  std::optional<double> progress() const override { return reader_->progress(); }
+
+ private:
+  Time time_of(const TraceRecord& record);
+
+  const WorkloadOptions& options_;
+  WorkloadId id_;
+  Time end_;
+  KeyNames& names_;
+  std::unique_ptr<TraceReader> reader_;
+  Pacer pacer_;
+  Random luck_;
+  FrequentKeys frequent_;
+};
+
+}  // namespace stampede

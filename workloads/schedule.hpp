@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/units.hpp"
+#include "sim/random.hpp"
+
+namespace stampede {
+
+/// A rate over time: linear between its points, and level before the first and after the last.
+struct Schedule {
+  struct Point {
+    Time at;
+    double per_second;
+  };
+
+  std::vector<Point> points;
+
+  double at(Time time) const;
+  double peak() const;
+};
+
+/// The times at which requests arrive under a schedule.
+///
+/// The schedule's integral counts the requests expected so far. A step of 1 in that count gives constant
+/// arrivals, and an exponential step gives Poisson arrivals, at any rate and with nothing thrown away.
+class Pacer {
+ public:
+  Pacer(const Schedule& schedule, Time from, bool is_poisson, Random random);
+
+  /// `kNever` once the rate has fallen to 0 for good.
+  Time next() {
+    const Time time = expected_ < stretch_.expected && stretch_.slope == 0
+                          ? stretch_.start + from_nanos(expected_ * stretch_.gap_nanos)
+                          : solve();
+    expected_ += step();
+    return time;
+  }
+
+ private:
+  /// A part of the schedule over which the rate is linear.
+  struct Stretch {
+    Time start;
+    double rate;
+    double slope;
+    double expected;
+    double gap_nanos;
+  };
+
+  double step() { return is_poisson_ ? random_.exponential() : 1; }
+  Time solve();
+
+  bool is_poisson_;
+  Random random_;
+  Stretch stretch_{};
+  std::vector<Stretch> later_;  // last first
+  double expected_ = 0;         // since the stretch began, up to the next arrival
+};
+
+}  // namespace stampede

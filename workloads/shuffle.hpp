@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "sim/random.hpp"
+
+namespace stampede {
+
+/// A random permutation of [0, count) that needs no memory.
+///
+/// Two rounds of multiply and fold permute the numbers below the next power of two, and a result that falls
+/// outside the range is permuted again until it is inside.
+class Shuffle {
+ public:
+  Shuffle(std::uint64_t count, Random random)
+      : count_(count), mask_(std::bit_ceil(count) - 1), fold_(std::popcount(mask_) / 2 + 1) {
+    for (Round& round : rounds_) round = {random() | 1, random()};
+  }
+
+  std::uint64_t operator()(std::uint64_t x) const {
+    do {
+      for (const Round& round : rounds_) x = folded((x * round.factor + round.offset) & mask_);
+    } while (x >= count_);
+    return x;
+  }
+
+  std::uint64_t undo(std::uint64_t x) const {
+    do {
+      for (const Round& round : {rounds_[1], rounds_[0]}) {
+        x = (folded(x) - round.offset) * inverse(round.factor) & mask_;
+      }
+    } while (x >= count_);
+    return x;
+  }
+
+ private:
+  struct Round {
+    std::uint64_t factor;
+    std::uint64_t offset;
+  };
+
+  /// Its own inverse, as it shifts by more than half the width.
+  std::uint64_t folded(std::uint64_t x) const { return x ^ (x >> fold_); }
+
+  /// Of an odd number, modulo 2^64, by Newton's iteration.
+  static std::uint64_t inverse(std::uint64_t odd) {
+    std::uint64_t guess = odd;
+    for (int right_bits = 3; right_bits < 64; right_bits *= 2) guess *= 2 - odd * guess;
+    return guess;
+  }
+
+  std::uint64_t count_;
+  std::uint64_t mask_;
+  int fold_;
+  std::array<Round, 2> rounds_{};
+};
+
+}  // namespace stampede

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "workloads/frequent_keys.hpp"
+#include "workloads/workload.hpp"
+
+namespace stampede {
+
+/// One workload's requests, in order of time, whatever the cluster does with them.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Appends the next `count` requests, or fewer if the workload ends.
+  virtual void produce(std::size_t count, std::vector<Arrival>& arrivals) = 0;
+
+  /// The keys asked for most so far, in no order.
+  virtual std::vector<KeyCount> hottest() const = 0;
+
+  /// The share of the workload that is behind, if it has an end of its own.
+  virtual std::optional<double> progress() const { return std::nullopt; }
+};
+
+}  // namespace stampede

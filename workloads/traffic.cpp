@@ -1,0 +1,86 @@
+#include "workloads/traffic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "workloads/replay.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::size_t kBatch = 64;
+
+}  // namespace
+
+bool Traffic::Feed::refill() {
+  if (next < ahead.size()) return true;
+  ahead.clear();
+  next = 0;
+  if (!has_ended) source->produce(kBatch, ahead);
+  has_ended = ahead.size() < kBatch;
+  return !ahead.empty();
+}
+
+Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names)
+    : workloads_(workloads), sizes_(seed, "sizes"), feeds_(workloads.size()) {
+  for (WorkloadId id = 0; id < workloads.size(); ++id) {
+    Feed& feed = feeds_[id];
+    if (workloads[id].trace) {
+      feed.source = std::make_unique<Replay>(workloads[id], id, seed, end, names);
+    } else {
+      auto generator = std::make_unique<Generator>(workloads[id], id, seed, end, names);
+      feed.generator = generator.get();
+      feed.source = std::move(generator);
+    }
+    if (feed.refill()) turns_.emplace(feed.ahead.front().at, id);
+  }
+}
+
+std::span<const Arrival> Traffic::next_batch() {
+  if (turns_.size() == 1) {  // nothing to merge it with
+    Feed& feed = feeds_[turns_.top().second];
+    feed.refill();
+    return std::span(feed.ahead).subspan(std::exchange(feed.next, feed.ahead.size()));
+  }
+  merged_.clear();
+  while (merged_.size() < kBatch && !turns_.empty()) {
+    const WorkloadId id = turns_.top().second;
+    turns_.pop();
+    Feed& feed = feeds_[id];
+    merged_.push_back(feed.ahead[feed.next++]);
+    if (feed.refill()) turns_.emplace(feed.ahead[feed.next].at, id);
+  }
+  return merged_;
+}
+
+std::uint32_t Traffic::size_of(Key key, WorkloadId workload) const {
+  const double bytes = workloads_[workload].value_bytes.draw(sizes_[key.base().bits()]);
+  return static_cast<std::uint32_t>(std::clamp(bytes + 0.5, 1.0, 0x1p32 - 1));
+}
+
+std::vector<KeyCount> Traffic::hottest(std::size_t count) const {
+  KeyMap<std::uint64_t> totals;
+  for (const Feed& feed : feeds_) {
+    for (const KeyCount& seen : feed.source->hottest()) totals[seen.key.bits()] += seen.count;
+  }
+  std::vector<KeyCount> counts;
+  for (const auto& [bits, total] : totals) counts.push_back({Key(bits), total});
+  std::ranges::stable_sort(counts, std::greater<>(), &KeyCount::count);
+  counts.resize(std::min(count, counts.size()));
+  return counts;
+}
+
+double Traffic::trace_progress() const {
+  double least = 1;
+  for (const Feed& feed : feeds_) least = std::min(least, feed.source->progress().value_or(1));
+  return least;
+}
+
+void Traffic::keep_names(KeyNames& names) const {
+  for (const Feed& feed : feeds_) {
+    for (const Arrival& arrival : feed.ahead) names.keep(arrival.key);
+    for (const KeyCount& seen : feed.source->hottest()) names.keep(seen.key);
+  }
+}
+
+}  // namespace stampede

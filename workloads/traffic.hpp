@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <queue>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "workloads/generator.hpp"
+#include "workloads/key_names.hpp"
+
+namespace stampede {
+
+/// The requests of all workloads, merged in order of time; simultaneous ones in the scenario's order.
+class Traffic {
+ public:
+  /// Nothing arrives at or after `end`.
+  Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names);
+
+  /// The next few requests, valid until the next call; none at the end.
+  std::span<const Arrival> next_batch();
+
+  /// Null for a trace.
+  Generator* generator(WorkloadId workload) const { return feeds_[workload].generator; }
+  /// The size of a key's value where no trace gives one.
+  std::uint32_t size_of(Key key, WorkloadId workload) const;
+
+  /// The keys asked for most so far, most first.
+  std::vector<KeyCount> hottest(std::size_t count) const;
+  /// The share that has been read of the trace that is furthest behind.
+  double trace_progress() const;
+  /// Keeps the text of every key that has been read ahead or counted.
+  void keep_names(KeyNames& names) const;
+
+ private:
+  struct Feed {
+    std::unique_ptr<Source> source;
+    Generator* generator = nullptr;
+    std::vector<Arrival> ahead;
+    std::size_t next = 0;
+    bool has_ended = false;
+
+    /// Whether anything is left.
+    bool refill();
+  };
+  using Turn = std::pair<Time, WorkloadId>;
+
+  const std::vector<WorkloadOptions>& workloads_;
+  Stream sizes_;
+  std::vector<Feed> feeds_;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  std::vector<Arrival> merged_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/units.hpp"
+#include "sim/distribution.hpp"
+#include "workloads/key.hpp"
+#include "workloads/operation.hpp"
+#include "workloads/schedule.hpp"
+#include "workloads/trace/trace.hpp"
+
+namespace stampede {
+
+/// A workload, by its place in the scenario.
+using WorkloadId = std::uint16_t;
+
+/// Users who each wait for their answer, think, and ask again.
+struct ClosedLoopOptions {
+  std::uint32_t users = 1;
+  Delay think;
+};
+
+struct WorkloadOptions {
+  std::string name;
+  /// Empty for a closed loop, and for a trace that keeps its own times.
+  Schedule rate;
+  bool is_poisson = true;
+  std::optional<ClosedLoopOptions> closed;
+  Time from{};
+  Time until = kNever;
+
+  /// How many keys there are. They are `literal_keys`, most popular first, or else follow `key_pattern`.
+  std::uint64_t keys = 1;
+  std::vector<std::string> literal_keys;
+  std::string key_pattern = "$id";
+  double zipf = 0.99;
+  bool shuffle = true;
+  std::uint32_t keys_per_read = 1;
+  /// The share of each `Operation`.
+  std::array<double, kOperationNames.size()> mix{1};
+
+  /// Takes the place of the keys and the mix.
+  std::optional<TraceOptions> trace;
+  double speed = 1;
+
+  Distribution value_bytes = Distribution::constant(1024);
+  std::optional<std::uint64_t> stock;
+
+  double share_of(Operation operation) const { return mix[static_cast<std::size_t>(operation)]; }
+  bool may_write() const { return trace ? !trace->all_reads : share_of(Operation::read) < 1; }
+  bool is_active(Time time) const { return from <= time && time < until; }
+  /// Requests a second. A closed loop's depends on how long its answers take; a trace's own is not known.
+  double rate_at(Time time, Duration latency) const {
+    if (!is_active(time)) return 0;
+    return closed ? closed->users / to_seconds(closed->think.mean() + latency) : rate.at(time);
+  }
+};
+
+/// A request, as it reaches a client.
+struct Arrival {
+  Time at;
+  Key key;
+  /// Decides every random choice made on the request's behalf, so that these stay the same in a run that
+  /// treats it otherwise.
+  std::uint64_t luck;
+  /// From a trace; 0 where it does not say.
+  Duration ttl;
+  std::uint32_t size;
+  WorkloadId workload;
+  Operation operation;
+};
+
+}  // namespace stampede
