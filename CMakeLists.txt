@@ -13,6 +13,11 @@ stampede_sources(stampede_core base sim workloads models results experiments)
 target_link_libraries(stampede_core PRIVATE ${STAMPEDE_DEPENDENCIES})
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSION="${PROJECT_VERSION}")
 
+add_executable(stampede_program)
+stampede_sources(stampede_program cli)
+target_link_libraries(stampede_program PRIVATE stampede_core Boost::program_options fmt::fmt)
+set_target_properties(stampede_program PROPERTIES OUTPUT_NAME stampede)
+
 if(STAMPEDE_TESTS)
   enable_testing()
   add_subdirectory(tests)

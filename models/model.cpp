@@ -16,7 +16,9 @@ bool Model::has_trace() const {
 bool Model::has_writes() const { return std::ranges::any_of(workloads, &WorkloadOptions::may_write); }
 
 bool Model::minds_sizes() const {
-  const auto in_bytes = [](const std::optional<Capacity>& capacity) { return capacity && capacity->is_bytes; };
+  const auto in_bytes = [](const std::optional<Capacity>& capacity) {
+    return capacity && capacity->is_bytes;
+  };
   return database.bandwidth || (cache && (cache->bandwidth || in_bytes(cache->capacity))) ||
          (clients.local_cache && in_bytes(clients.local_cache->capacity));
 }

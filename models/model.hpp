@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -51,5 +52,12 @@ struct Model {
   /// Whether the size of a value changes anything.
   bool minds_sizes() const;
 };
+
+/// Where a run ends that lasts as long as its traces: at the end of the second or of the window of their last
+/// record, whichever comes first.
+constexpr Time end_after(Time last_record, Duration window) {
+  constexpr Duration kSecond = std::chrono::seconds(1);
+  return std::min((last_record / kSecond + 1) * kSecond, (last_record / window + 1) * window);
+}
 
 }  // namespace stampede

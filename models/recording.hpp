@@ -46,7 +46,9 @@ class Counts {
  public:
   std::uint64_t& operator[](Count count) { return values_[static_cast<std::size_t>(count)]; }
   /// As a number to compute with.
-  double operator()(Count count) const { return static_cast<double>(values_[static_cast<std::size_t>(count)]); }
+  double operator()(Count count) const {
+    return static_cast<double>(values_[static_cast<std::size_t>(count)]);
+  }
   double misses() const { return (*this)(Count::reads) - (*this)(Count::hits); }
 
   Counts& operator+=(const Counts& other) {
@@ -143,10 +145,11 @@ struct Ownership {
 struct HotKeyRecord {
   std::string key;
   std::uint64_t requests;
+  WorkloadId workload;
   /// Where the key is at the end of the run: one node, or those of its copies.
   PerTier<std::vector<NodeId>> nodes;
-  std::uint32_t copies = 1;
-  Spread spread = Spread::none;
+  /// The remedy that makes those copies.
+  std::optional<Remedy> copying;
   std::vector<std::string_view> remedies;
 };
 
@@ -162,6 +165,8 @@ struct Recording {
   Outcomes total;
   std::vector<Outcomes> workload_totals;
   Duration stalest{};
+  /// By `NodeId`.
+  std::vector<std::uint64_t> offered;
 
   /// By `NodeId`, for the windows in which the node took part.
   std::vector<std::vector<NodeSample>> nodes;
@@ -173,7 +178,13 @@ struct Recording {
   std::uint64_t keys_requested = 0;
   Standing final_standing;
 
-  Time start_of(std::size_t index) const { return std::min(window * static_cast<std::int64_t>(index), duration); }
+  const Outcomes& outcomes(std::size_t index, WorkloadId workload) const {
+    return workload_windows.empty() ? windows[index]
+                                    : workload_windows[index * workload_totals.size() + workload];
+  }
+  Time start_of(std::size_t index) const {
+    return std::min(window * static_cast<std::int64_t>(index), duration);
+  }
   /// The last window may be short.
   Duration length_of(std::size_t index) const { return start_of(index + 1) - start_of(index); }
 };

@@ -47,7 +47,8 @@ class Distribution {
 class Delay {
  public:
   explicit Delay(Distribution nanos) : nanos_(std::move(nanos)), mean_(from_nanos(nanos_.mean())) {}
-  explicit Delay(Duration constant = {}) : Delay(Distribution::constant(static_cast<double>(constant.count()))) {}
+  Delay() : Delay(Duration{}) {}
+  explicit Delay(Duration constant) : Delay(Distribution::constant(static_cast<double>(constant.count()))) {}
 
   Duration draw(Random random) const { return is_constant() ? mean_ : from_nanos(nanos_.draw(random)); }
   Duration mean() const { return mean_; }

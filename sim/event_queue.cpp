@@ -38,7 +38,8 @@ void EventQueue::advance() {
     current_.push(listed_[slot]);
     slot = std::exchange(listed_[slot].next, std::exchange(unused_, slot));
   }
-  for (; !distant_.empty() && tick_of(distant_.top().at) == tick_; distant_.pop()) current_.push(distant_.top());
+  for (; !distant_.empty() && tick_of(distant_.top().at) == tick_; distant_.pop())
+    current_.push(distant_.top());
   next_tick_ = std::min(first_tick_on_wheel(), distant_.empty() ? kNoTick : tick_of(distant_.top().at));
 }
 

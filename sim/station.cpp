@@ -51,7 +51,8 @@ void Station::withdraw(Job job) {
 
 Station::Load Station::take_load(Time now) {
   double ahead_nanos = 0;
-  for (const Time free : free_at_) ahead_nanos += static_cast<double>(std::max(free - now, Duration{}).count());
+  for (const Time free : free_at_)
+    ahead_nanos += static_cast<double>(std::max(free - now, Duration{}).count());
   const double busy_nanos = std::exchange(booked_nanos_, ahead_nanos) - ahead_nanos;
   const auto span_nanos = static_cast<double>((now - std::exchange(reported_until_, now)).count());
   return {std::clamp(busy_nanos / span_nanos / options_.concurrency, 0.0, 1.0),

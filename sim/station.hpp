@@ -29,7 +29,9 @@ class Station {
 
   explicit Station(const StationOptions& options) : options_(options) {}
 
-  bool has_free_server(Time now) const { return free_at_.front() <= now || free_at_.size() < options_.concurrency; }
+  bool has_free_server(Time now) const {
+    return free_at_.front() <= now || free_at_.size() < options_.concurrency;
+  }
   /// When the first server comes free, if none is.
   Time next_free() const { return free_at_.front(); }
   /// How many servers are busy.

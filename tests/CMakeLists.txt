@@ -1,9 +1,11 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(stampede_tests)
-stampede_sources(stampede_tests support base sim workloads models results experiments cli)
+stampede_sources(stampede_tests support base sim workloads models results experiments cli examples)
 target_link_libraries(stampede_tests PRIVATE stampede_core Catch2::Catch2WithMain ${STAMPEDE_DEPENDENCIES})
-target_compile_definitions(stampede_tests PRIVATE STAMPEDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(stampede_tests PRIVATE STAMPEDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                  STAMPEDE_PROGRAM="$<TARGET_FILE:stampede_program>")
+add_dependencies(stampede_tests stampede_program)
 # The time goes in the code under test, so the tests themselves are compiled the quick way.
 target_compile_options(stampede_tests PRIVATE -O0)
 set_target_properties(stampede_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

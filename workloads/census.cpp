@@ -22,9 +22,12 @@ void sample_ranks(const Popularity& popularity, WorkloadId id, std::uint64_t bud
     const double wanted = std::ceil(static_cast<double>(budget) / 2 * (count / size + band.share));
     const double taken = popularity.size() <= budget ? count : std::min(count, wanted);
     for (std::uint64_t i = 0; i < static_cast<std::uint64_t>(taken); ++i) {
-      const Key key = popularity.key_at(band.first + static_cast<std::uint64_t>(static_cast<double>(i) * (count / taken)));
-      const auto sharers = std::ranges::count_if(all, [&](const Popularity& p) { return p.rank_of(key).has_value(); });
-      sample.push_back({std::string(names.text(key)), count / taken / static_cast<double>(sharers), band.share / taken, id});
+      const Key key = popularity.key_at(band.first +
+                                        static_cast<std::uint64_t>(static_cast<double>(i) * (count / taken)));
+      const auto sharers =
+          std::ranges::count_if(all, [&](const Popularity& p) { return p.rank_of(key).has_value(); });
+      sample.push_back({std::string(names.text(key)), count / taken / static_cast<double>(sharers),
+                        band.share / taken, id});
     }
   }
 }
@@ -50,7 +53,8 @@ class StreamSample {
   void append_to(std::vector<SampledKey>& sample, WorkloadId id, double requests) const {
     const bool is_whole = key_halvings_ == 0;
     for (const auto& [bits, seen] : keys_) {
-      sample.push_back({seen.text, std::ldexp(1.0, key_halvings_), is_whole ? seen.requests / requests : 0, id});
+      sample.push_back(
+          {seen.text, std::ldexp(1.0, key_halvings_), is_whole ? seen.requests / requests : 0, id});
     }
     if (is_whole) return;
     for (const auto& [luck, seen] : requests_) {

@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "base/key_index.hpp"
-#include "workloads/key.hpp"
+#include "workloads/workload.hpp"
 
 namespace stampede {
 
 struct KeyCount {
   Key key;
   std::uint64_t count;
+  /// One that asked for it.
+  WorkloadId workload = 0;
 };
 
 /// Finds the most frequent keys of a stream with a fixed number of counters (Misra and Gries, 1982).

@@ -4,7 +4,8 @@
 
 namespace stampede {
 
-Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names)
+Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end,
+                     KeyNames& names)
     : options_(options),
       id_(id),
       end_(std::min(end, options.until)),

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 
 #include "workloads/popularity.hpp"
 #include "workloads/source.hpp"
@@ -16,6 +18,9 @@ class Generator final : public Source {
   /// A closed loop produces nothing here: its users call `request`.
   void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
   std::vector<KeyCount> hottest() const override;
+  std::uint64_t keys_requested() const override {
+    return std::reduce(rank_counts_.begin(), rank_counts_.end());
+  }
 
   /// The request with this serial number, which alone decides all but its time.
   Arrival request(std::uint64_t serial, Time at);

@@ -43,7 +43,8 @@ KeyNames::Pattern KeyNames::add_pattern(std::string_view text) {
   for (Pattern pattern = 0; pattern < patterns_.size(); ++pattern) {
     const Affixes& earlier = patterns_[pattern];
     if (earlier.prefix == added.prefix && earlier.suffix == added.suffix) return pattern;
-    const bool can_meet = earlier.prefix.starts_with(added.prefix) || added.prefix.starts_with(earlier.prefix);
+    const bool can_meet =
+        earlier.prefix.starts_with(added.prefix) || added.prefix.starts_with(earlier.prefix);
     added.overlaps = added.overlaps || (can_meet && shape == shape_of(earlier.prefix + "0" + earlier.suffix));
   }
   added.spelling = added.prefix + std::string(kMostDigits, ' ') + added.suffix;

@@ -25,7 +25,8 @@ void Replay::produce(std::size_t count, std::vector<Arrival>& arrivals) {
     if (record == nullptr) return;
     const Time at = time_of(*record);
     if (at >= end_) return;
-    const Key key = record->number ? names_.key(KeyNames::kNumbers, *record->number) : names_.key(record->key);
+    const Key key =
+        record->number ? names_.key(KeyNames::kNumbers, *record->number) : names_.key(record->key);
     frequent_.add(key);
     arrivals.push_back({.at = at,
                         .key = key,

@@ -14,6 +14,7 @@ class Replay final : public Source {
 
   void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
   std::vector<KeyCount> hottest() const override { return frequent_.counts(); }
+  std::uint64_t keys_requested() const override { return frequent_.total(); }
   std::optional<double> progress() const override { return reader_->progress(); }
 
  private:

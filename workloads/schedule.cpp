@@ -12,7 +12,8 @@ double Schedule::at(Time time) const {
   if (next == points.begin()) return next->per_second;
   const Point& last = *(next - 1);
   if (next == points.end()) return last.per_second;
-  return std::lerp(last.per_second, next->per_second, to_seconds(time - last.at) / to_seconds(next->at - last.at));
+  return std::lerp(last.per_second, next->per_second,
+                   to_seconds(time - last.at) / to_seconds(next->at - last.at));
 }
 
 double Schedule::peak() const {
@@ -46,7 +47,8 @@ Time Pacer::solve() {
   }
   if (expected_ == 0) return stretch_.start;
   // The root of rate t + slope t^2 / 2 = expected, in the form that is stable for a small slope.
-  const double final_rate = std::sqrt(std::max(0.0, stretch_.rate * stretch_.rate + 2 * stretch_.slope * expected_));
+  const double final_rate =
+      std::sqrt(std::max(0.0, stretch_.rate * stretch_.rate + 2 * stretch_.slope * expected_));
   return stretch_.start + from_seconds(2 * expected_ / (stretch_.rate + final_rate));
 }
 

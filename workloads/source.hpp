@@ -20,6 +20,9 @@ class Source {
   /// The keys asked for most so far, in no order.
   virtual std::vector<KeyCount> hottest() const = 0;
 
+  /// How many keys have been asked for, repeats included.
+  virtual std::uint64_t keys_requested() const = 0;
+
   /// The share of the workload that is behind, if it has an end of its own.
   virtual std::optional<double> progress() const { return std::nullopt; }
 };

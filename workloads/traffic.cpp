@@ -59,15 +59,24 @@ std::uint32_t Traffic::size_of(Key key, WorkloadId workload) const {
 }
 
 std::vector<KeyCount> Traffic::hottest(std::size_t count) const {
-  KeyMap<std::uint64_t> totals;
-  for (const Feed& feed : feeds_) {
-    for (const KeyCount& seen : feed.source->hottest()) totals[seen.key.bits()] += seen.count;
+  KeyMap<KeyCount> totals;
+  for (WorkloadId id = 0; id < feeds_.size(); ++id) {
+    for (const KeyCount& seen : feeds_[id].source->hottest()) {
+      KeyCount& total = totals[seen.key.bits()];
+      total = {seen.key, total.count + seen.count, id};
+    }
   }
   std::vector<KeyCount> counts;
-  for (const auto& [bits, total] : totals) counts.push_back({Key(bits), total});
+  for (const auto& [bits, total] : totals) counts.push_back(total);
   std::ranges::stable_sort(counts, std::greater<>(), &KeyCount::count);
   counts.resize(std::min(count, counts.size()));
   return counts;
+}
+
+std::uint64_t Traffic::keys_requested() const {
+  std::uint64_t total = 0;
+  for (const Feed& feed : feeds_) total += feed.source->keys_requested();
+  return total;
 }
 
 double Traffic::trace_progress() const {

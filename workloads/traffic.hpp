@@ -28,6 +28,7 @@ class Traffic {
 
   /// The keys asked for most so far, most first.
   std::vector<KeyCount> hottest(std::size_t count) const;
+  std::uint64_t keys_requested() const;
   /// The share that has been read of the trace that is furthest behind.
   double trace_progress() const;
   /// Keeps the text of every key that has been read ahead or counted.

@@ -38,7 +38,8 @@ Zipf::Zipf(std::uint64_t ranks, double exponent) : exponent_(exponent) {
 
 /// Vose's construction of Walker's alias table.
 void Zipf::link_aliases(std::vector<double> heights) {
-  const double mean = std::accumulate(heights.begin(), heights.end(), 0.0) / static_cast<double>(heights.size());
+  const double mean =
+      std::accumulate(heights.begin(), heights.end(), 0.0) / static_cast<double>(heights.size());
   std::vector<std::size_t> low;
   std::vector<std::size_t> high;
   for (std::size_t i = 0; i < heights.size(); ++i) ((heights[i] /= mean) < 1 ? low : high).push_back(i);

@@ -10,7 +10,8 @@ Answer CacheServer::serve(Node& node, RequestId id) {
     if (!world_.flights.is_void(request.flight)) keep(node, id);
   } else if (request.stage == Stage::old_owner) {
     const Slot slot = store.find(request.key, world_.now);
-    return slot != kNoSlot && world_.now < store.value(slot).expires ? hand_over(store, slot, id) : Answer::miss;
+    return slot != kNoSlot && world_.now < store.value(slot).expires ? hand_over(store, slot, id)
+                                                                     : Answer::miss;
   } else if (request.stage == Stage::update || request.stage == Stage::remove) {
     request.stage == Stage::update ? keep(node, id) : store.erase(request.key);
     world_.flights.void_lease(request.key);

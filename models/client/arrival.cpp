@@ -16,7 +16,8 @@ std::vector<Stock> stocks_of(const Model& model) {
 
 }  // namespace
 
-Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& hot_keys, const Standing& standing)
+Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& hot_keys,
+                 const Standing& standing)
     : world_(world),
       options_(world.model.clients),
       transport_(transport),
@@ -66,7 +67,8 @@ void Clients::split(const Request& whole) {
   add_parts(whole.key, whole);
   Random random = world_.luck(whole, Draw::keys);
   const std::uint32_t keys = whole.is_read() ? world_.model.workloads[whole.workload].keys_per_read : 1;
-  for (std::uint32_t i = 1; i < keys; ++i) add_parts(traffic_.generator(whole.workload)->draw_key(random), whole);
+  for (std::uint32_t i = 1; i < keys; ++i)
+    add_parts(traffic_.generator(whole.workload)->draw_key(random), whole);
 }
 
 void Clients::add_parts(Key key, const Request& whole) {
@@ -77,9 +79,11 @@ void Clients::add_parts(Key key, const Request& whole) {
   const Reach reach = remedy.reach_of(whole.operation);
   if (reach == Reach::original) return parts_.push_back({key});
   if (reach == Reach::one) {
-    return parts_.push_back({key.copy(remedy.spread, world_.luck(whole, Draw::copy).below(remedy.copies)), &remedy});
+    return parts_.push_back(
+        {key.copy(remedy.spread, world_.luck(whole, Draw::copy).below(remedy.copies)), &remedy});
   }
-  for (std::uint32_t copy = 0; copy < remedy.copies; ++copy) parts_.push_back({key.copy(remedy.spread, copy), &remedy});
+  for (std::uint32_t copy = 0; copy < remedy.copies; ++copy)
+    parts_.push_back({key.copy(remedy.spread, copy), &remedy});
 }
 
 void Clients::launch(const Arrival& arrival, const Request& whole, const Part& part) {
@@ -93,7 +97,8 @@ void Clients::launch(const Arrival& arrival, const Request& whole, const Part& p
     payload.ttl = arrival.ttl;
     payload.size = piece_of(arrival.size, pieces);
     world_.ledger.brief(request.row(), payload);
-    if (minds_sizes_ && payload.size == 0) payload.size = piece_of(traffic_.size_of(part.key, whole.workload), pieces);
+    if (minds_sizes_ && payload.size == 0)
+      payload.size = piece_of(traffic_.size_of(part.key, whole.workload), pieces);
   }
   retries_.note_first_attempt(whole.client);
   attempt(id);

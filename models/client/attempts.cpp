@@ -44,7 +44,8 @@ void Clients::query(RequestId id) {
     return fail_attempt(id);
   }
   const bool is_duplicate = request.is_read() && being_read_[request.row().bits()]++ > 0;
-  const Count purpose = request.is_read() ? (is_duplicate ? Count::db_duplicates : Count::db_first_fills) : Count::db_writes;
+  const Count purpose =
+      request.is_read() ? (is_duplicate ? Count::db_duplicates : Count::db_first_fills) : Count::db_writes;
   ++counts[request.attempt > 1 ? Count::db_retries : purpose];
   ++counts[Count::db_queries];
   transport_.send(id, node);
@@ -71,7 +72,8 @@ void Clients::on_timeout(RequestId id) {
   if (request.stage == Stage::unused || request.is_abandoned || request.deadline != world_.now) return;
   ++world_.counts(request)[Count::timeouts];
   if (request.flight != kNoSlot) {
-    if (const RequestId heir = world_.flights.pass_on(request); heir != kNoSlot) transport_.deliver(heir, Answer::miss, world_.now);
+    if (const RequestId heir = world_.flights.pass_on(request); heir != kNoSlot)
+      transport_.deliver(heir, Answer::miss, world_.now);
   }
   const RequestId next = walk_away(id);
   if (request.stage == Stage::query) {
@@ -83,7 +85,8 @@ void Clients::on_timeout(RequestId id) {
 
 void Clients::on_cache_timeout(RequestId id) {
   const Request& request = world_.requests[id];
-  if (!request.is_at_cache() || request.is_abandoned || request.sent + options_.cache_timeout != world_.now) return;
+  if (!request.is_at_cache() || request.is_abandoned || request.sent + options_.cache_timeout != world_.now)
+    return;
   const RequestId next = walk_away(id);
   world_.requests[next].answer = Answer::unreachable;
   on_reply(next);

@@ -11,7 +11,8 @@ namespace stampede {
 /// the same seed, whenever they come.
 class ClosedLoops {
  public:
-  ClosedLoops(World& world, Traffic& traffic, Clients& clients) : world_(world), traffic_(traffic), clients_(clients) {
+  ClosedLoops(World& world, Traffic& traffic, Clients& clients)
+      : world_(world), traffic_(traffic), clients_(clients) {
     for (WorkloadId id = 0; id < world.model.workloads.size(); ++id) {
       const WorkloadOptions& workload = world.model.workloads[id];
       pauses_.emplace_back(world.model.seed, "think " + workload.name);

@@ -23,13 +23,15 @@ void Endings::succeed(RequestId id, bool is_hit) {
 void Endings::end(const Request& request, Ending ending) {
   if (request.parent != kNoSlot) {
     Gathering& whole = gatherings_[request.parent];
-    ending = whole.ending = {whole.ending.has_failed || ending.has_failed, whole.ending.is_hit && ending.is_hit,
-                             std::max(whole.ending.staleness, ending.staleness)};
+    ending =
+        whole.ending = {whole.ending.has_failed || ending.has_failed, whole.ending.is_hit && ending.is_hit,
+                        std::max(whole.ending.staleness, ending.staleness)};
     if (--whole.parts_left > 0) return;
     if (whole.user) {
       // A user who is answered in no time and does not think would otherwise stop the clock.
       constexpr Duration kShortestCycle{1000};
-      world_.schedule(std::max(world_.now + whole.user->think, request.arrived + kShortestCycle), Happening::user_ready, whole.user->id);
+      world_.schedule(std::max(world_.now + whole.user->think, request.arrived + kShortestCycle),
+                      Happening::user_ready, whole.user->id);
     }
     gatherings_.release(request.parent);
   }

@@ -18,7 +18,8 @@ LocalCaches::LocalCaches(World& world, const HotKeys& hot_keys) : world_(world),
 }
 
 LocalCaches::Bank* LocalCaches::bank_for(Key key, WorkloadId workload) {
-  const auto bank = std::ranges::find(banks_, hot_keys_.find(Effect::local_cache, key, workload), &Bank::rule);
+  const auto bank =
+      std::ranges::find(banks_, hot_keys_.find(Effect::local_cache, key, workload), &Bank::rule);
   return bank == banks_.end() ? nullptr : &*bank;
 }
 
@@ -38,7 +39,8 @@ void LocalCaches::keep(RequestId id) {
   const Request& request = world_.requests[id];
   const Payload& payload = world_.requests.payload(id);
   if (Bank* bank = bank_for(request.key, request.workload)) {
-    bank->of(request.client).put(request.row(), {payload.as_of, world_.now + bank->options.ttl, payload.size}, world_.now);
+    bank->of(request.client)
+        .put(request.row(), {payload.as_of, world_.now + bank->options.ttl, payload.size}, world_.now);
   }
 }
 

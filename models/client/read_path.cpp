@@ -19,7 +19,9 @@ void Clients::read(RequestId id) {
   look_up(id);
 }
 
-void Clients::look_up(RequestId id) { send(id, Stage::lookup, router_.first_cache_node(world_.requests[id])); }
+void Clients::look_up(RequestId id) {
+  send(id, Stage::lookup, router_.first_cache_node(world_.requests[id]));
+}
 
 void Clients::on_lookup(RequestId id) {
   switch (world_.requests[id].answer) {
@@ -35,7 +37,8 @@ void Clients::use_other_copies(const Request& request) {
   if (world_.cache.copies == 1 || !world_.cache.capacity) return;
   for (const NodeId holder : router_.holders(request)) {
     Store& store = *world_.nodes[holder].store;
-    if (const Slot slot = store.find(request.key, world_.now); slot != kNoSlot && holder != request.node) store.use(slot);
+    if (const Slot slot = store.find(request.key, world_.now); slot != kNoSlot && holder != request.node)
+      store.use(slot);
   }
 }
 
@@ -58,7 +61,8 @@ void Clients::on_old_owner(RequestId id) {
 void Clients::fetch(RequestId id) {
   const Request& request = world_.requests[id];
   const bool may_follow = options_.coalesce && request.flight == kNoSlot;
-  if (may_follow && !world_.flights.lead_or_follow(Flights::within_client(request), id)) return transport_.watch(id, kNever);
+  if (may_follow && !world_.flights.lead_or_follow(Flights::within_client(request), id))
+    return transport_.watch(id, kNever);
   query(id);
 }
 
@@ -74,7 +78,8 @@ void Clients::on_leader(RequestId id) {
 void Clients::on_fetched(RequestId id) {
   const Request& request = world_.requests[id];
   world_.requests.payload(id).query_time = world_.now - request.sent;
-  if (request.flight != kNoSlot && !world_.flights.is_lease(request.flight)) transport_.land(id, Answer::value, world_.now);
+  if (request.flight != kNoSlot && !world_.flights.is_lease(request.flight))
+    transport_.land(id, Answer::value, world_.now);
   if (world_.model.cache) fill(id);
   answer_read(id);
 }

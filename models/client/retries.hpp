@@ -16,7 +16,8 @@ namespace stampede {
 /// retry takes a whole one. The bucket is small, so a long calm does not pay for a storm.
 class Retries {
  public:
-  Retries(const RetryOptions& options, std::uint32_t clients) : options_(options), tokens_(options.budget ? clients : 0) {}
+  Retries(const RetryOptions& options, std::uint32_t clients)
+      : options_(options), tokens_(options.budget ? clients : 0) {}
 
   void note_first_attempt(std::uint32_t client) {
     if (options_.budget) tokens_[client] = std::min(kMostTokens, tokens_[client] + *options_.budget);
@@ -29,7 +30,8 @@ class Retries {
       if (tokens_[failed.client] < 1 - kRounding) return std::nullopt;
       tokens_[failed.client] -= 1;
     }
-    const Duration full = std::min(scaled(options_.backoff, std::ldexp(1.0, failed.attempt - 1)), options_.max_backoff);
+    const Duration full =
+        std::min(scaled(options_.backoff, std::ldexp(1.0, failed.attempt - 1)), options_.max_backoff);
     return options_.jitter ? scaled(full, random.uniform()) : full;
   }
 

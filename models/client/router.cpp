@@ -14,7 +14,8 @@ bool Router::spills(Tier tier, const Request& request) const {
 std::pair<NodeId, std::uint8_t> Router::spill(Tier tier, const Request& request) {
   Routing& routing = world_.routing(tier);
   const Arrangement& arrangement = *routing.latest();
-  const double bound = arrangement.policy().options.number("factor") * static_cast<double>(transport_.in_flight(tier) + 1);
+  const double bound =
+      arrangement.policy().options.number("factor") * static_cast<double>(transport_.in_flight(tier) + 1);
   NodeId chosen = 0;
   int passed = -1;
   routing.walk(key_in(tier, request), world_.seen_by(request.client), [&](NodeId node) {
@@ -55,7 +56,9 @@ std::span<const NodeId> Router::first_choices(const Request& request, std::size_
   return chosen_;
 }
 
-std::span<const NodeId> Router::holders(const Request& request) { return first_choices(request, world_.cache.copies); }
+std::span<const NodeId> Router::holders(const Request& request) {
+  return first_choices(request, world_.cache.copies);
+}
 
 std::span<const NodeId> Router::fill_targets(const Request& request) {
   if (request.uses_gutter) return chosen_ = {pick(gutter_, request.key)};
@@ -79,12 +82,14 @@ std::optional<NodeId> Router::detour(const Request& request) {
 }
 
 NodeId Router::database_node(const Request& request) {
-  const NodeId shard = spills(Tier::database, request) ? spill(Tier::database, request).first : owner(Tier::database, request);
+  const NodeId shard =
+      spills(Tier::database, request) ? spill(Tier::database, request).first : owner(Tier::database, request);
   const std::vector<NodeId>& replicas = world_.nodes[shard].replicas;
   if (replicas.empty() || !request.is_read()) return shard;
   // A client cannot tell a hung replica from a slow one.
   chosen_.clear();
-  std::ranges::copy_if(replicas, std::back_inserter(chosen_), [&](NodeId id) { return world_.nodes[id].health != Health::refusing; });
+  std::ranges::copy_if(replicas, std::back_inserter(chosen_),
+                       [&](NodeId id) { return world_.nodes[id].health != Health::refusing; });
   return chosen_.empty() ? shard : chosen_[world_.luck(request, Draw::replica).below(chosen_.size())];
 }
 

@@ -38,11 +38,16 @@ class Router {
   NodeId database_node(const Request& request);
 
  private:
-  static Key key_in(Tier tier, const Request& request) { return tier == Tier::cache ? request.key : request.row(); }
-  static NodeId pick(const std::vector<NodeId>& pool, Key key) { return pool[spread_over(mix(key.bits(), 1), pool.size())]; }
+  static Key key_in(Tier tier, const Request& request) {
+    return tier == Tier::cache ? request.key : request.row();
+  }
+  static NodeId pick(const std::vector<NodeId>& pool, Key key) {
+    return pool[spread_over(mix(key.bits(), 1), pool.size())];
+  }
 
   const HotKeys::Rule* isolation(Tier tier, const Request& request) const {
-    return hot_keys_.find(tier == Tier::cache ? Effect::own_cache_nodes : Effect::own_database_nodes, request.key, request.workload);
+    return hot_keys_.find(tier == Tier::cache ? Effect::own_cache_nodes : Effect::own_database_nodes,
+                          request.key, request.workload);
   }
   bool spills(Tier tier, const Request& request) const;
   std::pair<NodeId, std::uint8_t> spill(Tier tier, const Request& request);

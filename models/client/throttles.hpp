@@ -14,13 +14,16 @@ class Throttles {
   explicit Throttles(double lasting_share) : lasting_share_(lasting_share) {}
 
   /// The share goes linearly from the first to the second over the duration.
-  void add(Time start, Duration duration, std::array<double, 2> share) { throttles_.push_back({start, duration, share}); }
+  void add(Time start, Duration duration, std::array<double, 2> share) {
+    throttles_.push_back({start, duration, share});
+  }
 
   double admitted(Time now) const {
     double share = lasting_share_;
     for (const Throttle& throttle : throttles_) {
       if (now >= throttle.start + throttle.duration) continue;
-      share *= std::lerp(throttle.share[0], throttle.share[1], to_seconds(now - throttle.start) / to_seconds(throttle.duration));
+      share *= std::lerp(throttle.share[0], throttle.share[1],
+                         to_seconds(now - throttle.start) / to_seconds(throttle.duration));
     }
     return share;
   }

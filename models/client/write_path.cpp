@@ -9,16 +9,19 @@ namespace stampede {
 void Clients::write(RequestId id) {
   const Request& request = world_.requests[id];
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, request.key, request.workload);
-  const bool stops_at_cache = rule != nullptr && rule->remedy.flush_every && request.key.spread() != Spread::none;
+  const bool stops_at_cache =
+      rule != nullptr && rule->remedy.flush_every && request.key.spread() != Spread::none;
   stops_at_cache ? send(id, Stage::increment, router_.owner(Tier::cache, request)) : query(id);
 }
 
 void Clients::on_increment(RequestId id) {
   const Request& request = world_.requests[id];
   if (request.answer != Answer::done) return fail_attempt(id);
-  if (request.operation != Operation::reserve || stocks_[request.workload].reserve_blindly(world_.counts(request))) {
+  if (request.operation != Operation::reserve ||
+      stocks_[request.workload].reserve_blindly(world_.counts(request))) {
     world_.ledger.acknowledge(request.key.base(), {.as_of = world_.now});
-    if (const auto* rule = hot_keys_.find(Effect::copies, request.key, request.workload)) write_behind_.absorb(request, *rule);
+    if (const auto* rule = hot_keys_.find(Effect::copies, request.key, request.workload))
+      write_behind_.absorb(request, *rule);
   }
   succeed(id, false);
 }
@@ -29,7 +32,8 @@ bool Clients::changes_row(const Request& request) {
   Stock& stock = stocks_[request.workload];
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, request.key, request.workload);
   if (rule == nullptr || request.key.spread() == Spread::none) return stock.reserve(world_.counts(request));
-  return stock.reserve_from(request.key.copy_index() % rule->remedy.copies, rule->remedy.copies, world_.counts(request));
+  return stock.reserve_from(request.key.copy_index() % rule->remedy.copies, rule->remedy.copies,
+                            world_.counts(request));
 }
 
 void Clients::on_written(RequestId id) {
@@ -46,11 +50,13 @@ void Clients::on_written(RequestId id) {
 /// The client waits for the key's owner, and not for the other nodes that it tells.
 void Clients::invalidate(RequestId id) {
   Request& request = world_.requests[id];
-  const Stage stage = options_.updates_cache && request.operation != Operation::remove ? Stage::update : Stage::remove;
+  const Stage stage =
+      options_.updates_cache && request.operation != Operation::remove ? Stage::update : Stage::remove;
   request.stage = stage;
   world_.requests.payload(id).query_time = world_.now - request.sent;
   const Key row = request.key;
-  if (const auto* rule = hot_keys_.find(Effect::copies, row, request.workload); rule != nullptr && rule->remedy.shares_row) {
+  if (const auto* rule = hot_keys_.find(Effect::copies, row, request.workload);
+      rule != nullptr && rule->remedy.shares_row) {
     request.shares_row = true;
     for (std::uint32_t copy = rule->remedy.copies - 1; copy > 0; --copy) {
       request.key = row.copy(rule->remedy.spread, copy);
@@ -71,7 +77,8 @@ NodeId Clients::tell_all_but_owner(RequestId id) {
   const auto holders = router_.holders(request);
   for (const NodeId holder : holders.subspan(1)) tell(request.stage, holder);
   const auto is_down = [&](NodeId node) { return world_.nodes[node].health != Health::up; };
-  if (const auto spare = router_.gutter_node(request.key); spare && std::ranges::any_of(holders, is_down)) tell(Stage::remove, *spare);
+  if (const auto spare = router_.gutter_node(request.key); spare && std::ranges::any_of(holders, is_down))
+    tell(Stage::remove, *spare);
   return holders.front();
 }
 

@@ -43,13 +43,17 @@ void Arrangement::seat_members(std::uint32_t copies) {
 }
 
 bool Arrangement::places_like(const Arrangement& other) const {
-  const auto placing = [](const Member& m) { return std::tie(m.name, m.weight, m.slots, m.first_key, m.down); };
+  const auto placing = [](const Member& m) {
+    return std::tie(m.name, m.weight, m.slots, m.first_key, m.down);
+  };
   return std::ranges::equal(members_, other.members_, {}, placing, placing);
 }
 
 /// The partitioner's order, except that nodes of a zone that already has a copy wait until enough zones do.
 void Arrangement::walk(std::string_view key, const Visitor& visit) const {
-  const auto offer = [&](std::size_t member) { return places_[member].is_skipped || visit(places_[member].node); };
+  const auto offer = [&](std::size_t member) {
+    return places_[member].is_skipped || visit(places_[member].node);
+  };
   if (zones_wanted_ == 1) return partitioner_->walk(key, offer);
   std::vector<std::uint16_t> zones;
   std::vector<std::size_t> passed;

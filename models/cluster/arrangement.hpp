@@ -43,7 +43,9 @@ class Arrangement {
   std::size_t nodes_up() const { return seats_.size() - given_up_on_.size(); }
   bool has_given_up_on(NodeId node) const { return std::ranges::binary_search(given_up_on_, node); }
   /// Of the weight of all the nodes that are up.
-  double weight_share(NodeId node) const { return node < weights_.size() ? weights_[node] / total_weight_ : 0; }
+  double weight_share(NodeId node) const {
+    return node < weights_.size() ? weights_[node] / total_weight_ : 0;
+  }
   /// The node that the partitioner knows by this index.
   NodeId node_of(std::size_t member) const { return places_[member].node; }
 

@@ -16,7 +16,9 @@ class Flights {
     bool is_lease;
   };
   static Scope lease_on(Key key) { return {key.bits(), true}; }
-  static Scope within_client(const Request& request) { return {mix(request.row().bits(), request.client), false}; }
+  static Scope within_client(const Request& request) {
+    return {mix(request.row().bits(), request.client), false};
+  }
 
   explicit Flights(Requests& requests) : requests_(requests) {}
 

@@ -20,8 +20,6 @@ struct Node : NodeState {
   std::uint32_t in_flight = 0;
   /// An event will come when its first server is free.
   bool will_wake = false;
-  /// Whether it has been listed since the last window ended.
-  bool was_listed = false;
   /// When its link will have sent all that it has been given.
   Time link_free{};
   /// How often it has lost its data, and how often its health has changed.
@@ -31,10 +29,6 @@ struct Node : NodeState {
   void wipe() {
     if (store) store = std::make_unique<Store>(store->options());
     ++wipes;
-  }
-  void list(bool listed) {
-    is_listed = listed;
-    was_listed = was_listed || listed;
   }
 };
 

@@ -38,7 +38,8 @@ inline constexpr std::size_t kMostNodes = 65'000;
 
 /// What the two tiers have in common.
 struct TierOptions {
-  /// A member without a name gets the next of `cache-1`, `cache-2`, ...; one without a zone, the next of `zones`.
+  /// A member without a name gets the next of `cache-1`, `cache-2`, ...; one without a zone, the next of
+  /// `zones`.
   std::vector<Member> members;
   std::vector<std::string> zones;
   Policy<PartitionerKind> partitioner;

@@ -35,7 +35,8 @@ void Routing::walk(Key key, Time seen, const Arrangement::Visitor& visit) {
 std::optional<NodeId> Routing::detour(Key key, std::uint32_t client) {
   for (std::size_t i = 1; i < epochs_.size(); ++i) {
     const NodeId before = epochs_[i - 1].placement.owner(key);
-    if (before != epochs_[i].placement.owner(key) && epochs_[i].handover->redirects(key, client)) return before;
+    if (before != epochs_[i].placement.owner(key) && epochs_[i].handover->redirects(key, client))
+      return before;
   }
   return std::nullopt;
 }
@@ -49,10 +50,13 @@ void Routing::note_fill(Key key) {
 }
 
 std::size_t Routing::index_of(const Handover& handover) const {
-  return std::ranges::find(epochs_, &handover, [](const Epoch& e) { return e.handover.get(); }) - epochs_.begin();
+  return std::ranges::find(epochs_, &handover, [](const Epoch& e) { return e.handover.get(); }) -
+         epochs_.begin();
 }
 
-NodeId Routing::source(const Handover& handover, Key key, Time now) { return trace(key, now, &handover).owner; }
+NodeId Routing::source(const Handover& handover, Key key, Time now) {
+  return trace(key, now, &handover).owner;
+}
 
 std::pair<NodeId, NodeId> Routing::move_of(const Handover& handover, Key key) {
   const std::size_t i = index_of(handover);

@@ -15,13 +15,17 @@ class Routing {
  public:
   explicit Routing(Placement first) { epochs_.push_back({std::move(first), -kNever}); }
 
-  NodeId owner(Key key, Time seen) { return is_settled() ? epochs_[0].placement.owner(key) : trace(key, seen).owner; }
+  NodeId owner(Key key, Time seen) {
+    return is_settled() ? epochs_[0].placement.owner(key) : trace(key, seen).owner;
+  }
   /// Visits the owner, then the other nodes in the key's order of preference.
   void walk(Key key, Time seen, const Arrangement::Visitor& visit);
 
   bool is_settled() const { return epochs_.size() == 1; }
   /// The node that a miss should ask before the database, and that a write must reach too.
-  std::optional<NodeId> old_owner(Key key, Time seen) { return is_settled() ? std::nullopt : trace(key, seen).fallback; }
+  std::optional<NodeId> old_owner(Key key, Time seen) {
+    return is_settled() ? std::nullopt : trace(key, seen).fallback;
+  }
   /// The node that this client asks in vain, to be redirected.
   std::optional<NodeId> detour(Key key, std::uint32_t client);
   /// Tells every handover in progress.

@@ -20,7 +20,8 @@ std::shared_ptr<const Arrangement> seat_tier(const Model& model, const Census& c
   std::vector<Seat> seats;
   for (Member member : options.members) {
     if (member.name.empty()) member.name = namer.member(tier);
-    if (member.zone.empty() && !options.zones.empty()) member.zone = options.zones[seats.size() % options.zones.size()];
+    if (member.zone.empty() && !options.zones.empty())
+      member.zone = options.zones[seats.size() % options.zones.size()];
     seats.push_back({member, static_cast<NodeId>(nodes.size())});
     std::ranges::move(new_nodes(model, tier, member, nodes.size(), namer), std::back_inserter(nodes));
   }
@@ -28,7 +29,8 @@ std::shared_ptr<const Arrangement> seat_tier(const Model& model, const Census& c
                                        traffic_sample(model, census, Time{}));
 }
 
-std::vector<NodeId> add_pool(const NodeState& like, std::uint32_t count, NodeNamer& namer, std::vector<NodeState>& nodes) {
+std::vector<NodeId> add_pool(const NodeState& like, std::uint32_t count, NodeNamer& namer,
+                             std::vector<NodeState>& nodes) {
   check_node_count(nodes.size() + count);
   std::vector<NodeId> pool;
   while (pool.size() < count) {
@@ -47,8 +49,9 @@ NodeNamer::NodeNamer(const Model& model, const std::vector<NodeState>& nodes) {
     for (const Member& member : model.tier(tier).members) taken_.insert(member.name);
   }
   for (const EventOptions& event : model.events) {
-    if (event.action != Action::join && event.action != Action::replace) continue;
-    for (const Member& member : event.action == Action::join ? event.nodes.named : event.with) taken_.insert(member.name);
+    taken_.insert(event.with.begin(), event.with.end());
+    if (event.action != Action::join) continue;
+    for (const Member& member : event.nodes.named) taken_.insert(member.name);
   }
 }
 
@@ -61,7 +64,8 @@ std::string NodeNamer::next(const std::string& stem) {
   }
 }
 
-std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count, NodeNamer& namer) {
+std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count,
+                                 NodeNamer& namer) {
   const std::size_t replicas = tier == Tier::database ? model.database.replicas : 0;
   check_node_count(count + 1 + replicas);
   const std::vector<std::string>& zones = model.tier(tier).zones;
@@ -81,7 +85,8 @@ Arrangement::TrafficSample traffic_sample(const Model& model, const Census& cens
   return [&model, &census, time] {
     const std::vector<double> shares = census.workload_shares(time, model.least_latency());
     std::vector<KeyTraffic> sample;
-    for (const SampledKey& key : census.keys()) sample.push_back({key.text, key.share * shares[key.workload]});
+    for (const SampledKey& key : census.keys())
+      sample.push_back({key.text, key.share * shares[key.workload]});
     return sample;
   };
 }
@@ -91,15 +96,17 @@ Standing initial_standing(const Model& model, const Census& census) {
   NodeNamer namer(model, {});
   for (const Tier tier : kTiers) {
     if (!model.has(tier)) continue;
-    standing.arrangements[tier] =
-        blaming(model.tier(tier).origin, [&] { return seat_tier(model, census, tier, namer, standing.nodes); });
+    standing.arrangements[tier] = blaming(
+        model.tier(tier).origin, [&] { return seat_tier(model, census, tier, namer, standing.nodes); });
   }
   if (model.cache && model.cache->gutter) {
-    standing.gutter = add_pool({.name = "gutter", .role = Role::gutter}, model.cache->gutter->nodes, namer, standing.nodes);
+    standing.gutter =
+        add_pool({.name = "gutter", .role = Role::gutter}, model.cache->gutter->nodes, namer, standing.nodes);
   }
   for (const HotKeyOptions& hot : model.hot_keys) {
     const Tier tier = hot.remedy.effect == Effect::own_cache_nodes ? Tier::cache : Tier::database;
-    const NodeState like{.name = stem_of(tier) + "-hot", .tier = tier, .role = Role::isolated, .is_listed = false};
+    const NodeState like{
+        .name = stem_of(tier) + "-hot", .tier = tier, .role = Role::isolated, .is_listed = false};
     standing.isolated.push_back(add_pool(like, hot.remedy.own_nodes, namer, standing.nodes));
   }
   return standing;

@@ -62,7 +62,8 @@ class NodeNamer {
 };
 
 /// A member of a tier, followed by its replicas, for a cluster that has `count` nodes so far.
-std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count, NodeNamer& namer);
+std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count,
+                                 NodeNamer& namer);
 
 /// The census as a partitioner wants it. It is not taken unless the function is called.
 Arrangement::TrafficSample traffic_sample(const Model& model, const Census& census, Time time);

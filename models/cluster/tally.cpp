@@ -17,7 +17,8 @@ std::optional<Latency> latency_of(Histogram& histogram) {
 }
 
 std::uint32_t narrowed(std::uint64_t count) {
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(count, std::numeric_limits<std::uint32_t>::max()));
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(count, std::numeric_limits<std::uint32_t>::max()));
 }
 
 }  // namespace
@@ -35,7 +36,8 @@ Tally::Tally(const Model& model, bool keeps_nodes)
 
 void Tally::begin_window(Time now) {
   if (std::ssize(recording_.windows) == kMostWindows) {
-    throw InputError(fmt::format("the trace lasts more than the limit of {} windows; widen `window`", kMostWindows));
+    throw InputError(
+        fmt::format("the trace lasts more than the limit of {} windows; widen `window`", kMostWindows));
   }
   current_start_ = now;
   current_row_ = rows_.size();
@@ -53,6 +55,7 @@ void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
 
 void Tally::end_window(Time now, std::span<Node> nodes, bool is_last) {
   if (keeps_nodes_) recording_.nodes.resize(nodes.size());
+  recording_.offered.resize(nodes.size());
   for (std::size_t id = 0; id < nodes.size(); ++id) sample(nodes[id], static_cast<NodeId>(id), now);
   recording_.duration = now;
   if (is_last) return;
@@ -64,7 +67,8 @@ void Tally::sample(Node& node, NodeId id, Time now) {
   const Station::Load load = node.station.take_load(now);
   const std::uint64_t offered = std::exchange(node.offered, 0);
   const std::size_t items = node.store ? node.store->live_items(now) : 0;
-  if (!std::exchange(node.was_listed, node.is_listed) && offered == 0 && load.utilization == 0) return;
+  if (!node.is_listed && offered == 0 && load.utilization == 0) return;
+  if (recording_.windows.size() > recording_.skipped_windows) recording_.offered[id] += offered;
   if (keeps_nodes_) {
     recording_.nodes[id].push_back({narrowed(recording_.windows.size() - 1), narrowed(offered),
                                     static_cast<float>(load.utilization), load.queue_max, narrowed(items)});
@@ -86,7 +90,8 @@ void Tally::close_settled_windows() {
   const auto is_settled = [](const Outcomes& row) {
     return row.counts(Count::requests) == row.counts(Count::completed) + row.counts(Count::failed);
   };
-  while (!open_.empty() && std::ranges::all_of(std::span(rows_).subspan(first_open_row_, workloads_), is_settled)) {
+  while (!open_.empty() &&
+         std::ranges::all_of(std::span(rows_).subspan(first_open_row_, workloads_), is_settled)) {
     const std::size_t window = first_open_row_ / workloads_;
     Histogram all;
     for (std::size_t workload = 0; workload < workloads_; ++workload, ++first_open_row_, open_.pop_front()) {

@@ -7,7 +7,8 @@ namespace stampede {
 namespace {
 
 bool ever_bounds_load(const Model& model, Tier tier) {
-  return model.tier(tier).partitioner.kind->bounds_load || std::ranges::any_of(model.events, [&](const EventOptions& e) {
+  return model.tier(tier).partitioner.kind->bounds_load ||
+         std::ranges::any_of(model.events, [&](const EventOptions& e) {
            return e.action == Action::repartition && e.tier == tier && e.partitioner.kind->bounds_load;
          });
 }
@@ -37,7 +38,8 @@ void Transport::send(RequestId id, NodeId to) {
   if (node.health != Health::up) return turn_away(node, id);
 
   const bool is_idle = node.station.waiting() == 0 && node.station.has_free_server(world_.now);
-  if (!is_idle && node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
+  if (!is_idle && node.station.is_full())
+    return deliver(id, Answer::rejected, world_.now + round_trip(request));
   count_in_flight(node, 1);
   if (is_idle) return serve(node, id);
   node.station.enqueue(id);
@@ -52,7 +54,8 @@ void Transport::post(RequestId id, Stage stage, NodeId to) {
 }
 
 void Transport::run_errand(NodeId to, std::uint32_t bytes, Sequel sequel) {
-  const RequestId id = world_.requests.add({.luck = static_cast<std::uint32_t>(errand_luck_()), .stage = Stage::errand});
+  const RequestId id = world_.requests.add(
+      Request{.luck = static_cast<std::uint32_t>(errand_luck_()), .stage = Stage::errand});
   world_.requests.payload(id).size = bytes;
   if (!sequel) return post(id, Stage::errand, to);
   sequels_[world_.requests[id].parent = sequels_.acquire()] = std::move(sequel);
@@ -64,11 +67,13 @@ void Transport::on_errand_reply(RequestId id) {
   const Sequel sequel = std::move(sequels_[request.parent]);
   sequels_.release(request.parent);
   discard(id);
-  if (world_.now < world_.end) sequel(request.answer != Answer::unreachable && request.answer != Answer::rejected);
+  if (world_.now < world_.end)
+    sequel(request.answer != Answer::unreachable && request.answer != Answer::rejected);
 }
 
 void Transport::wake_when_free(Node& node, NodeId id) {
-  if (!std::exchange(node.will_wake, true)) world_.schedule(node.station.next_free(), Happening::server_free, id);
+  if (!std::exchange(node.will_wake, true))
+    world_.schedule(node.station.next_free(), Happening::server_free, id);
 }
 
 void Transport::on_server_free(NodeId id) {
@@ -97,7 +102,8 @@ void Transport::serve(Node& node, RequestId id) {
   if (counts_in_flight_[node.tier]) world_.schedule(answered, Happening::answer_lands, request.node);
   if (request.stage == Stage::query) count_database_time(request, served - world_.now, answered);
   if (answer == Answer::value && ends_early(id, answered)) {
-    world_.tally.complete(request.arrived, request.workload, answered - request.arrived, request.attempt == 1);
+    world_.tally.complete(request.arrived, request.workload, answered - request.arrived,
+                          request.attempt == 1);
     return world_.requests.remove(id);
   }
   answer == Answer::pending ? watch(id, kNever) : deliver(id, answer, answered);
@@ -116,9 +122,10 @@ Duration Transport::with_transfer(Node& node, RequestId id, Answer answer, Durat
   const std::optional<Bytes>& bandwidth = tiers_[node.tier]->bandwidth;
   if (!bandwidth) return service;
   const Request& request = world_.requests[id];
-  const bool sends_value = request.stage == Stage::query
-                               ? request.operation == Operation::write
-                               : request.stage == Stage::fill || request.stage == Stage::update || request.stage == Stage::errand;
+  const bool sends_value =
+      request.stage == Stage::query
+          ? request.operation == Operation::write
+          : request.stage == Stage::fill || request.stage == Stage::update || request.stage == Stage::errand;
   if (!sends_value && answer != Answer::value) return service;
   const Duration transfer = from_seconds(world_.requests.payload(id).size / static_cast<double>(*bandwidth));
   node.link_free = std::min(std::max(node.link_free, world_.now) + transfer, kNever);
@@ -173,7 +180,8 @@ void Transport::watch(RequestId id, Time until) {
 void Transport::deliver(RequestId id, Answer answer, Time at) {
   Request& request = world_.requests[id];
   request.answer = answer;
-  if (request.is_abandoned && request.stage != Stage::query) return discard(id);  // a late query may still fill
+  if (request.is_abandoned && request.stage != Stage::query)
+    return discard(id);  // a late query may still fill
   watch(id, at);
   world_.schedule(at, Happening::reply, id);
 }

@@ -62,7 +62,6 @@ NodeId World::add_node(NodeState state) {
   const Tier tier = state.tier;
   nodes.push_back({std::move(state), Station(model.tier(tier).station)});
   Node& node = nodes.back();
-  node.was_listed = node.is_listed;
   if (tier == Tier::cache) {
     node.store = std::make_unique<Store>(StoreOptions{.capacity = cache.capacity,
                                                       .eviction = cache.eviction,
@@ -73,7 +72,8 @@ NodeId World::add_node(NodeState state) {
                                                       .count_until = std::min(end, kLongestTime)});
   }
   // A station reports its load since it last did, which for a new one is the start of this window.
-  if (const Time window_start = now - now % model.window; window_start > Time{}) node.station.take_load(window_start);
+  if (const Time window_start = now - now % model.window; window_start > Time{})
+    node.station.take_load(window_start);
   return static_cast<NodeId>(nodes.size() - 1);
 }
 

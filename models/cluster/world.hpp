@@ -29,26 +29,40 @@ enum class Happening : std::uint8_t {
 };
 
 /// The random choices made for a request. Each has its own draw, whichever others were made.
-enum class Draw : std::uint8_t { service, network, ttl, early_refresh, backoff, replica, lag, copy, throttle, keys };
+enum class Draw : std::uint8_t {
+  service,
+  network,
+  ttl,
+  early_refresh,
+  backoff,
+  replica,
+  lag,
+  copy,
+  throttle,
+  keys
+};
 
 /// The state of one run, which all its parts share.
 struct World {
   World(const Model& described, const Standing& standing, bool keeps_nodes);
 
-  void schedule(Time at, Happening what, std::uint32_t subject) { events.push(at, static_cast<std::uint8_t>(what), subject); }
+  void schedule(Time at, Happening what, std::uint32_t subject) {
+    events.push(at, static_cast<std::uint8_t>(what), subject);
+  }
   /// Does something at that time, unless the run has ended by then.
   void at(Time time, std::function<void()> action);
   void perform(Slot action);
 
   Random luck(const Request& request, Draw draw) const {
     return luck_stream[request.luck | std::uint64_t{request.attempt} << 32 |
-                       static_cast<std::uint64_t>(request.stage) << 40 | static_cast<std::uint64_t>(draw) << 48];
+                       static_cast<std::uint64_t>(request.stage) << 40 |
+                       static_cast<std::uint64_t>(draw) << 48];
   }
   Counts& counts(const Request& request) { return tally.counts(request.arrived, request.workload); }
 
   NodeId add_node(NodeState state);
   Placement placement_of(std::shared_ptr<const Arrangement> arrangement);
-  Routing& routing(Tier tier) { return routings[tier == Tier::cache ? 0 : routings.size() - 1]; }
+  Routing& routing(Tier tier) { return tier == Tier::cache ? routings.front() : routings.back(); }
   /// The tier's membership as this client knows it is that of this time.
   Time seen_by(std::uint32_t client) const { return view_delays.empty() ? now : now - view_delays[client]; }
 

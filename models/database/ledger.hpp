@@ -35,7 +35,8 @@ class Ledger {
   Time overwritten(Key row, Time as_of) const {
     const Row* known = rows_.find(row.bits());
     if (known == nullptr || as_of < known->commits.back()) return as_of;
-    return *std::ranges::find_if(known->commits.rbegin(), known->commits.rend(), [&](Time t) { return t > as_of; });
+    return *std::ranges::find_if(known->commits.rbegin(), known->commits.rend(),
+                                 [&](Time t) { return t > as_of; });
   }
 
  private:

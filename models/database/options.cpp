@@ -17,4 +17,14 @@ double DatabaseOptions::contention(double running) const {
   return running / per_second / to_seconds(service.mean());  // Little's law
 }
 
+double DatabaseOptions::most_per_second() const {
+  const auto per_second = [&](double running) {
+    return running / contention(running) / to_seconds(service.mean());
+  };
+  double most = per_second(station.concurrency);
+  for (const Throughput& row : throughput)
+    most = std::max(most, per_second(std::min<double>(row.concurrency, station.concurrency)));
+  return most;
+}
+
 }  // namespace stampede

@@ -25,6 +25,8 @@ struct DatabaseOptions : TierOptions {
 
   /// How many times longer than `service` a query takes when this many run at once.
   double contention(double running) const;
+  /// The queries a second that one node can serve at its best concurrency.
+  double most_per_second() const;
 };
 
 }  // namespace stampede

@@ -12,7 +12,8 @@ Duration DatabaseServer::serve(Node& node, RequestId id, Duration service) {
   }
   const bool locks = options_.row_lock && request.stage == Stage::query && !request.is_read();
   const Time begins = locks ? lock(request.row(), service) : now;
-  const Duration lag = node.role == Role::replica ? options_.replica_lag.draw(world_.luck(request, Draw::lag)) : Duration{};
+  const Duration lag =
+      node.role == Role::replica ? options_.replica_lag.draw(world_.luck(request, Draw::lag)) : Duration{};
   world_.requests.payload(id).as_of = begins - lag;
   return begins - now + service;
 }

@@ -13,11 +13,28 @@
 
 namespace stampede {
 
-enum class Action : std::uint8_t { join, leave, crash, flush, restart, replace, reweight, repartition, slow, throttle };
+enum class Action : std::uint8_t {
+  join,
+  leave,
+  crash,
+  flush,
+  restart,
+  replace,
+  reweight,
+  repartition,
+  slow,
+  throttle
+};
 inline constexpr std::array<std::string_view, 10> kActionNames{
     "join", "leave", "crash", "flush", "restart", "replace", "reweight", "repartition", "slow", "throttle"};
 
 constexpr std::string_view name_of(Action action) { return kActionNames[static_cast<std::size_t>(action)]; }
+
+/// Whether keys change owner by plan, and so under a rebalancing strategy.
+constexpr bool changes_membership(Action action) {
+  return action == Action::join || action == Action::leave || action == Action::replace ||
+         action == Action::reweight || action == Action::repartition;
+}
 
 /// Which nodes an event acts on. With neither names nor a count, all of them.
 struct NodeChoice {
@@ -41,17 +58,17 @@ struct EventOptions {
   std::optional<std::size_t> batch;
   Duration every{};
 
-  Policy<RebalanceKind> rebalance;                 // a change of membership
-  bool hangs = false;                              // crash, restart
-  Duration eject_after = kNever;                   // crash, restart
-  bool keep_data = false;                          // restart
-  std::vector<Member> with;                        // replace
-  bool keep_position = true;                       // replace
-  Policy<PartitionerKind> partitioner;             // repartition
-  double factor = 1;                               // slow
-  std::array<double, 2> share{1, 1};               // throttle: at its start and at its end
-  std::optional<double> weight;                    // reweight: for the nodes that do not give their own
-  Duration duration = kNever;                      // restart's downtime, slow, throttle
+  Policy<RebalanceKind> rebalance;      // a change of membership
+  bool hangs = false;                   // crash, restart
+  Duration eject_after = kNever;        // crash, restart
+  bool keep_data = false;               // restart
+  std::vector<std::string> with;        // replace
+  bool keep_position = true;            // replace
+  Policy<PartitionerKind> partitioner;  // repartition
+  double factor = 1;                    // slow
+  std::array<double, 2> share{1, 1};    // throttle: at its start and at its end
+  std::optional<double> weight;         // reweight: for the nodes that do not give their own
+  Duration duration = kNever;           // restart's downtime, slow, throttle
 };
 
 }  // namespace stampede

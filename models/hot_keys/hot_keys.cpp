@@ -10,14 +10,18 @@ constexpr double kCountersPerHotKey = 20;
 
 }  // namespace
 
-HotKeys::HotKeys(World& world, const Traffic& traffic, const Standing& standing) : world_(world), traffic_(traffic) {
+HotKeys::HotKeys(World& world, const Traffic& traffic, const Standing& standing)
+    : world_(world), traffic_(traffic) {
   rules_.reserve(world.model.hot_keys.size());  // actions hold on to them
   for (const HotKeyOptions& options : world.model.hot_keys) {
-    Rule& rule = rules_.emplace_back(Rule{options, options.remedy, rules_.size(), standing.isolated[rules_.size()]});
-    for (const std::string& text : options.keys) rule.keys[world.names.pin(world.names.key(text)).bits()] = true;
+    Rule& rule =
+        rules_.emplace_back(Rule{options, options.remedy, rules_.size(), standing.isolated[rules_.size()]});
+    for (const std::string& text : options.keys)
+      rule.keys[world.names.pin(world.names.key(text)).bits()] = true;
     if (options.detect) {
       rule.detector.emplace(static_cast<std::size_t>(kCountersPerHotKey / options.detect->share));
-      world.at(options.from + options.detect->every, [this, &rule, how = *options.detect] { detect(rule, how); });
+      world.at(options.from + options.detect->every,
+               [this, &rule, how = *options.detect] { detect(rule, how); });
     } else {
       world.at(options.from, [this, &rule] { list_nodes(rule); });
     }
@@ -39,7 +43,7 @@ bool HotKeys::covers(const Rule& rule, Key key, WorkloadId workload) const {
 }
 
 void HotKeys::list_nodes(const Rule& rule) {
-  for (const NodeId node : rule.nodes) world_.nodes[node].list(true);
+  for (const NodeId node : rule.nodes) world_.nodes[node].is_listed = true;
 }
 
 void HotKeys::observe(Key key) {
@@ -51,7 +55,7 @@ void HotKeys::observe(Key key) {
 void HotKeys::detect(Rule& rule, const DetectOptions& options) {
   if (!rule.detector) return;
   const double threshold = options.share * static_cast<double>(rule.detector->total());
-  for (const auto [key, count] : rule.detector->counts()) {
+  for (const auto [key, count, workload] : rule.detector->counts()) {
     if (static_cast<double>(count) < threshold || rule.keys.contains(key.bits())) continue;
     rule.keys[world_.names.pin(key).bits()] = true;
     list_nodes(rule);

@@ -8,7 +8,8 @@ using namespace std::chrono_literals;
 Remedy copied(const Options& options, std::string_view count, Reach reads, Reach writes) {
   const std::string& spread = options.text("spread");
   return {.copies = static_cast<std::uint32_t>(options.count(count)),
-          .spread = spread == "suffix" ? Spread::suffix : (spread == "prefix" ? Spread::prefix : Spread::distinct),
+          .spread =
+              spread == "suffix" ? Spread::suffix : (spread == "prefix" ? Spread::prefix : Spread::distinct),
           .reads = reads,
           .writes = writes};
 }
@@ -63,7 +64,8 @@ std::vector<RemedyKind> remedies_for(Tier first_tier) {
 }  // namespace
 
 std::span<const RemedyKind> remedy_kinds(Tier first_tier) {
-  static const PerTier<std::vector<RemedyKind>> kinds{{remedies_for(Tier::cache), remedies_for(Tier::database)}};
+  static const PerTier<std::vector<RemedyKind>> kinds{
+      {remedies_for(Tier::cache), remedies_for(Tier::database)}};
   return kinds[first_tier];
 }
 

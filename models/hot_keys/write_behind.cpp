@@ -4,8 +4,14 @@
 
 namespace stampede {
 
-WriteBehind::WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys, std::span<Stock> stocks)
-    : world_(world), transport_(transport), router_(router), hot_keys_(hot_keys), stocks_(stocks), changes_(hot_keys.rules().size()) {
+WriteBehind::WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys,
+                         std::span<Stock> stocks)
+    : world_(world),
+      transport_(transport),
+      router_(router),
+      hot_keys_(hot_keys),
+      stocks_(stocks),
+      changes_(hot_keys.rules().size()) {
   for (const HotKeys::Rule& rule : hot_keys.rules()) {
     if (const auto every = rule.remedy.flush_every) {
       world.at(rule.options.from, [this, &rule, every] { sum_every(rule, *every); });
@@ -46,8 +52,11 @@ void WriteBehind::sum_counter(Request last, const Remedy& remedy) {
     transport_.run_errand(router_.owner(Tier::cache, last), kCounterBytes);
   }
 
-  const RequestId id = world_.requests.add(
-      {.key = total, .arrived = world_.now, .luck = last.luck, .client = last.client, .workload = last.workload});
+  const RequestId id = world_.requests.add(Request{.key = total,
+                                                   .arrived = world_.now,
+                                                   .luck = last.luck,
+                                                   .client = last.client,
+                                                   .workload = last.workload});
   world_.requests.payload(id).as_of = world_.now;
   world_.requests.payload(id).size = kCounterBytes;
   const Request& request = world_.requests[id];
@@ -58,7 +67,8 @@ void WriteBehind::sum_counter(Request last, const Remedy& remedy) {
   transport_.run_errand(shard, kCounterBytes);
 
   world_.routing(Tier::cache).note_write(total);
-  for (const NodeId holder : router_.holders(request)) transport_.post(world_.requests.copy(id), Stage::fill, holder);
+  for (const NodeId holder : router_.holders(request))
+    transport_.post(world_.requests.copy(id), Stage::fill, holder);
   transport_.discard(id);
 }
 

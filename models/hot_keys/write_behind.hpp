@@ -13,7 +13,8 @@ namespace stampede {
 /// reads every copy, stores the total where reads find it, and writes the total to the database.
 class WriteBehind {
  public:
-  WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys, std::span<Stock> stocks);
+  WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys,
+              std::span<Stock> stocks);
 
   /// A cache node has taken this increment.
   void absorb(const Request& request, const HotKeys::Rule& rule);

@@ -60,12 +60,14 @@ std::optional<Migration::Copy> CacheMigration::next_copy() {
 /// It is the source's item as it is now that arrives, so no write made meanwhile is lost.
 void CacheMigration::on_copied(const Copy& copy) {
   Store& source = *world_.nodes[routing().source(*this, copy.key, world_.now)].store;
-  if (const Slot slot = source.find(copy.key, world_.now); slot != kNoSlot && waiting_.contains(copy.key.bits())) {
+  if (const Slot slot = source.find(copy.key, world_.now);
+      slot != kNoSlot && waiting_.contains(copy.key.bits())) {
     const Value value = source.value(slot);
     if (is_slotted()) source.erase(copy.key);
     std::uint32_t left = world_.cache.copies;
     routing().placement_after(*this).walk(copy.key, [&](NodeId holder) {
-      if (world_.nodes[holder].health == Health::up) world_.nodes[holder].store->put(copy.key, value, world_.now);
+      if (world_.nodes[holder].health == Health::up)
+        world_.nodes[holder].store->put(copy.key, value, world_.now);
       return --left > 0;
     });
   }
@@ -91,9 +93,7 @@ bool CacheMigration::redirects(Key key, std::uint32_t client) {
 }
 
 /// A write makes the old item worthless, so if its lot is on the move the key switches without it.
-void CacheMigration::note_write(Key key) {
-  lot_of(key) <= open_lot_ ? let_switch(key) : enlist(key);
-}
+void CacheMigration::note_write(Key key) { lot_of(key) <= open_lot_ ? let_switch(key) : enlist(key); }
 
 void CacheMigration::note_fill(Key key) {
   if (lot_of(key) > open_lot_) enlist(key);

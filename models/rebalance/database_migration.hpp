@@ -27,7 +27,8 @@ class DatabaseMigration final : public Migration {
     if (static_cast<double>(launched_) >= std::round(rows_)) return std::nullopt;
     const auto drawn = std::ranges::lower_bound(rows_up_to_, luck_[launched_++].uniform() * rows_);
     const Transfer& transfer = transfers_[drawn - rows_up_to_.begin()];
-    return Copy{transfer.from, transfer.to, static_cast<std::uint32_t>(std::min(transfer.mean_bytes, 0x1p31))};
+    return Copy{transfer.from, transfer.to,
+                static_cast<std::uint32_t>(std::min(transfer.mean_bytes, 0x1p31))};
   }
 
   void on_copied(const Copy& /*copy*/) override { ++copied_; }

@@ -15,7 +15,8 @@ std::unique_ptr<Handover> build_handover(const HandoverSetup& setup) {
 }
 
 std::unique_ptr<Handover> build_migration(const HandoverSetup& setup) {
-  return setup.tier == Tier::cache ? build_handover<CacheMigration>(setup) : build_handover<DatabaseMigration>(setup);
+  return setup.tier == Tier::cache ? build_handover<CacheMigration>(setup)
+                                   : build_handover<DatabaseMigration>(setup);
 }
 
 }  // namespace

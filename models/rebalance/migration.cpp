@@ -27,7 +27,8 @@ void Migration::launch(const Copy& copy) {
   ++under_way_;
   transport_.run_errand(copy.from, copy.bytes, [this, copy](bool was_read) {
     if (!was_read) return end_copy(copy, false);
-    transport_.run_errand(copy.to, copy.bytes, [this, copy](bool was_written) { end_copy(copy, was_written); });
+    transport_.run_errand(copy.to, copy.bytes,
+                          [this, copy](bool was_written) { end_copy(copy, was_written); });
   });
 }
 
@@ -37,7 +38,8 @@ void Migration::end_copy(Copy copy, bool was_made) {
     ++world_.tally.counts(world_.now, 0)[Count::migrated];
     return on_copied(copy);
   }
-  const bool are_up = world_.nodes[copy.from].health == Health::up && world_.nodes[copy.to].health == Health::up;
+  const bool are_up =
+      world_.nodes[copy.from].health == Health::up && world_.nodes[copy.to].health == Health::up;
   if (are_up || on_unreachable(copy)) to_repeat_.push_back(copy);
 }
 

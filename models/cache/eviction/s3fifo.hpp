@@ -30,7 +30,9 @@ class S3Fifo final : public Eviction {
     expected_a_ghost_ ? promote(slot) : small_.push(slot);
   }
 
-  void used(Slot slot) override { marks_[slot].uses = std::min<std::uint8_t>(marks_[slot].uses + 1, kMostUses); }
+  void used(Slot slot) override {
+    marks_[slot].uses = std::min<std::uint8_t>(marks_[slot].uses + 1, kMostUses);
+  }
 
   Slot victim() override {
     if (main_weight_ <= main_share_) {

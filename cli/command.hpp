@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/scenario/scenario.hpp"
+
+namespace stampede {
+
+enum class Exit : std::uint8_t { done = 0, failed = 1, bad_input = 2, expectation_missed = 3 };
+
+struct Flag {
+  std::string_view name;
+  /// What its value is called in the help; empty for a switch.
+  std::string_view value;
+  std::string_view help;
+  bool repeats = false;
+};
+
+/// What the user typed after a command's name. A value of the wrong kind is an `InputError`.
+struct Arguments {
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>, std::less<>> flags;
+
+  bool has(std::string_view flag) const { return flags.contains(flag); }
+  std::vector<std::string> all(std::string_view flag) const;
+  std::optional<std::string> find(std::string_view flag) const;
+  std::string required(std::string_view flag) const;
+  std::int64_t count(std::string_view flag, std::int64_t fallback, std::int64_t least,
+                     std::int64_t most) const;
+
+  /// The scenario that an operand names, with `--set` and `--seed`.
+  ScenarioSource scenario(std::size_t operand = 0) const;
+  /// `--out`, or a folder under `out/` named after the first operand, with this ending.
+  std::filesystem::path out(std::string_view ending = "") const;
+};
+
+/// A row of the table of commands, which drives parsing, the help, the man page and completion.
+struct Command {
+  std::string_view name;
+  /// As "SCENARIO", "SCENARIO..." for one or more, or "[NAME]".
+  std::string_view operands;
+  std::string_view summary;
+  std::vector<Flag> flags;
+  std::string_view example;
+  Exit (*run)(const Arguments&);
+};
+
+std::span<const Command> commands();
+
+/// These flags, then `--set` and `--seed`.
+std::vector<Flag> with_scenario_flags(std::vector<Flag> flags);
+
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+
+}  // namespace stampede

@@ -1,0 +1,17 @@
+#include "cli/commands.hpp"
+
+namespace stampede {
+
+std::span<const Command> commands() {
+  // clang-format off
+  static const std::vector<Command> all{
+      run_command(),
+      check_command(),
+      place_command(),
+      import_command(),
+  };
+  // clang-format on
+  return all;
+}
+
+}  // namespace stampede

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+// Each is defined in the file of its name.
+
+namespace stampede {
+
+Command run_command();
+Command check_command();
+Command place_command();
+Command import_command();
+
+}  // namespace stampede

@@ -1,0 +1,76 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <new>
+
+#include "base/version.hpp"
+#include "cli/command.hpp"
+#include "cli/help.hpp"
+
+namespace stampede {
+namespace {
+
+/// Results are published with signals held back, so there is nothing to tidy here.
+extern "C" void on_interrupt(int signal) {
+  constexpr std::string_view kMessage = "\nstampede: interrupted; results saved earlier are as they were\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void handle_signals() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  // A closed pipe or a limit on file size then fails the write, which is reported like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool asks_for_help(std::string_view word) { return word == "--help" || word == "-h"; }
+
+Exit print(const std::string& text) {
+  std::cout << text;
+  return Exit::done;
+}
+
+Exit dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    std::cerr << general_help();
+    return Exit::bad_input;
+  }
+  if (words[0] == "--version") return print("stampede " + std::string(version()) + "\n");
+  if (asks_for_help(words[0]) || words[0] == "help") {
+    return print(words.size() > 1 ? help_for(row_named(commands(), "command", words[1])) : general_help());
+  }
+  const Command& command = row_named(commands(), "command", words[0]);
+  words.erase(words.begin());
+  if (std::ranges::any_of(words, asks_for_help)) return print(help_for(command));
+  return command.run(parse_arguments(command, words));
+}
+
+Exit complain(std::string_view message, Exit status) {
+  std::cerr << "stampede: " << message << '\n';
+  return status;
+}
+
+Exit run_program(int argc, char** argv) try {
+  handle_signals();
+  const Exit status = dispatch({argv + 1, argv + argc});
+  return std::cout.flush() ? status : complain("cannot write to standard output", Exit::failed);
+} catch (const InputError& error) {
+  return complain(error.what(), Exit::bad_input);
+} catch (const std::bad_alloc&) {
+  return complain(
+      "out of memory; try a lower `cache.capacity`, fewer `nodes` or `vnodes`, or a wider `window`",
+      Exit::failed);
+} catch (const std::exception& error) {
+  return complain(error.what(), Exit::failed);
+}
+
+}  // namespace
+}  // namespace stampede
+
+int main(int argc, char** argv) { return static_cast<int>(stampede::run_program(argc, argv)); }

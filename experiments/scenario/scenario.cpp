@@ -1,0 +1,158 @@
+#include "experiments/scenario/scenario.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/version.hpp"
+#include "experiments/scenario/document.hpp"
+#include "experiments/scenario/sections.hpp"
+#include "workloads/popularity.hpp"
+
+namespace stampede {
+namespace {
+
+/// The rows of `nodes.csv` and of `workload_timeseries.csv`.
+constexpr double kMostNodeRows = 2e8;
+constexpr double kMostWorkloadRows = 5e6;
+
+/// A later release reads every key of an earlier one, and an unknown key is refused, so any version will do.
+void read_version(const Section& top) {
+  const Field field = top.get("version", to_toml(version()));
+  field.text();
+  field.restate(to_toml(version()));
+}
+
+void read_timing(const Section& top, Scenario& scenario) {
+  Model& model = scenario.model;
+  if (const auto duration = top.find("duration")) model.duration = duration->positive_time();
+  model.window = top["window"].positive_time();
+  const Field warmup = top["warmup"];
+  model.warmup =
+      (read_moment(warmup, model.duration) + model.window - Duration(1)) / model.window * model.window;
+  if (model.warmup >= model.duration)
+    warmup.fail("no whole window is left after it; shorten it, or narrow `window`");
+  if (model.warmup != warmup.time()) {
+    scenario.warnings.push_back(fmt::format("The warm-up was rounded up to {}, a whole number of windows.",
+                                            format_duration(model.warmup)));
+  }
+  model.seed = top["seed"].count(0, std::numeric_limits<std::int64_t>::max());
+}
+
+void read_starting_state(const Section& top, Scenario& scenario) {
+  constexpr std::array<std::string_view, 2> kStarts{"warm", "cold"};
+  Model& model = scenario.model;
+  const bool only_traces =
+      std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.trace.has_value(); });
+  if (model.duration == kNever && !only_traces)
+    top.whole().fail(R"(`duration` is missing; put it at the top, as duration = "60s")");
+  const Field start = top.get("start", model.has_trace() ? R"("cold")" : R"("warm")");
+  model.starts_warm = start.choice("start", kStarts) == 0;
+  if (!model.starts_warm || !model.has_trace()) return;
+  if (only_traces)
+    start.fail(
+        "a trace has no steady state to start from; let its first part warm the cache, and set `warmup` to "
+        "leave that out");
+  scenario.warnings.emplace_back(
+      "The warm start holds the keys of the generated workloads, and none of a trace's.");
+}
+
+void check_rows(const Section& top, const Model& model) {
+  if (model.duration == kNever) return;
+  const double windows = std::ceil(to_seconds(model.duration) / to_seconds(model.window));
+  const auto nodes = static_cast<double>((model.cache ? model.cache->members.size() : 0) +
+                                         model.database.members.size() * (1 + model.database.replicas));
+  const double most = std::min({static_cast<double>(kMostWindows), kMostNodeRows / nodes,
+                                kMostWorkloadRows / static_cast<double>(model.workloads.size())});
+  if (windows <= most) return;
+  top[top.has("window") ? "window" : "duration"].fail(
+      fmt::format("the run has {:.0f} windows, and the limit for this many nodes and workloads is {:.0f}; "
+                  "widen `window` or shorten `duration`",
+                  windows, std::floor(most)));
+}
+
+Tolerances read_tolerances(const Section& table) {
+  return {.quiet = table["quiet"].positive_time(),
+          .miss_rise = table["miss_rise"].number(0, 1000),
+          .miss_floor = table["miss_floor"].number(0, 1),
+          .noise = table["noise"].number(0, 1000),
+          .failed_rise = table["failed_rise"].number(0, 1),
+          .latency_factor = table["latency_factor"].number(1, 1e9),
+          .latency_floor = table["latency_floor"].time(),
+          .throughput_drop = table["throughput_drop"].number(0, 1)};
+}
+
+std::vector<Expectation> read_expectations(const Field& field) {
+  std::vector<KeySpec> metrics;
+  for (const std::string_view name : metric_names()) metrics.push_back({name});
+  const Section table = field.table(metrics);
+  std::vector<Expectation> expectations;
+  for (const KeySpec& metric : metrics) {
+    const auto conditions = table.find(metric.name);
+    for (const Field& condition : conditions ? conditions->items() : std::vector<Field>()) {
+      if (!condition.is_text()) condition.want(R"(a comparison in quotes, such as "< 30")");
+      expectations.push_back(
+          blaming(condition.origin(), [&] { return Expectation(metric.name, condition.text()); }));
+    }
+  }
+  return expectations;
+}
+
+void warn_of_no_misses(Scenario& scenario) {
+  const Model& model = scenario.model;
+  if (!model.cache || model.cache->capacity || model.cache->lifetime.ttl < kNever || !model.starts_warm ||
+      model.has_writes())
+    return;
+  scenario.warnings.push_back(
+      fmt::format("With no capacity, TTL or writes, the warm cache holds every key, so nothing can miss{}. "
+                  "Set `cache.capacity` or `cache.ttl`.",
+                  model.has_events() ? " but for the events" : ""));
+}
+
+void warn_of_unused_keys(Scenario& scenario) {
+  const Model& model = scenario.model;
+  if (model.hot_keys.empty() || model.has_trace()) return;
+  KeyNames names = key_names_for(model.workloads);
+  std::vector<Popularity> all;
+  all.reserve(model.workloads.size());
+  for (const WorkloadOptions& workload : model.workloads) all.emplace_back(workload, model.seed, names);
+  for (const HotKeyOptions& hot : model.hot_keys) {
+    const auto unused = std::ranges::find_if(hot.keys, [&](const std::string& text) {
+      return std::ranges::none_of(
+          all, [key = names.key(text)](const Popularity& p) { return p.rank_of(key).has_value(); });
+    });
+    if (unused != hot.keys.end())
+      scenario.warnings.push_back(fmt::format("No workload asks for the hot key {}.", in_quotes(*unused)));
+  }
+}
+
+}  // namespace
+
+Scenario load_scenario(const ScenarioSource& source) {
+  const toml::table document = parse_document(source);
+  Echo echo{.node = &document};
+  Scenario scenario{.origin = {source.file.string()}};
+  const Section top = Field(echo, "", scenario.origin).table("scenario");
+  Model& model = scenario.model;
+  read_version(top);
+  read_timing(top, scenario);
+  if (!top.has("workload")) top.whole().fail("there is no [[workload]]; a scenario needs at least one");
+  read_workloads(top["workload"], source.file.parent_path(), model);
+  read_starting_state(top, scenario);
+  if (const auto cache = top.find("cache")) read_cache(cache->table("cache"), source.partitioners, model);
+  read_clients(top["clients"].table("clients"), model);
+  read_database(top["database"].table("database"), source.partitioners, model);
+  check_rows(top, model);
+  if (const auto events = top.find("event")) read_events(*events, source.partitioners, model);
+  if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
+  scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
+  if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect);
+  warn_of_no_misses(scenario);
+  warn_of_unused_keys(scenario);
+  scenario.resolved = print_echo(echo);
+  return scenario;
+}
+
+}  // namespace stampede

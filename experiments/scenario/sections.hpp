@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "experiments/scenario/values.hpp"
+#include "models/model.hpp"
+
+// A reader for each table of a scenario. Each adds to the model, and may rely on what the ones above it read.
+
+namespace stampede {
+
+using Partitioners = std::span<const PartitionerKind>;
+
+/// `folder` is what a trace's path is relative to.
+void read_workloads(const Field& list, const std::filesystem::path& folder, Model& model);
+void read_cache(const Section& table, Partitioners partitioners, Model& model);
+void read_clients(const Section& table, Model& model);
+void read_database(const Section& table, Partitioners partitioners, Model& model);
+void read_events(const Field& list, Partitioners partitioners, Model& model);
+void read_hot_keys(const Field& list, Model& model);
+
+}  // namespace stampede

@@ -1,0 +1,202 @@
+#include "experiments/scenario/values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "experiments/scenario/document.hpp"
+
+namespace stampede {
+namespace {
+
+using Amount = double (*)(const Field&);
+
+struct QuantileKey {
+  std::string_view name;
+  double share;
+};
+constexpr auto kQuantileKeys = std::to_array<QuantileKey>({{"min", 0},
+                                                           {"p1", 0.01},
+                                                           {"p5", 0.05},
+                                                           {"p10", 0.1},
+                                                           {"p25", 0.25},
+                                                           {"p50", 0.5},
+                                                           {"p75", 0.75},
+                                                           {"p90", 0.9},
+                                                           {"p95", 0.95},
+                                                           {"p99", 0.99},
+                                                           {"p999", 0.999},
+                                                           {"p9999", 0.9999},
+                                                           {"max", 1}});
+
+Distribution read_quantiles(const Section& table, Amount amount) {
+  std::vector<Distribution::Quantile> points;
+  for (const auto& [name, share] : kQuantileKeys) {
+    const auto field = table.find(name);
+    if (!field) continue;
+    if (!points.empty() && amount(*field) < points.back().value)
+      field->want("no less than the quantile below it");
+    points.push_back({share, amount(*field)});
+  }
+  if (points.size() < 2) table.whole().want("at least two quantiles, such as min, p50, p99 and max");
+  return Distribution::quantiles(points);
+}
+
+Distribution read_shape(const Section& table, std::string_view kind, Amount amount) {
+  if (kind == "constant") return Distribution::constant(amount(table["value"]));
+  if (kind == "exponential") return Distribution::exponential(amount(table["mean"]));
+  if (kind == "quantiles") return read_quantiles(table, amount);
+  const Field low = table[kind == "uniform" ? "min" : "p50"];
+  const Field high = table[kind == "uniform" ? "max" : "p99"];
+  if (amount(high) < amount(low)) high.want(fmt::format("no less than {}", low.path()));
+  if (kind == "uniform") return Distribution::uniform(amount(low), amount(high));
+  if (amount(low) == 0) low.want("more than 0");
+  if (amount(high) > 1e6 * amount(low)) high.want("at most a million times p50");
+  return Distribution::lognormal(amount(low), amount(high));
+}
+
+Distribution read_distribution(const Field& field, Amount amount) {
+  if (!field.is_table()) return Distribution::constant(amount(field));
+  constexpr std::array<std::string_view, 5> kShapes{"constant", "exponential", "lognormal", "uniform",
+                                                    "quantiles"};
+  const Section table = field.table("distribution");
+  // `--set database.service.mean=...` names no kind, and a mean can belong to only one.
+  const Field named = table.get("kind", table.has("mean") ? R"("exponential")" : "");
+  const std::string_view kind = kShapes[named.choice("distribution", kShapes)];
+  Distribution distribution = read_shape(table, kind, amount);
+  table.finish(fmt::format("a {} distribution", kind));
+  return distribution;
+}
+
+Member read_member(const Field& field) {
+  if (!field.is_table()) return {.name = field.text()};
+  const Section table = field.table("node");
+  Member member{.name = table["name"].text()};
+  if (const auto weight = table.find("weight")) member.weight = weight->number(0, 1e9);
+  if (const auto zone = table.find("zone")) member.zone = zone->text();
+  if (const auto slots = table.find("slots")) member.slots = slots->any_text();
+  if (const auto first_key = table.find("first_key")) member.first_key = first_key->any_text();
+  return member;
+}
+
+std::string default_of(const OptionSpec& spec) {
+  switch (spec.type) {
+    case OptionSpec::Type::flag: return std::get<bool>(spec.fallback) ? "true" : "false";
+    case OptionSpec::Type::count: return std::to_string(std::get<std::int64_t>(spec.fallback));
+    case OptionSpec::Type::number: return fmt::format("{}", std::get<double>(spec.fallback));
+    case OptionSpec::Type::time: return to_toml(format_duration(std::get<Duration>(spec.fallback)));
+    default: return to_toml(std::get<std::string>(spec.fallback));
+  }
+}
+
+OptionValue read_option(const Field& field, const OptionSpec& spec) {
+  switch (spec.type) {
+    case OptionSpec::Type::flag: return field.flag();
+    case OptionSpec::Type::count:
+      return field.count(static_cast<std::int64_t>(spec.least), static_cast<std::int64_t>(spec.most));
+    case OptionSpec::Type::number: return field.number(spec.least, spec.most);
+    case OptionSpec::Type::time: return field.positive_time();
+    case OptionSpec::Type::text: return field.text();
+    default: return std::string(spec.choices[field.choice(spec.name, spec.choices)]);
+  }
+}
+
+/// Any keys at all: what may stand beside `kind` depends on it.
+std::vector<KeySpec> open_keys(const std::vector<std::string>& given) {
+  std::vector<KeySpec> keys{{"kind"}};
+  for (const std::string& key : given) keys.push_back({key});
+  return keys;
+}
+
+}  // namespace
+
+Delay read_delay(const Field& field) {
+  return Delay(
+      read_distribution(field, [](const Field& f) { return static_cast<double>(f.time().count()); }));
+}
+
+Distribution read_sizes(const Field& field) {
+  return read_distribution(field, [](const Field& f) {
+    if (f.size() > Bytes{1} << 31) f.want("at most 2GiB for one value");
+    return static_cast<double>(f.size());
+  });
+}
+
+Capacity read_capacity(const Field& field) {
+  constexpr std::int64_t kMostItems = 4'000'000'000;
+  if (!field.is_text()) return {static_cast<std::uint64_t>(field.count(1, kMostItems))};
+  if (field.size() == 0) field.want("a size above 0");
+  return {field.size(), true};
+}
+
+std::vector<Member> read_members(const Field& field) {
+  const std::vector<Field> items = field.items();
+  if (items.empty() || items.size() > kMostMembers)
+    field.want(fmt::format("from 1 to {} nodes", kMostMembers));
+  std::vector<Member> members;
+  std::set<std::string> names;
+  for (const Field& item : items) {
+    members.push_back(read_member(item));
+    if (!names.insert(members.back().name).second)
+      item.fail(fmt::format("{} is listed twice", in_quotes(members.back().name)));
+  }
+  return members;
+}
+
+std::vector<std::string> read_names(const Field& field) {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  for (const Field& item : field.items()) {
+    names.push_back(item.text());
+    if (!seen.insert(names.back()).second)
+      item.fail(fmt::format("{} is listed twice", in_quotes(names.back())));
+  }
+  if (names.empty()) field.want("at least one");
+  return names;
+}
+
+std::string read_entry_name(const Section& entry, std::string_view stem, std::set<std::string>& taken) {
+  const Field field = entry.get("name", fmt::format("\"{}-{}\"", stem, taken.size() + 1));
+  if (!taken.insert(field.text()).second)
+    field.fail(fmt::format("another {} is named {}", stem, in_quotes(field.text())));
+  return field.text();
+}
+
+Time read_moment(const Field& field, Duration duration) {
+  if (field.time() >= duration)
+    field.want(fmt::format("a time before the run ends, at duration = \"{}\"", format_duration(duration)));
+  return field.time();
+}
+
+std::size_t read_kind(const Field& field, std::string_view what, std::span<const std::string_view> kinds,
+                      std::string_view usual) {
+  if (field.is_text()) return field.choice(what, kinds);
+  const std::vector<std::string> given = field.keys();
+  return field.table_or("kind", open_keys(given))
+      .get("kind", usual.empty() ? "" : to_toml(usual))
+      .choice(what, kinds);
+}
+
+Options read_options(const Field& field, std::string_view kind, std::span<const OptionSpec> specs) {
+  if (field.is_text() && specs.empty()) return {};
+  const std::vector<std::string> given = field.keys();
+  const Section table = field.table_or("kind", open_keys(given));
+  table["kind"].text();
+  const std::vector<std::string_view> names = names_of(specs);
+  for (const std::string& key : given) {
+    if (key == "kind" || std::ranges::count(names, key) > 0) continue;
+    const Field stray = table[key];
+    if (specs.empty()) stray.fail(fmt::format("{} takes no options", kind));
+    stray.fail(unknown_name(fmt::format("option of {}:", kind), key, names));
+  }
+  Options options(specs);
+  for (const OptionSpec& spec : specs) {
+    if (!table.has(spec.name) && !options.has(spec.name)) continue;
+    options.set(spec.name,
+                read_option(table.get(spec.name, options.has(spec.name) ? default_of(spec) : ""), spec));
+  }
+  return options;
+}
+
+}  // namespace stampede

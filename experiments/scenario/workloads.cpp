@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "experiments/scenario/document.hpp"
+#include "experiments/scenario/sections.hpp"
+#include "workloads/key_names.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::size_t kMostWorkloads = 1000;
+constexpr std::int64_t kMostKeys = 1'000'000'000'000;
+constexpr double kHighestRate = 1e9;
+
+Schedule read_rate(const Field& field) {
+  if (!field.is_list()) return {{{Time{}, field.number(0, kHighestRate)}}};
+  Schedule schedule;
+  for (const Field& point : field.items()) {
+    const std::vector<Field> pair = point.items();
+    if (pair.size() != 2) point.want(R"(a time and a rate, as ["30s", 5000])");
+    if (!schedule.points.empty() && pair[0].time() < schedule.points.back().at)
+      pair[0].want("no earlier than the point before it");
+    schedule.points.push_back({pair[0].time(), pair[1].number(0, kHighestRate)});
+  }
+  if (schedule.points.empty()) field.want("a rate, or at least one point");
+  return schedule;
+}
+
+void read_pace(const Section& table, WorkloadOptions& workload) {
+  constexpr std::array<std::string_view, 3> kArrivals{"poisson", "constant", "closed"};
+  const Field field = table["arrivals"];
+  const std::string_view kind = kArrivals[read_kind(field, "kind of arrivals", kArrivals, "")];
+  workload.is_poisson = kind == "poisson";
+  if (kind != "closed") {
+    if (field.is_table()) field.table("arrivals").finish(fmt::format("{} arrivals", kind));
+    workload.rate = read_rate(table["rate"]);
+    return;
+  }
+  if (table.has("trace"))
+    field.fail("a trace cannot be replayed in a closed loop; give it a `rate`, or let it keep its own times");
+  if (const auto rate = table.find("rate"))
+    rate->fail("a closed loop has no rate, as its users set the pace; take it out");
+  const Section loop = field.table_or("kind", keys_of("arrivals"));
+  loop["kind"].text();
+  workload.closed = {static_cast<std::uint32_t>(loop["users"].count(1, 10'000'000)),
+                     read_delay(loop["think"])};
+}
+
+void read_keys(const Section& table, WorkloadOptions& workload) {
+  const Field keys = table["keys"];
+  if (keys.is_list()) {
+    workload.literal_keys = read_names(keys);
+    workload.keys = workload.literal_keys.size();
+    workload.shuffle = false;
+  } else {
+    if (keys.is_text()) keys.want("a count, or a list of keys in square brackets");
+    workload.keys = keys.count(1, kMostKeys);
+    const Field pattern =
+        table.get("key_pattern", to_toml(fmt::format("{}:{}", workload.name, kIdPlaceholder)));
+    workload.key_pattern = pattern.text();
+    const std::size_t at = workload.key_pattern.find(kIdPlaceholder);
+    if (at == std::string::npos || at != workload.key_pattern.rfind(kIdPlaceholder))
+      pattern.want(R"($id exactly once, as in "user:$id")");
+    workload.shuffle = table["shuffle"].flag();
+  }
+  workload.zipf = table["zipf"].number(0, 1e300);
+  workload.keys_per_read = static_cast<std::uint32_t>(table["keys_per_read"].count(1, 10'000));
+}
+
+void read_mix(const Field& field, WorkloadOptions& workload) {
+  const Section table = field.table("mix");
+  for (std::size_t i = 0; i < kOperationNames.size(); ++i) {
+    const auto share = table.find(kOperationNames[i]);
+    workload.mix[i] = share ? share->number(0, 1) : 0;
+  }
+  const double total = std::reduce(workload.mix.begin(), workload.mix.end());
+  constexpr double kRounding = 0.011;  // 0.33 three times over
+  if (std::abs(total - 1) > kRounding)
+    field.fail(fmt::format("the shares add up to {:g}; they must add up to 1", total));
+  for (double& share : workload.mix) share /= total;
+}
+
+TraceColumns read_columns(const Section& table) {
+  const auto column = [&](std::string_view key) {
+    const auto field = table.find(key);
+    return field ? field->text() : "";
+  };
+  return {column("time"), column("key"), column("op"), column("size"), column("ttl")};
+}
+
+void read_trace(const Section& table, const std::filesystem::path& folder, WorkloadOptions& workload) {
+  const Section source = table["trace"].table_or("file", keys_of("trace"));
+  const Field file = source["file"];
+  const std::vector<std::string_view> formats = trace_format_names();
+  TraceOptions trace{.file = folder / file.text(),
+                     .format = std::string(formats[source["format"].choice("format", formats)])};
+  if (std::error_code ignored; !is_regular_file(trace.file, ignored)) {
+    file.fail(fmt::format("there is no file {}; a path is relative to the scenario", trace.file.string()));
+  }
+  file.restate(to_toml(canonical(trace.file).string()));
+  if (const auto columns = source.find("columns")) trace.columns = read_columns(columns->table("columns"));
+  trace.all_reads = source["all_reads"].flag();
+  trace.drop_fills = source["drop_fills"].flag();
+  trace.paced = table.has("rate") || table.has("arrivals");
+  if (trace.paced) {
+    read_pace(table, workload);
+  } else {
+    workload.speed = source["speed"].number(1e-6, 1e9);
+    if (const auto reorder = source.find("reorder")) trace.reorder = reorder->time();
+  }
+  source.finish("a trace that `rate` paces");
+  try {
+    open_trace(trace);
+  } catch (const InputError& error) {
+    source.whole().fail(error.what());
+  }
+  workload.trace = trace;
+}
+
+WorkloadOptions read_workload(const Section& table, const std::filesystem::path& folder, Duration duration,
+                              std::set<std::string>& names) {
+  WorkloadOptions workload{.name = read_entry_name(table, "workload", names)};
+  if (table.has("trace")) {
+    read_trace(table, folder, workload);
+  } else {
+    read_pace(table, workload);
+    read_keys(table, workload);
+    read_mix(table["mix"], workload);
+  }
+  workload.value_bytes = read_sizes(table["size"]);
+  if (const auto stock = table.find("stock")) {
+    if (workload.share_of(Operation::reserve) == 0)
+      stock->fail("nothing draws it down; give `mix` a share of `reserve`");
+    workload.stock = stock->count(0, kMostKeys);
+  }
+  workload.from = read_moment(table["from"], duration);
+  if (const auto until = table.find("until")) {
+    workload.until = until->time_or_never();
+    if (workload.until <= workload.from) until->want("a time after `from`");
+  }
+  table.finish(workload.trace ? "a trace" : "a list of keys");
+  return workload;
+}
+
+}  // namespace
+
+void read_workloads(const Field& list, const std::filesystem::path& folder, Model& model) {
+  const std::vector<Field> entries = list.items();
+  if (entries.empty() || entries.size() > kMostWorkloads)
+    list.fail(fmt::format("wanted from 1 to {} workloads", kMostWorkloads));
+  std::set<std::string> names;
+  for (const Field& entry : entries)
+    model.workloads.push_back(read_workload(entry.table("workload"), folder, model.duration, names));
+  const auto is_silent = [](const WorkloadOptions& w) {
+    return !w.rate.points.empty() && w.rate.peak() == 0;
+  };
+  if (std::ranges::all_of(model.workloads, is_silent))
+    entries.front().fail("every rate is 0, so there is nothing to simulate");
+}
+
+}  // namespace stampede

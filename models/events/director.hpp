@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "models/events/actions.hpp"
+
+namespace stampede {
+
+/// Starts each of the model's events at its time, rolls it through its nodes and records its course.
+class Director {
+ public:
+  /// If it `surveys`, it measures the keys that each event moves.
+  Director(World& world, Transport& transport, Throttles& throttles, const Census& census, bool surveys);
+
+  /// For when the run has ended: adds the events that began, and the ownership after each.
+  void report(Recording& recording);
+
+ private:
+  struct Course {
+    const EventOptions& event;
+    std::optional<EventRecord> record;
+    std::vector<NodeId> nodes;
+    std::size_t size = 0;
+    std::size_t taken = 0;
+    std::size_t steps_under_way = 0;
+    Movement moved;
+  };
+
+  void begin(Course& course);
+  void step(Course& course, EventRecord& record);
+  void end_step(Course& course, EventRecord& record);
+  void conclude(Course& course, EventRecord& record);
+
+  World& world_;
+  std::optional<Survey> survey_;
+  Membership membership_;
+  Actions actions_;
+  std::vector<Course> courses_;
+};
+
+}  // namespace stampede

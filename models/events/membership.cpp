@@ -1,0 +1,178 @@
+#include "models/events/membership.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace stampede {
+
+Membership::Membership(World& world, Transport& transport, const Census& census, Survey* survey)
+    : world_(world),
+      transport_(transport),
+      census_(census),
+      survey_(survey),
+      namer_(world.model, {world.nodes.begin(), world.nodes.end()}) {
+  for (const Tier tier : kTiers) enrolled_[tier] = world.model.tier(tier).members.size();
+  for (const Duration delay : world.view_delays) longest_view_delay_ = std::max(longest_view_delay_, delay);
+}
+
+Membership::Change Membership::as_it_is(Tier tier) const {
+  const Arrangement& latest = *world_.routing(tier).latest();
+  return {tier, latest.seats(), latest.policy(), policy_named(rebalance_kinds(), "cold")};
+}
+
+void Membership::check(const Change& change) const {
+  const std::string_view tier = name_of(change.tier);
+  if (change.seats.empty())
+    throw InputError(fmt::format("this removes the last {} node; leave at least one", tier));
+  if (change.seats.size() > kMostMembers) {
+    throw InputError(fmt::format("this takes the {} past the limit of {} nodes", tier, kMostMembers));
+  }
+  std::set<std::string_view> names;
+  for (const Seat& seat : change.seats) {
+    if (names.insert(seat.member.name).second) continue;
+    throw InputError(fmt::format("the position of {} is held by its replacement; choose another name",
+                                 in_quotes(seat.member.name)));
+  }
+}
+
+void Membership::apply(Change change, Movement& moved, std::function<void()> done) {
+  check(change);
+  const Tier tier = change.tier;
+  Routing& routing = world_.routing(tier);
+  auto next = std::make_shared<const Arrangement>(std::move(change.partitioner), std::move(change.seats),
+                                                  world_.model.copies(tier), routing.latest().get(),
+                                                  traffic_sample(world_.model, census_, world_.now));
+  HandoverSetup setup{world_, transport_, tier, change.rebalance.options};
+  if (survey_ != nullptr) setup.transfers = survey_->follow(tier, *next, moved);
+  Handover& handover =
+      routing.change(world_.placement_of(std::move(next)), change.rebalance.kind->build(setup), world_.now);
+  update_listing(tier);
+  handover.begin([this, tier, &handover, done = std::move(done)] {
+    world_.at(world_.now + longest_view_delay_, [this, tier, &handover] {
+      world_.routing(tier).retire(handover);
+      update_listing(tier);
+    });
+    done();
+  });
+}
+
+/// A member is listed for as long as any client may send to it. One that has left then loses its data.
+void Membership::update_listing(Tier tier) {
+  std::vector<bool> in_use(world_.nodes.size());
+  std::vector<bool> is_seated(world_.nodes.size());
+  for (const NodeId node : world_.routing(tier).nodes_in_use()) in_use[node] = true;
+  for (const Seat& seat : world_.routing(tier).latest()->seats()) is_seated[seat.node] = true;
+  for (std::size_t id = 0; id < in_use.size(); ++id) {
+    Node& node = world_.nodes[id];
+    if (node.tier != tier || node.role != Role::member) continue;
+    if (node.is_listed && !in_use[id] && !is_seated[id]) node.wipe();
+    node.is_listed = in_use[id];
+    for (const NodeId replica : node.replicas) world_.nodes[replica].is_listed = node.is_listed;
+  }
+}
+
+std::optional<NodeId> Membership::find(Tier tier, std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(world_.nodes, [&](const Node& n) { return n.tier == tier && n.name == name; });
+  return found == world_.nodes.end() ? std::nullopt
+                                     : std::optional(static_cast<NodeId>(found - world_.nodes.begin()));
+}
+
+NodeId Membership::named(Tier tier, std::string_view name) const {
+  if (const auto node = find(tier, name)) return *node;
+  const Tier other = tier == Tier::cache ? Tier::database : Tier::cache;
+  if (find(other, name)) {
+    throw InputError(
+        fmt::format("{} is a {} node; add tier = \"{}\"", in_quotes(name), name_of(other), name_of(other)));
+  }
+  std::vector<std::string_view> known;
+  for (const Node& node : world_.nodes) {
+    if (node.tier == tier) known.emplace_back(node.name);
+  }
+  throw InputError(unknown_name(fmt::format("{} node", name_of(tier)), name, known));
+}
+
+std::vector<Seat>::iterator Membership::seat_of(NodeId node, std::vector<Seat>& seats) const {
+  const auto seat = std::ranges::find(seats, node, &Seat::node);
+  if (seat != seats.end()) return seat;
+  throw InputError(fmt::format("{} is not a member of the {} at {}", in_quotes(world_.nodes[node].name),
+                               name_of(world_.nodes[node].tier), format_duration(world_.now)));
+}
+
+/// "The last ones" are members that are up, unless the action is a way to mend them. "All" and a zone take
+/// in replicas and isolated nodes too, where the action can apply to them.
+std::vector<NodeId> Membership::candidates(const EventOptions& event) const {
+  const bool mends = event.action == Action::restart || event.action == Action::replace;
+  std::vector<NodeId> nodes;
+  for (const Seat& seat : world_.routing(event.tier).latest()->seats()) {
+    if (mends || !event.nodes.count || world_.nodes[seat.node].health == Health::up)
+      nodes.push_back(seat.node);
+  }
+  if (event.nodes.count || changes_membership(event.action)) return nodes;
+  for (std::size_t id = 0; id < world_.nodes.size(); ++id) {
+    const Node& node = world_.nodes[id];
+    const bool is_auxiliary = node.role == Role::replica || node.role == Role::isolated;
+    if (node.tier == event.tier && node.is_listed && is_auxiliary) nodes.push_back(static_cast<NodeId>(id));
+  }
+  return nodes;
+}
+
+std::vector<NodeId> Membership::select(const EventOptions& event) const {
+  const NodeChoice& choice = event.nodes;
+  std::vector<NodeId> nodes;
+  if (!choice.named.empty()) {
+    std::vector<Seat> seats = as_it_is(event.tier).seats;
+    for (const Member& member : choice.named) {
+      nodes.push_back(named(event.tier, member.name));
+      const Node& node = world_.nodes[nodes.back()];
+      if (changes_membership(event.action) || (node.role == Role::member && !node.is_listed))
+        seat_of(nodes.back(), seats);
+    }
+    return nodes;
+  }
+  nodes = candidates(event);
+  if (choice.zone) {
+    std::set<std::string_view> zones;
+    for (const NodeId node : nodes) zones.insert(world_.nodes[node].zone);
+    zones.erase("");
+    if (zones.empty()) throw InputError("no node has a zone; give the tier `zones`, or its nodes a `zone`");
+    if (!zones.contains(*choice.zone))
+      throw InputError(unknown_name("zone", *choice.zone, std::vector(zones.begin(), zones.end())));
+    std::erase_if(nodes, [&](NodeId node) { return world_.nodes[node].zone != *choice.zone; });
+  }
+  const std::size_t count = choice.count.value_or(nodes.size());
+  if (count > nodes.size()) {
+    throw InputError(fmt::format("nodes = {}, but there are only {} to choose from at {}", count,
+                                 nodes.size(), format_duration(world_.now)));
+  }
+  return {nodes.end() - static_cast<std::ptrdiff_t>(count), nodes.end()};
+}
+
+NodeId Membership::enrol(Tier tier, Member& member) {
+  const std::vector<std::string>& zones = world_.model.tier(tier).zones;
+  const std::optional<NodeId> known = member.name.empty() ? std::nullopt : find(tier, member.name);
+  if (!known) {
+    if (member.name.empty()) member.name = namer_.member(tier);
+    if (member.zone.empty() && !zones.empty()) member.zone = zones[enrolled_[tier]++ % zones.size()];
+    const auto id = static_cast<NodeId>(world_.nodes.size());
+    for (NodeState& node : new_nodes(world_.model, tier, member, id, namer_))
+      world_.add_node(std::move(node));
+    return id;
+  }
+  Node& node = world_.nodes[*known];
+  const bool is_seated = std::ranges::count(world_.routing(tier).latest()->seats(), *known, &Seat::node) > 0;
+  if (node.role != Role::member || (is_seated && node.health == Health::up)) {
+    throw InputError(fmt::format("{} is already in the {}; a new node needs a new name",
+                                 in_quotes(member.name), name_of(tier)));
+  }
+  if (member.zone.empty()) member.zone = node.zone;
+  node.zone = member.zone;
+  node.wipe();
+  transport_.set_health(*known, Health::up);
+  return *known;
+}
+
+}  // namespace stampede

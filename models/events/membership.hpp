@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "models/cluster/transport.hpp"
+#include "models/events/survey.hpp"
+
+namespace stampede {
+
+/// Who is in each tier, and the way from one membership to the next. Its errors name no origin.
+class Membership {
+ public:
+  struct Change {
+    Tier tier;
+    std::vector<Seat> seats;
+    Policy<PartitionerKind> partitioner;
+    Policy<RebalanceKind> rebalance;
+  };
+
+  /// With no survey, nothing is marked as moved and the database has no rows to move.
+  Membership(World& world, Transport& transport, const Census& census, Survey* survey);
+
+  /// A change that would change nothing, to be edited.
+  Change as_it_is(Tier tier) const;
+  /// Calls `done` when the keys have been handed over.
+  void apply(Change change, Movement& moved, std::function<void()> done);
+
+  /// The nodes that the event acts on, as things stand.
+  std::vector<NodeId> select(const EventOptions& event) const;
+  /// An empty node that is up, new or back again. A member without a name or a zone is given them.
+  NodeId enrol(Tier tier, Member& member);
+  /// Throws if the node has no seat.
+  std::vector<Seat>::iterator seat_of(NodeId node, std::vector<Seat>& seats) const;
+
+ private:
+  std::optional<NodeId> find(Tier tier, std::string_view name) const;
+  NodeId named(Tier tier, std::string_view name) const;
+  std::vector<NodeId> candidates(const EventOptions& event) const;
+  void check(const Change& change) const;
+  void update_listing(Tier tier);
+
+  World& world_;
+  Transport& transport_;
+  const Census& census_;
+  Survey* survey_;
+  NodeNamer namer_;
+  PerTier<std::size_t> enrolled_;
+  Duration longest_view_delay_{};
+};
+
+}  // namespace stampede

@@ -1,0 +1,94 @@
+#include "models/events/survey.hpp"
+
+#include <map>
+#include <utility>
+
+namespace stampede {
+namespace {
+
+/// More arcs than this cannot be told apart in a picture.
+constexpr std::size_t kMostArcs = 4096;
+
+struct KeyShares {
+  double keys = 0;
+  double traffic = 0;
+
+  void add(const SampledKey& key, const std::vector<double>& workload_shares) {
+    keys += key.keys;
+    traffic += key.share * workload_shares[key.workload];
+  }
+};
+
+double share_of(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+}  // namespace
+
+std::vector<NodeId> Survey::owners_under(const Arrangement& arrangement) const {
+  std::vector<NodeId> owners;
+  owners.reserve(census_.keys().size());
+  for (const SampledKey& key : census_.keys()) owners.push_back(arrangement.owner(key.text));
+  return owners;
+}
+
+std::vector<Transfer> Survey::follow(Tier tier, const Arrangement& next, Movement& moved) {
+  if (owners_[tier].empty()) {
+    owners_[tier] = owners_under(*world_.routing(tier).latest());
+    note_ownership("", tier, world_.now);
+    ownership_.back().time = Time{};
+  }
+  const std::vector<NodeId> before = std::exchange(owners_[tier], owners_under(next));
+  moved.resize(before.size());
+  std::map<std::pair<NodeId, NodeId>, Transfer> pairs;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const SampledKey& key = census_.keys()[i];
+    if (before[i] == owners_[tier][i]) continue;
+    moved[i] = true;
+    if (key.keys == 0) continue;
+    Transfer& transfer =
+        pairs.try_emplace({before[i], owners_[tier][i]}, Transfer{before[i], owners_[tier][i]}).first->second;
+    transfer.rows += key.keys;
+    const double bytes = world_.model.workloads[key.workload].value_bytes.mean();
+    transfer.mean_bytes += (bytes - transfer.mean_bytes) * key.keys / transfer.rows;
+  }
+  std::vector<Transfer> transfers;
+  transfers.reserve(pairs.size());
+  for (const auto& [nodes, transfer] : pairs) transfers.push_back(transfer);
+  return transfers;
+}
+
+void Survey::conclude(EventRecord& event, Tier tier, const Movement& moved) {
+  if (moved.empty()) return;
+  const std::vector<double> workload_shares =
+      census_.workload_shares(event.start, world_.model.least_latency());
+  KeyShares all;
+  KeyShares gone;
+  for (std::size_t i = 0; i < moved.size(); ++i) {
+    all.add(census_.keys()[i], workload_shares);
+    if (moved[i]) gone.add(census_.keys()[i], workload_shares);
+  }
+  event.keys_moved = share_of(gone.keys, all.keys);
+  event.traffic_moved = share_of(gone.traffic, all.traffic);
+  note_ownership(event.name, tier, std::min(world_.now, world_.end));
+}
+
+void Survey::note_ownership(std::string event, Tier tier, Time time) {
+  const Arrangement& arrangement = *world_.routing(tier).latest();
+  const std::vector<double> workload_shares = census_.workload_shares(time, world_.model.least_latency());
+  KeyShares all;
+  std::vector<KeyShares> by_node(world_.nodes.size());
+  for (std::size_t i = 0; i < owners_[tier].size(); ++i) {
+    all.add(census_.keys()[i], workload_shares);
+    by_node[owners_[tier][i]].add(census_.keys()[i], workload_shares);
+  }
+
+  Ownership& ownership = ownership_.emplace_back(Ownership{std::move(event), time, tier});
+  for (const Seat& seat : arrangement.seats()) {
+    const KeyShares& own = by_node[seat.node];
+    ownership.shares.push_back({seat.node, share_of(own.keys, all.keys), share_of(own.traffic, all.traffic)});
+  }
+  const std::vector<Arc> arcs = arrangement.partitioner().arcs();
+  if (arcs.size() > kMostArcs) return;
+  for (const Arc& arc : arcs) ownership.arcs.push_back({arc.end, arrangement.node_of(arc.member)});
+}
+
+}  // namespace stampede

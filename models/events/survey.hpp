@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/cluster/world.hpp"
+
+namespace stampede {
+
+/// Which keys of the census an event has moved.
+using Movement = std::vector<bool>;
+
+/// Follows the keys of the census from one arrangement to the next.
+class Survey {
+ public:
+  Survey(World& world, const Census& census) : world_(world), census_(census) {}
+
+  /// Call it before the tier's routing changes. Marks the keys that move, and sums them by their two nodes.
+  std::vector<Transfer> follow(Tier tier, const Arrangement& next, Movement& moved);
+  /// Fills in what the event has moved, and notes how the tier's keys are now shared out.
+  void conclude(EventRecord& event, Tier tier, const Movement& moved);
+
+  std::vector<Ownership> take_ownership() { return std::move(ownership_); }
+
+ private:
+  std::vector<NodeId> owners_under(const Arrangement& arrangement) const;
+  void note_ownership(std::string event, Tier tier, Time time);
+
+  World& world_;
+  const Census& census_;
+  PerTier<std::vector<NodeId>> owners_;
+  std::vector<Ownership> ownership_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,223 @@
+#include "models/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "base/memory.hpp"
+#include "models/client/closed_loops.hpp"
+#include "models/events/director.hpp"
+#include "models/hot_keys/hottest.hpp"
+#include "models/warm_start/warm_start.hpp"
+
+namespace stampede {
+namespace {
+
+/// Events and arrivals between two looks at the progress and the memory.
+constexpr std::uint64_t kCheckEvery = 1 << 19;
+
+Standing standing_at_end(World& world, Standing standing, const Throttles& throttles) {
+  standing.nodes.assign(world.nodes.begin(), world.nodes.end());
+  for (const Tier tier : kTiers) {
+    if (world.model.has(tier)) standing.arrangements[tier] = world.routing(tier).latest();
+  }
+  standing.admitted = throttles.admitted(world.end - Duration(1));
+  return standing;
+}
+
+bool has_local_caches(const Model& model) {
+  const auto caches_locally = [](const HotKeyOptions& hot) {
+    return hot.remedy.effect == Effect::local_cache;
+  };
+  return model.clients.local_cache || std::ranges::any_of(model.hot_keys, caches_locally);
+}
+
+bool migrates_cache(const Model& model) {
+  return std::ranges::any_of(model.events, [](const EventOptions& event) {
+    return event.tier == Tier::cache && event.rebalance.kind != nullptr && event.rebalance.kind->moves_data;
+  });
+}
+
+class Simulation {
+ public:
+  explicit Simulation(const RunSetup& setup)
+      : setup_(setup),
+        model_(setup.model),
+        world_(model_, setup.standing, setup.records_nodes),
+        traffic_(model_.workloads, model_.seed, model_.duration, world_.names),
+        transport_(world_,
+                   setup.takes_shortcuts && !has_local_caches(model_) && model_.copies(Tier::cache) == 1),
+        hot_keys_(world_, traffic_, setup.standing),
+        clients_(world_, transport_, traffic_, hot_keys_, setup.standing),
+        closed_loops_(world_, traffic_, clients_),
+        director_(world_, transport_, clients_.throttles(), setup.census, true) {}
+
+  Recording run() try {
+    if (model_.starts_warm) start_warm(world_, traffic_, hot_keys_, clients_);
+    schedule_window_end();
+    for (auto batch = traffic_.next_batch(); !batch.empty(); batch = traffic_.next_batch()) play(batch);
+    if (world_.end == kNever) end_with_the_traces();
+    run_until(Time::max());
+    clients_.write_behind().finish();
+    run_until(Time::max());
+    return report();
+  } catch (const std::bad_alloc&) {
+    throw out_of_memory();
+  }
+
+ private:
+  void play(std::span<const Arrival> batch) {
+    if (setup_.takes_shortcuts && model_.cache) fetch_ahead(batch);
+    for (const Arrival& arrival : batch) {
+      run_until(arrival.at);
+      world_.now = arrival.at;
+      clients_.on_arrival(arrival);
+    }
+    if (world_.names.wants_sweep()) sweep_names();
+    count_work(batch.size());
+  }
+
+  /// Finding a key in a large cache waits on memory, so the whole batch's waits are begun together.
+  void fetch_ahead(std::span<const Arrival> batch) {
+    Routing& routing = world_.routing(Tier::cache);
+    if (!routing.is_settled()) return;
+    for (const Arrival& arrival : batch)
+      world_.nodes[routing.owner(arrival.key, world_.now)].store->prefetch(arrival.key);
+  }
+
+  void run_until(Time limit) {
+    while (const auto event = world_.events.pop(limit)) {
+      world_.now = event->at;
+      dispatch(static_cast<Happening>(event->kind()), event->subject);
+    }
+  }
+
+  void dispatch(Happening what, std::uint32_t subject) {
+    switch (what) {
+      case Happening::window_ends: return end_window();
+      case Happening::script: return world_.perform(subject);
+      case Happening::server_free: return transport_.on_server_free(static_cast<NodeId>(subject));
+      case Happening::answer_lands: return transport_.on_answer_landed(static_cast<NodeId>(subject));
+      case Happening::reply: return clients_.on_reply(subject);
+      case Happening::cache_timeout: return clients_.on_cache_timeout(subject);
+      case Happening::timeout: return clients_.on_timeout(subject);
+      case Happening::retry: return clients_.on_retry(subject);
+      case Happening::user_ready: count_work(1); return closed_loops_.on_user_ready(subject);
+    }
+  }
+
+  void schedule_window_end() {
+    world_.schedule(std::min(world_.now + model_.window, world_.end), Happening::window_ends, 0);
+  }
+
+  void end_window() {
+    if (has_ended_) return;
+    has_ended_ = world_.now == world_.end;
+    world_.tally.end_window(world_.now, world_.nodes, has_ended_);
+    if (!has_ended_) schedule_window_end();
+  }
+
+  void end_with_the_traces() {
+    world_.end = end_after(world_.now, model_.window);
+    world_.schedule(world_.end, Happening::window_ends, 0);
+  }
+
+  void sweep_names() {
+    const auto keep = [this](Key key) { world_.names.keep(key); };
+    world_.requests.for_each_key(keep);
+    for (const Node& node : world_.nodes) {
+      if (node.store && migrates_cache(model_)) node.store->for_each_key(keep);
+    }
+    for (const Routing& routing : world_.routings) routing.keep_names(world_.names);
+    traffic_.keep_names(world_.names);
+    hot_keys_.keep_names();
+    clients_.write_behind().keep_names();
+    world_.names.sweep();
+  }
+
+  void count_work(std::uint64_t amount) {
+    if ((work_ += amount) < kCheckEvery) return;
+    work_ = 0;
+    if (memory_in_use() > memory_limit_ / 10 * 9) throw out_of_memory();
+    if (!setup_.progress) return;
+    setup_.progress(world_.end == kNever ? traffic_.trace_progress()
+                                         : to_seconds(world_.now) / to_seconds(world_.end));
+  }
+
+  std::runtime_error out_of_memory() {
+    std::size_t items = 0;
+    for (Node& node : world_.nodes) {
+      items += node.store ? node.store->size() : 0;
+      node.store.reset();  // makes room for the message
+    }
+    const std::size_t requests = world_.requests.size();
+    const char* advice = requests > items ? "set a `queue_limit`, a lower `rate` or a shorter `duration`"
+                                          : "set a lower `cache.capacity`, fewer `keys` or a wider `window`";
+    return std::runtime_error(
+        fmt::format("out of memory at {:.1f} s, with {} requests in flight and {} items cached; {}",
+                    to_seconds(world_.now), requests, items, advice));
+  }
+
+  Recording report() {
+    world_.now = world_.end;
+    Recording recording = world_.tally.finish();
+    director_.report(recording);
+    for (const WorkloadOptions& workload : model_.workloads) {
+      if (workload.from == Time{} || workload.from >= world_.end) continue;
+      recording.events.push_back(
+          {.name = workload.name,
+           .action = "spike",
+           .start = workload.from,
+           .last_step = workload.from,
+           .end = workload.until <= world_.end ? std::optional(workload.until) : std::nullopt});
+    }
+    std::ranges::copy(hot_keys_.detections(), std::back_inserter(recording.events));
+    std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
+    recording.hot_keys = hottest_keys(world_, traffic_, hot_keys_, clients_.router());
+    recording.keys_requested = traffic_.keys_requested();
+    recording.final_standing = standing_at_end(world_, setup_.standing, clients_.throttles());
+    return recording;
+  }
+
+  const RunSetup& setup_;
+  const Model& model_;
+  World world_;
+  Traffic traffic_;
+  Transport transport_;
+  HotKeys hot_keys_;
+  Clients clients_;
+  ClosedLoops closed_loops_;
+  Director director_;
+  bool has_ended_ = false;
+  std::uint64_t work_ = 0;
+  Bytes memory_limit_ = memory_limit();
+};
+
+}  // namespace
+
+Recording simulate(const RunSetup& setup) { return Simulation(setup).run(); }
+
+Recording rehearse(const Model& model, const Census& census, const Standing& standing, Time until,
+                   bool surveys) {
+  World world(model, standing, false);
+  Transport transport(world, false);
+  Throttles throttles(standing.admitted);
+  Director director(world, transport, throttles, census, surveys);
+  while (const auto event = world.events.pop(until)) {
+    world.now = event->at;
+    switch (static_cast<Happening>(event->kind())) {
+      case Happening::script: world.perform(event->subject); break;
+      case Happening::server_free: transport.on_server_free(static_cast<NodeId>(event->subject)); break;
+      case Happening::reply: transport.on_errand_reply(event->subject); break;
+      default: break;
+    }
+  }
+  Recording recording{.window = model.window, .duration = model.duration};
+  director.report(recording);
+  std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
+  recording.final_standing = standing_at_end(world, standing, throttles);
+  return recording;
+}
+
+}  // namespace stampede

@@ -1,0 +1,105 @@
+#include "results/contrast.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stampede {
+
+Contrast::Contrast(const Model& model, const Recording& run, const Recording& control,
+                   const Tolerances& tolerances)
+    : model_(model), run_(run), control_(control), tolerances_(tolerances) {
+  for (std::size_t i = 0; i < run.windows.size(); ++i) {
+    run_misses_.push_back(run_misses_.back() + run.windows[i].counts.misses());
+    control_misses_.push_back(control_misses_.back() + control.windows[i].counts.misses());
+  }
+}
+
+bool Contrast::is_impaired(std::size_t window, Windows span) const {
+  return misses_more(window, span) || fails_more(window) || is_slower(window) || completes_fewer(window);
+}
+
+std::pair<double, double> Contrast::misses(Windows windows) const {
+  return {run_misses_[windows.last] - run_misses_[windows.first],
+          control_misses_[windows.last] - control_misses_[windows.first]};
+}
+
+/// The stretch over which noise is judged stays inside the span, so that the next storm does not vouch for
+/// this one's noise, and the end of the run does not hide a gap that is still there.
+bool Contrast::misses_more(std::size_t window, Windows span) const {
+  const auto ours = hit_ratio(run_.windows[window].counts);
+  const auto theirs = hit_ratio(control_.windows[window].counts);
+  if (!ours || !theirs) return false;
+  if (*theirs - *ours <= std::max(tolerances_.miss_rise * (1 - *theirs), tolerances_.miss_floor))
+    return false;
+  const std::size_t length = std::min(windows_in(run_, tolerances_.quiet), span.size());
+  const std::size_t first = std::min(window, span.last - length);
+  const auto [run, control] = misses({first, first + length});
+  return run - control >
+         std::max(tolerances_.miss_rise * control, tolerances_.noise * std::sqrt(run + control));
+}
+
+bool Contrast::fails_more(std::size_t window) const {
+  return failed_ratio(run_.windows[window].counts).value_or(0) -
+             failed_ratio(control_.windows[window].counts).value_or(0) >
+         tolerances_.failed_rise;
+}
+
+bool Contrast::is_slower(std::size_t window) const {
+  const auto& ours = run_.windows[window].latency;
+  const auto& theirs = control_.windows[window].latency;
+  return ours && theirs && ours->mean_ms > tolerances_.latency_factor * theirs->mean_ms &&
+         ours->mean_ms - theirs->mean_ms > to_millis(tolerances_.latency_floor);
+}
+
+bool Contrast::completes_fewer(std::size_t window) const {
+  double ours = 0;
+  double theirs = 0;
+  for (std::size_t id = 0; id < model_.workloads.size(); ++id) {
+    if (!model_.workloads[id].closed) continue;
+    ours += run_.outcomes(window, static_cast<WorkloadId>(id)).counts(Count::completed);
+    theirs += control_.outcomes(window, static_cast<WorkloadId>(id)).counts(Count::completed);
+  }
+  return ours < (1 - tolerances_.throughput_drop) * theirs;
+}
+
+bool Contrast::is_closing(Windows span) const {
+  const std::size_t length =
+      std::max(std::min(windows_in(run_, tolerances_.quiet), span.size() / 2), span.size() / 4);
+  if (length == 0) return false;
+  const Windows late{span.last - length, span.last};
+  const Windows early{late.first - length, late.first};
+  const auto [early_run, early_control] = misses(early);
+  const auto [late_run, late_control] = misses(late);
+  const double late_share = to_seconds(run_.start_of(late.last) - run_.start_of(late.first)) /
+                            to_seconds(run_.start_of(early.last) - run_.start_of(early.first));
+  const double fall = late_share * (early_run - early_control) - (late_run - late_control);
+  // The two share their arrivals, so most of the control's misses are the run's too and cancel out.
+  return fall > 3 * std::sqrt(early_run + late_run) + 1 || is_draining(late);
+}
+
+bool Contrast::is_draining(Windows windows) const {
+  return std::ranges::any_of(kTiers, [&](Tier tier) {
+    const auto backlog = [&](std::size_t window) {
+      return static_cast<double>(run_.windows[window].tiers[tier].backlog);
+    };
+    double arrivals = 0;
+    for (std::size_t i = windows.first; i < windows.last; ++i)
+      arrivals += static_cast<double>(run_.windows[i].tiers[tier].most_offered);
+    return backlog(windows.first - 1) - backlog(windows.last - 1) > 3 * std::sqrt(arrivals) + 1;
+  });
+}
+
+double Contrast::excess_queries(Windows span) const {
+  return sum_over(run_, span)(Count::db_queries) - sum_over(control_, span)(Count::db_queries);
+}
+
+std::optional<double> Contrast::peak_factor(Windows span) const {
+  std::optional<double> peak;
+  for (std::size_t i = span.first; i < span.last; ++i) {
+    peak = std::max(peak, ratio(run_.windows[i].counts(Count::db_queries),
+                                control_.windows[i].counts(Count::db_queries)));
+  }
+  return peak;
+}
+
+}  // namespace stampede

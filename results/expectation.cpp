@@ -1,0 +1,82 @@
+#include "results/expectation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace stampede {
+namespace {
+
+struct Relation {
+  std::string_view sign;
+  bool if_less;
+  bool if_equal;
+  bool if_greater;
+};
+
+constexpr auto kRelations = std::to_array<Relation>({{"<=", true, true, false},
+                                                     {">=", false, true, true},
+                                                     {"==", false, true, false},
+                                                     {"!=", true, false, true},
+                                                     {"<", true, false, false},
+                                                     {">", false, false, true},
+                                                     {"=", false, true, false}});
+
+std::optional<double> read_bound(std::string_view metric, std::string text) {
+  std::erase(text, '_');
+  const bool is_in_seconds = metric.ends_with("_s") && !metric.ends_with("_per_s");
+  if (const auto time = parse_duration(text); time && (is_in_seconds || metric.ends_with("_ms"))) {
+    return is_in_seconds ? to_seconds(*time) : to_millis(*time);
+  }
+  const bool is_share =
+      metric.find("ratio") != std::string_view::npos || metric.find("utilization") != std::string_view::npos;
+  const bool is_percent = is_share && text.ends_with('%');
+  const char* const last = text.data() + text.size() - (is_percent ? 1 : 0);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), last, number);
+  if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
+  return is_percent ? number / 100 : number;
+}
+
+Verdict verdict_named(std::string_view name) {
+  const auto ranked = std::span(kVerdictNames).first(static_cast<std::size_t>(Verdict::overlapped));
+  const auto found = std::ranges::find(ranked, name);
+  if (found == ranked.end()) throw InputError(unknown_name("verdict", name, ranked));
+  return static_cast<Verdict>(found - ranked.begin());
+}
+
+}  // namespace
+
+Expectation::Expectation(std::string_view metric, std::string_view condition)
+    : metric_(metric), condition_(condition) {
+  if (const auto names = metric_names(); std::ranges::count(names, metric) == 0)
+    throw InputError(unknown_name("metric", metric, names));
+  std::string text(condition);
+  std::erase(text, ' ');
+  const auto* const relation =
+      std::ranges::find_if(kRelations, [&](const Relation& r) { return text.starts_with(r.sign); });
+  if (relation != kRelations.end()) {
+    text.erase(0, relation->sign.size());
+    if_less_ = relation->if_less;
+    if_equal_ = relation->if_equal;
+    if_greater_ = relation->if_greater;
+  }
+  if (is_verdict_metric(metric)) {
+    bound_ = verdict_named(text);
+  } else if (const auto bound = read_bound(metric, text); bound && relation != kRelations.end()) {
+    bound_ = *bound;
+  } else {
+    throw InputError(fmt::format("expect.{} is {}; wanted a comparison and a number, such as \"< 30\"",
+                                 metric, in_quotes(condition)));
+  }
+}
+
+bool Expectation::is_met_by(const Summary& summary) const {
+  const MetricValue& value = summary[metric_];
+  if (std::holds_alternative<std::monostate>(value)) return false;
+  return value == bound_ ? if_equal_ : (value < bound_ ? if_less_ : if_greater_);
+}
+
+}  // namespace stampede

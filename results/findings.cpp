@@ -1,0 +1,147 @@
+#include "results/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "results/balance.hpp"
+#include "results/saturation.hpp"
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+using Findings = std::vector<Finding>;
+constexpr std::size_t kMostListed = 3;
+
+std::string trouble_at_end(const Recording& run) {
+  const Window& last = run.windows.back();
+  const double failing = failed_ratio(last.counts).value_or(0);
+  if (failing > 0) return fmt::format("the run ends with {} of requests failing", percent(failing));
+  const Tier tier = std::ranges::max(kTiers, {}, [&](Tier t) { return last.tiers[t].backlog; });
+  if (last.tiers[tier].backlog == 0) return "requests still fail at the end of the run";
+  return fmt::format("the run ends with {} requests queued at the {} and more coming",
+                     grouped(static_cast<double>(last.tiers[tier].backlog)), name_of(tier));
+}
+
+std::string explain_verdict(const RunResult& result) {
+  const bool has_control = result.control.has_value();
+  switch (result.analysis.verdict) {
+    case Verdict::healthy:
+      return has_control ? "at no time is the cluster noticeably worse off than without the events."
+                         : "next to nothing fails and no node saturates.";
+    case Verdict::recovered:
+      if (!result.analysis.recovery)
+        return "there are failures or saturated nodes for a while, and they pass.";
+      return fmt::format("the cluster is impaired for a while, and back to normal {} after the event.",
+                         seconds(*result.analysis.recovery));
+    case Verdict::recovering:
+      return "the cluster is still mending when the run ends; a longer `duration` will show how long it "
+             "takes.";
+    case Verdict::degraded:
+      return has_control ? "the cluster copes, but settles at a worse level than without the events."
+                         : "the cluster copes, but ends with a node saturated.";
+    case Verdict::metastable:
+      return trouble_at_end(result.run) +
+             ". The same cluster carries this load when it starts warm, but it cannot get back there by "
+             "itself.";
+    default:
+      return trouble_at_end(result.run) + ". The cluster cannot carry this load, even from a warm start.";
+  }
+}
+
+void note_verdict(const RunResult& result, Findings& findings) {
+  findings.push_back(
+      {"verdict", fmt::format("{}: {}", name_of(result.analysis.verdict), explain_verdict(result))});
+  const Verdict control = result.analysis.control_verdict.value_or(Verdict::healthy);
+  if (control < Verdict::degraded) return;
+  findings.push_back(
+      {"control",
+       fmt::format("Even without the events the cluster is {}, so it is a poor yardstick for them.",
+                   name_of(control))});
+}
+
+void note_saturation(const RunResult& result, Findings& findings) {
+  std::vector<Saturation> spells = saturations(result.run);
+  std::ranges::stable_sort(spells, std::greater<>(), &Saturation::length);
+  for (const Saturation& spell : std::span(spells).first(std::min(spells.size(), kMostListed))) {
+    findings.push_back(
+        {"saturation", fmt::format("{} is saturated from {} for {}, with up to {} waiting.",
+                                   printable(result.node(spell.node).name), seconds(spell.start),
+                                   seconds(spell.length), grouped(spell.queue_max))});
+  }
+  if (spells.size() <= kMostListed) return;
+  findings.push_back({"saturation", fmt::format("saturation.csv has {} more.",
+                                                grouped(static_cast<double>(spells.size() - kMostListed)))});
+}
+
+void note_copies(const RunResult& result, Findings& findings) {
+  std::size_t listed = 0;
+  for (const HotKeyRecord& key : result.run.hot_keys) {
+    for (const Tier tier : kTiers) {
+      if (!key.copying || !result.model.has(tier) || (tier == Tier::database && key.copying->needs_cache))
+        continue;
+      const Arrangement& arrangement = *result.run.final_standing.arrangements[tier];
+      const std::size_t nodes = key.nodes[tier].size();
+      if (nodes >= key.copying->copies || arrangement.nodes_up() == 1 || ++listed > kMostListed) continue;
+      const bool is_tagged = key.key.find('{') != std::string::npos && nodes == 1;
+      findings.push_back(
+          {"copies",
+           fmt::format("{} copies landed on {} of the {} for {}{}.{}", key.copying->copies,
+                       counted(static_cast<double>(nodes), "node", "nodes"), name_of(tier),
+                       in_quotes(key.key), is_tagged ? ", as only its hash tag is hashed" : "",
+                       nodes < arrangement.nodes_up() ? " spread = \"distinct\" keeps them apart." : "")});
+    }
+  }
+}
+
+void note_queries(const Counts& counts, Findings& findings) {
+  const double queries = counts(Count::db_queries);
+  const double wasted = ratio(counts(Count::db_wasted_nanos), counts(Count::db_busy_nanos)).value_or(0);
+  if (counts(Count::db_duplicates) + counts(Count::db_retries) <= queries / 100 && wasted < 0.01) return;
+  findings.push_back(
+      {"queries", fmt::format("Of {} database queries, {} were first fills, {} duplicates of one under way, "
+                              "{} retries and {} writes. "
+                              "{} of the database's time went on answers that nobody waited for.",
+                              grouped(queries), grouped(counts(Count::db_first_fills)),
+                              grouped(counts(Count::db_duplicates)), grouped(counts(Count::db_retries)),
+                              grouped(counts(Count::db_writes)), percent(wasted))});
+}
+
+void note_prices(const Recording& run, Findings& findings) {
+  const Counts& counts = run.total.counts;
+  if (counts(Count::stale_reads) > 0) {
+    findings.push_back({"staleness", fmt::format("{} returned a stale value, out of date by up to {}.",
+                                                 counted(counts(Count::stale_reads), "read", "reads"),
+                                                 seconds(run.stalest))});
+  }
+  if (counts(Count::lost_increments) > 0) {
+    findings.push_back(
+        {"staleness", fmt::format("{} acknowledged increments were lost with the cache node that held them.",
+                                  grouped(counts(Count::lost_increments)))});
+  }
+  if (counts(Count::sold) > 0) {
+    findings.push_back({"stock", fmt::format("{} reservations were accepted, {} of them beyond the stock; {} "
+                                             "were refused while stock remained.",
+                                             grouped(counts(Count::sold)), grouped(counts(Count::oversold)),
+                                             grouped(counts(Count::refused_in_stock)))});
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> findings_of(const RunResult& result) {
+  Findings findings;
+  note_verdict(result, findings);
+  note_saturation(result, findings);
+  for (const Tier tier : kTiers) {
+    if (auto balance = describe_balance(result, tier)) findings.push_back({"balance", std::move(*balance)});
+  }
+  note_copies(result, findings);
+  note_queries(result.run.total.counts, findings);
+  note_prices(result.run, findings);
+  for (const std::string& warning : result.warnings) findings.push_back({"warning", warning});
+  return findings;
+}
+
+}  // namespace stampede

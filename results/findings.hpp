@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/run_result.hpp"
+
+namespace stampede {
+
+/// Something that a run shows, in a plain sentence or two.
+struct Finding {
+  /// `verdict`, `control`, `saturation`, `balance`, `copies`, `queries`, `staleness`, `stock` or `warning`.
+  std::string_view topic;
+  std::string text;
+};
+
+/// The verdict comes first.
+std::vector<Finding> findings_of(const RunResult& result);
+
+}  // namespace stampede

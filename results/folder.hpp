@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <ostream>
+#include <set>
+#include <string>
+
+namespace stampede {
+
+/// Writes a set of result files into a folder, all at once or not at all.
+///
+/// Files are written to a hidden folder inside it and moved into place at the end. A manifest lists the files
+/// that the program has written there, and no other file is ever replaced or removed.
+class ResultFolder {
+ public:
+  /// Makes the folder, and so finds out before any long work whether it can be written.
+  explicit ResultFolder(std::filesystem::path folder);
+  /// Removes whatever was not published, and the folder if it was made for nothing.
+  ~ResultFolder();
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+
+  /// Throws an `InputError` if the folder has a file of this name that is the user's own.
+  void claim(const std::string& name) const;
+  void write(const std::string& name, const std::function<void(std::ostream&)>& writer);
+  /// Has `publish` remove an earlier result of this name, unless a new one is written.
+  void supersede(const std::string& name) { superseded_.insert(name); }
+  void publish();
+
+  const std::filesystem::path& path() const { return folder_; }
+  /// Where the files written so far can be read until they are published.
+  const std::filesystem::path& staging() const { return staging_; }
+
+ private:
+  std::set<std::string> read_manifest() const;
+  void write_manifest(const std::set<std::string>& names);
+  void stage(const std::string& name, const std::function<void(std::ostream&)>& writer) const;
+  void remove_abandoned_staging() const;
+
+  std::filesystem::path folder_;
+  std::filesystem::path staging_;
+  bool is_new_ = false;
+  int lock_ = -1;
+  std::set<std::string> written_;
+  std::set<std::string> superseded_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/expectation.hpp"
+
+namespace stampede {
+
+/// All that is known of one run of a scenario.
+struct RunResult {
+  Model model;
+  Recording run;
+  std::optional<Recording> control;
+  Analysis analysis;
+  Summary summary;
+  std::vector<Expectation> expectations;
+  /// The scenario with every default filled in.
+  std::string scenario;
+  std::vector<std::string> warnings;
+
+  bool meets_expectations() const {
+    return std::ranges::all_of(expectations, [&](const Expectation& e) { return e.is_met_by(summary); });
+  }
+  const NodeState& node(NodeId id) const { return run.final_standing.nodes[id]; }
+};
+
+}  // namespace stampede

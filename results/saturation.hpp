@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "models/recording.hpp"
+
+namespace stampede {
+
+/// An unbroken run of windows in which one node was saturated.
+struct Saturation {
+  NodeId node;
+  Time start;
+  Duration length;
+  std::uint32_t queue_max;
+};
+
+/// In order of their start.
+std::vector<Saturation> saturations(const Recording& run);
+
+}  // namespace stampede

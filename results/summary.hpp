@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "results/analysis.hpp"
+
+namespace stampede {
+
+/// Nothing, for a value that does not exist.
+using MetricValue = std::variant<std::monostate, double, Verdict>;
+
+struct Metric {
+  std::string_view name;
+  MetricValue value;
+};
+
+/// The rows of `summary.csv`. Every summary has the same metrics in the same order.
+struct Summary {
+  std::vector<Metric> metrics;
+
+  /// Throws an `InputError` that names the nearest metric.
+  const MetricValue& operator[](std::string_view name) const;
+  std::optional<double> number(std::string_view name) const;
+};
+
+Summary summarize(const Model& model, const Recording& run, const Recording* control,
+                  const Analysis& analysis);
+
+std::vector<std::string_view> metric_names();
+/// Whether the metric's values are verdicts, not numbers.
+bool is_verdict_metric(std::string_view name);
+
+/// The busiest node of a tier over the measured windows.
+struct BusiestNode {
+  NodeId node;
+  double requests;
+  /// What it would have had in an even tier, and what the whole tier had.
+  double fair_share;
+  double tier_requests;
+
+  double skew() const { return requests / fair_share; }
+};
+
+std::optional<BusiestNode> busiest_node(const Recording& run, Tier tier);
+
+}  // namespace stampede

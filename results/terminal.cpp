@@ -1,0 +1,111 @@
+#include "results/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include "results/csv.hpp"
+#include "results/findings.hpp"
+#include "results/text_chart.hpp"
+#include "results/text_table.hpp"
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+using TextRows = std::vector<std::vector<std::string>>;
+constexpr std::size_t kMostRowsShown = 12;
+
+template <class Shown, class Format>
+std::string or_dash(const std::optional<Shown>& value, Format format) {
+  return value ? std::string(format(*value)) : "-";
+}
+
+std::string short_table(TextRows rows, std::string_view file) {
+  const std::size_t left_out = rows.size() - std::min(rows.size(), kMostRowsShown + 1);
+  rows.resize(rows.size() - left_out);
+  return "\n" + text_table(rows) + (left_out > 0 ? fmt::format("  and {} more in {}\n", left_out, file) : "");
+}
+
+std::string expectation_lines(const RunResult& result) {
+  if (result.expectations.empty()) return "";
+  TextRows rows;
+  for (const Expectation& expectation : result.expectations) {
+    const std::string value = format_metric(result.summary[expectation.metric()]);
+    rows.push_back({expectation.is_met_by(result.summary) ? "met" : "MISSED",
+                    expectation.metric() + " " + printable(expectation.condition()),
+                    value.empty() ? "it has no value" : "it is " + value});
+  }
+  return "\n" + text_table(rows, 3);
+}
+
+std::string event_lines(const RunResult& result) {
+  if (result.run.events.empty()) return "";
+  TextRows rows{{"event", "at", "keys moved", "hit ratio dip", "database peak", "recovery", "verdict"}};
+  for (std::size_t i = 0; i < result.run.events.size(); ++i) {
+    const EventRecord& event = result.run.events[i];
+    const Impact& impact = result.analysis.impacts[i];
+    std::string peak = or_dash(impact.db_peak_per_s, [](double rate) { return grouped(rate) + "/s"; });
+    if (impact.db_peak_factor) peak += fmt::format(" ({}x)", rounded(*impact.db_peak_factor));
+    const std::string before = impact.hit_ratio_before ? percent(*impact.hit_ratio_before) + " to " : "";
+    rows.push_back({fmt::format("{} ({})", printable(event.name), event.action), seconds(event.start),
+                    or_dash(event.keys_moved, percent), before + or_dash(impact.hit_ratio_min, percent), peak,
+                    or_dash(impact.recovery, seconds),
+                    or_dash(impact.verdict, [](Verdict verdict) { return name_of(verdict); })});
+  }
+  return short_table(rows, "events.csv");
+}
+
+std::string chart_lines(const RunResult& result) {
+  const Recording& run = result.run;
+  TextChart hits{"hit ratio", {}, true, percent};
+  const double capacity =
+      run.windows.back().tiers[Tier::database].nodes * result.model.database.most_per_second();
+  TextChart load{
+      fmt::format("database queries a second; it can serve {}", grouped(capacity)), {}, false, grouped};
+  for (std::size_t i = 0; i < run.windows.size(); ++i) {
+    hits.values.push_back(hit_ratio(run.windows[i].counts));
+    load.values.push_back(peak_db_rate(run, {i, i + 1}));
+  }
+  std::vector<Time> marks;
+  marks.reserve(run.events.size());
+  for (const EventRecord& event : run.events) marks.push_back(event.start);
+  const bool has_hits = run.total.counts(Count::hits) > 0;
+  return "\n" + draw_charts(has_hits ? std::vector{hits, load} : std::vector{load}, run.duration, marks);
+}
+
+std::vector<std::string> outcome_line(std::string name, const Outcomes& outcomes) {
+  const auto millis = [&](double Latency::*field) {
+    return or_dash(outcomes.latency, [&](const Latency& latency) { return rounded(latency.*field) + " ms"; });
+  };
+  return {std::move(name),
+          grouped(outcomes.counts(Count::requests)),
+          or_dash(hit_ratio(outcomes.counts), percent),
+          or_dash(failed_ratio(outcomes.counts), percent),
+          grouped(outcomes.counts(Count::db_queries)),
+          millis(&Latency::p50_ms),
+          millis(&Latency::p99_ms)};
+}
+
+std::string total_lines(const RunResult& result) {
+  TextRows rows{{"", "requests", "hit ratio", "failed", "db queries", "p50", "p99"},
+                outcome_line("whole run", result.run.total)};
+  if (result.control) rows.push_back(outcome_line("without events", result.control->total));
+  const auto& workloads = result.model.workloads;
+  for (std::size_t i = 0; workloads.size() > 1 && i < workloads.size(); ++i) {
+    rows.push_back(outcome_line("workload " + printable(workloads[i].name), result.run.workload_totals[i]));
+  }
+  return short_table(rows, "workloads.csv");
+}
+
+}  // namespace
+
+std::string describe_run(const RunResult& result) {
+  const std::vector<Finding> findings = findings_of(result);
+  std::string notes;
+  for (const Finding& finding : std::span(findings).subspan(1)) {
+    if (finding.topic != "warning") notes += wrapped("- " + finding.text, "  ");
+  }
+  return wrapped(findings.front().text) + expectation_lines(result) + event_lines(result) +
+         chart_lines(result) + total_lines(result) + (notes.empty() ? "" : "\n" + notes);
+}
+
+}  // namespace stampede

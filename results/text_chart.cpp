@@ -1,0 +1,67 @@
+#include "results/text_chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::size_t kChartColumns = 60;
+constexpr int kChartRows = 4;
+constexpr std::array<std::string_view, 9> kEighths{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+
+std::vector<std::optional<double>> columns_of(const TextChart& chart) {
+  std::vector<std::optional<double>> columns(kChartColumns);
+  const std::size_t count = chart.values.size();
+  for (std::size_t i = 0; i < kChartColumns; ++i) {
+    const std::size_t first = i * count / kChartColumns;
+    std::optional<double>& column = columns[i];
+    for (std::size_t window = first; window < std::max(first + 1, (i + 1) * count / kChartColumns);
+         ++window) {
+      const auto& value = chart.values[window];
+      if (value && (!column || (*value < *column) == chart.shows_least)) column = value;
+    }
+  }
+  return columns;
+}
+
+std::string draw_chart(const TextChart& chart) {
+  const auto columns = columns_of(chart);
+  const double top = std::ranges::max(columns).value_or(0);
+  std::string text = fmt::format("{:>10}  {}\n", "", chart.title);
+  for (int row = kChartRows - 1; row >= 0; --row) {
+    const bool is_labelled = row == kChartRows - 1 || row == 0;
+    std::string line =
+        fmt::format("{:>10} {}", is_labelled ? chart.label(row == 0 ? 0 : top) : "", is_labelled ? "┤" : "│");
+    for (const auto& column : columns) {
+      const double eighths = top > 0 ? std::round(column.value_or(0) / top * kChartRows * 8) : 0;
+      line += kEighths[static_cast<std::size_t>(
+          std::clamp(eighths - row * 8, row == 0 && column > 0 ? 1.0 : 0.0, 8.0))];
+    }
+    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string draw_charts(const std::vector<TextChart>& charts, Duration duration,
+                        const std::vector<Time>& marks) {
+  std::string text;
+  for (const TextChart& chart : charts) text += draw_chart(chart);
+  std::vector<std::string_view> axis(kChartColumns, "─");
+  for (const Time mark : marks) {
+    axis[std::min(kChartColumns - 1,
+                  static_cast<std::size_t>(to_seconds(mark) * kChartColumns / to_seconds(duration)))] = "▲";
+  }
+  text += fmt::format("{:>10} └", "");
+  for (const std::string_view piece : axis) text += piece;
+  return text + fmt::format("\n{:>10}  0 s{:>{}}\n", "", seconds(duration), kChartColumns - 3);
+}
+
+}  // namespace stampede
