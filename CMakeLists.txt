@@ -12,6 +12,9 @@ add_library(stampede_core STATIC)
 stampede_sources(stampede_core base sim workloads models results experiments)
 target_link_libraries(stampede_core PRIVATE ${STAMPEDE_DEPENDENCIES})
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSION="${PROJECT_VERSION}")
+# The shared library is made of it, and exports none of its names.
+set_target_properties(stampede_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                               VISIBILITY_INLINES_HIDDEN ON)
 
 add_executable(stampede_program)
 stampede_sources(stampede_program cli)
