@@ -6,10 +6,12 @@ option(STAMPEDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STAMPEDE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/report.cmake)
 include(cmake/targets.cmake)
 
 add_library(stampede_core STATIC)
 stampede_sources(stampede_core base sim workloads models results experiments)
+stampede_embed_report(stampede_core)
 target_link_libraries(stampede_core PRIVATE ${STAMPEDE_DEPENDENCIES})
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSION="${PROJECT_VERSION}")
 # The shared library is made of it, and exports none of its names.

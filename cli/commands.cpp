@@ -9,6 +9,7 @@ std::span<const Command> commands() {
       check_command(),
       place_command(),
       import_command(),
+      report_command(),
   };
   // clang-format on
   return all;

@@ -10,5 +10,6 @@ Command run_command();
 Command check_command();
 Command place_command();
 Command import_command();
+Command report_command();
 
 }  // namespace stampede

@@ -4,6 +4,7 @@
 
 #include "results/csv.hpp"
 #include "results/findings.hpp"
+#include "results/report/report.hpp"
 #include "results/saturation.hpp"
 
 namespace stampede {
@@ -50,7 +51,7 @@ void write_series(const Model& model, const Recording& run, const std::vector<bo
   outcome_headers(csv.cells("time_s"));
   csv.row("db_first_fills", "db_duplicates", "db_retries", "db_writes", "db_capacity_per_s", "db_queue_max",
           "db_utilization", "db_skew", "db_nodes", "cache_queue_max", "cache_utilization", "cache_skew",
-          "cache_nodes", "migrated_items", "impaired");
+          "cache_nodes", "migrated_items", "impaired", "duration_s");
   for (std::size_t i = 0; i < run.windows.size(); ++i) {
     const Window& window = run.windows[i];
     const Counts& n = window.counts;
@@ -59,7 +60,7 @@ void write_series(const Model& model, const Recording& run, const std::vector<bo
               window.tiers[Tier::database].nodes * model.database.most_per_second());
     tier_cells(csv, window.tiers[Tier::database], true);
     tier_cells(csv, window.tiers[Tier::cache], model.has(Tier::cache));
-    csv.row(n(Count::migrated), impaired.empty() ? std::nullopt : std::optional(impaired[i] ? 1 : 0));
+    csv.row(n(Count::migrated), impaired.empty() ? std::nullopt : std::optional(impaired[i] ? 1 : 0), run.length_of(i));
   }
 }
 
@@ -195,7 +196,7 @@ constexpr const char* kScenarioFile = "scenario.toml";
 
 void claim_run_files(const ResultFolder& folder) {
   for (const RunTable& table : kRunTables) folder.claim(table.name);
-  for (const char* name : {kControlFile, kScenarioFile}) folder.claim(name);
+  for (const char* name : {kControlFile, kScenarioFile, kReportFile}) folder.claim(name);
 }
 
 void write_run_files(const RunResult& result, ResultFolder& folder) {
@@ -213,6 +214,7 @@ void write_run_files(const RunResult& result, ResultFolder& folder) {
     });
   }
   folder.write(kScenarioFile, [&](std::ostream& out) { out << result.scenario; });
+  write_report(folder);
   folder.publish();
 }
 

@@ -1,0 +1,154 @@
+#include "results/report/heat_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <iterator>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "results/report/saved_table.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::size_t kMostColumns = 512;
+/// A tier with more nodes than these two together gets a row for each of the busiest, then the shared rows.
+constexpr std::size_t kOwnRows = 20;
+constexpr std::size_t kSharedRows = 12;
+
+/// Gathers windows into columns, which double in width whenever there are too many.
+class HeatGrid {
+ public:
+  void begin_window(double time) {
+    next_row_ = 0;
+    if (windows_++ % windows_per_column_ != 0) return;
+    if (map_.times.size() == kMostColumns) double_columns();
+    map_.times.push_back(time);
+  }
+
+  void add(std::string_view tier, std::string_view node, double utilization) {
+    std::vector<double>& cells = row_of(tier, node).cells;
+    cells.resize(map_.times.size(), NAN);
+    cells.back() = std::fmax(cells.back(), utilization);
+  }
+
+  HeatMap finish() && {
+    for (HeatMap::Row& row : map_.rows) row.cells.resize(map_.times.size(), NAN);
+    return std::move(map_);
+  }
+
+ private:
+  /// Each window lists the nodes in much the same order, so the next row is nearly always the one.
+  HeatMap::Row& row_of(std::string_view tier, std::string_view node) {
+    std::vector<HeatMap::Row>& rows = map_.rows;
+    if (next_row_ == rows.size() || rows[next_row_].node != node || rows[next_row_].tier != tier) {
+      const auto [place, is_new] = places_.try_emplace({std::string(tier), std::string(node)}, rows.size());
+      if (is_new) rows.push_back({std::string(tier), std::string(node)});
+      next_row_ = place->second;
+    }
+    return rows[next_row_++];
+  }
+
+  void double_columns() {
+    constexpr std::size_t kHalf = kMostColumns / 2;
+    for (std::size_t i = 0; i < kHalf; ++i) map_.times[i] = map_.times[2 * i];
+    map_.times.resize(kHalf);
+    for (HeatMap::Row& row : map_.rows) {
+      row.cells.resize(kMostColumns, NAN);
+      for (std::size_t i = 0; i < kHalf; ++i) row.cells[i] = std::fmax(row.cells[2 * i], row.cells[2 * i + 1]);
+      row.cells.resize(kHalf);
+    }
+    windows_per_column_ *= 2;
+  }
+
+  HeatMap map_;
+  std::map<std::pair<std::string, std::string>, std::size_t> places_;
+  std::size_t next_row_ = 0;
+  std::size_t windows_ = 0;
+  std::size_t windows_per_column_ = 1;
+};
+
+/// By peak; among the nodes that saturate, by the whole run's load.
+std::pair<double, double> busyness(const HeatMap::Row& row) {
+  double peak = 0;
+  double total = 0;
+  for (const double cell : row.cells) {
+    peak = std::fmax(peak, cell);
+    total += std::fmax(0, cell);
+  }
+  return {peak, total};
+}
+
+HeatMap::Row shared_row(std::span<const HeatMap::Row> rows) {
+  HeatMap::Row shared = rows.front();
+  shared.nodes = rows.size();
+  for (const HeatMap::Row& row : rows) {
+    std::ranges::transform(shared.cells, row.cells, shared.cells.begin(),
+                           [](double a, double b) { return std::fmax(a, b); });
+  }
+  return shared;
+}
+
+/// One tier's rows, as few as can be labelled.
+std::vector<HeatMap::Row> condensed(std::vector<HeatMap::Row> rows) {
+  if (rows.size() <= kOwnRows + kSharedRows) return rows;
+  std::ranges::stable_sort(rows, std::greater<>(), busyness);
+  const auto rest = std::span(rows).subspan(kOwnRows);
+  std::vector<HeatMap::Row> kept(rows.begin(), rows.begin() + kOwnRows);
+  for (std::size_t i = 0; i < kSharedRows; ++i) {
+    const std::size_t first = i * rest.size() / kSharedRows;
+    kept.push_back(shared_row(rest.subspan(first, (i + 1) * rest.size() / kSharedRows - first)));
+  }
+  return kept;
+}
+
+HeatMap condensed_by_tier(HeatMap map) {
+  std::map<std::string, std::vector<HeatMap::Row>> tiers;
+  for (HeatMap::Row& row : std::exchange(map.rows, {})) {
+    std::vector<HeatMap::Row>& tier = tiers[row.tier];
+    tier.push_back(std::move(row));
+  }
+  for (auto& [tier, rows] : tiers) std::ranges::move(condensed(std::move(rows)), std::back_inserter(map.rows));
+  return map;
+}
+
+}  // namespace
+
+HeatMap read_heat_map(const std::filesystem::path& file) {
+  if (!std::filesystem::exists(file)) return {};
+  TableReader table(file, {"time_s"});
+  const auto utilization = table.find_column("utilization");
+  if (!utilization) return {};
+  const TableColumn time = table.column("time_s");
+  const TableColumn tier = table.column("tier");
+  const TableColumn node = table.column("node");
+
+  HeatGrid grid;
+  std::string window;  // its start as the file spells it, which saves reading that number for every node
+  for (double start = NAN; table.next_row();) {
+    if (table.filled_text(time) != window) {
+      window = table.text(time);
+      const double before = std::exchange(start, table.number(time));
+      if (start < before) table.refuse(time, "wanted the windows in order of time");
+      grid.begin_window(start);
+    }
+    grid.add(table.text(tier), saved_text(table, node), saved_number(table, *utilization));
+  }
+  return condensed_by_tier(std::move(grid).finish());
+}
+
+Json to_json(const HeatMap& map) {
+  std::vector<Json> rows;
+  rows.reserve(map.rows.size());
+  for (const HeatMap::Row& row : map.rows) {
+    rows.push_back(Json::object({{"tier", Json::text(row.tier)},
+                                 {"node", Json::text(row.node)},
+                                 {"nodes", Json::number(static_cast<double>(row.nodes))},
+                                 {"cells", Json::numbers(row.cells)}}));
+  }
+  return Json::object({{"times", Json::numbers(map.times)}, {"rows", Json::list(rows)}});
+}
+
+}  // namespace stampede

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace stampede {
+
+/// A JSON value, already spelt out. It holds no `<`, so it can stand inside a page's script element.
+class Json {
+ public:
+  using Members = std::vector<std::pair<std::string_view, Json>>;
+
+  /// `null`
+  Json() = default;
+  static Json text(std::string_view text);
+  /// `null` unless it is finite.
+  static Json number(double number);
+  static Json list(std::span<const Json> items);
+  static Json numbers(std::span<const double> numbers);
+  static Json object(const Members& members);
+
+  const std::string& spelling() const { return spelling_; }
+
+ private:
+  explicit Json(std::string spelling) : spelling_(std::move(spelling)) {}
+
+  std::string spelling_ = "null";
+};
+
+}  // namespace stampede

@@ -1,0 +1,19 @@
+// Where the page begins. The build joins this folder's scripts into one, and page.html calls `showReport`.
+
+function showReport(data) {
+  const { title, parts, timeline } = data.kind === "run" ? runPage(data) : comparisonPage(data);
+  document.title = `stampede: ${title}`;
+  filled(document.querySelector("main"), {}, parts);
+  timeline.start();
+}
+
+const ZOOM_HINT = "Drag across a chart to zoom, and double-click to zoom out.";
+
+function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function findingsList(findings) {
+  const items = findings.map(({ topic, text }) => html("li", { "data-topic": topic }, text));
+  return items.length > 0 && html("ul", { class: "findings" }, items);
+}

@@ -1,0 +1,44 @@
+#include "results/report/report.hpp"
+
+#include <fstream>
+#include <string>
+#include <string_view>
+
+#include "results/report/page.hpp"
+#include "results/report/page_data.hpp"
+
+namespace stampede {
+namespace {
+
+/// Both are in page.html. The signature must never change: it is how every release knows a report.
+constexpr std::string_view kDataSlot = "{{data}}";
+constexpr std::string_view kSignature = R"(<meta name="generator" content="stampede)";
+
+bool is_report(const std::filesystem::path& file) {
+  std::string head(512, ' ');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  return head.find(kSignature) != std::string::npos;
+}
+
+void write_page(const Json& data, ResultFolder& folder) {
+  const std::string_view page = blank_page();
+  const std::size_t slot = page.find(kDataSlot);
+  folder.write(kReportFile, [&](std::ostream& out) {
+    out << page.substr(0, slot) << data.spelling() << page.substr(slot + kDataSlot.size());
+  });
+}
+
+}  // namespace
+
+void write_report(ResultFolder& folder) { write_page(page_data(folder.staging()), folder); }
+
+void rebuild_report(const std::filesystem::path& saved) {
+  const Json data = page_data(saved);
+  ResultFolder folder(saved);
+  // A copy of the folder may have lost the hidden list of our files, so the old report speaks for itself.
+  if (is_report(saved / kReportFile)) std::filesystem::remove(saved / kReportFile);
+  write_page(data, folder);
+  folder.publish();
+}
+
+}  // namespace stampede

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "results/report/json.hpp"
+
+namespace stampede {
+
+/// The curves that the page draws from a file with a row for each window.
+struct Curves {
+  /// What the file has a series for.
+  enum class Each : std::uint8_t { run, workload, option };
+
+  Each each = Each::run;
+  /// Columns that are drawn as they are.
+  std::vector<std::string_view> levels;
+  /// Columns that are drawn as so many a second.
+  std::vector<std::string_view> counts;
+};
+
+/// `{series: [{label, times, end, windows_per_pair, curves}], left_out}`, thinned to a bounded size, or null
+/// if there is no such file. A curve whose column is missing is left out.
+Json series_of(const std::filesystem::path& file, const Curves& curves);
+
+}  // namespace stampede
