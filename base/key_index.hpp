@@ -66,6 +66,12 @@ class KeyIndex {
     }
   }
 
+  /// Where the key most likely is, without a look at the owner's array; slot 0 if nowhere.
+  Slot guess(std::uint64_t key) const {
+    const Group& group = groups_[home(hash_of(key))];
+    const std::uint64_t found = group.matching(tag_of(hash_of(key)));
+    return group.slots[lane_of(found | std::uint64_t{0x80} << 40)] & -static_cast<Slot>(found != 0);
+  }
   void prefetch(std::uint64_t key) const { __builtin_prefetch(&groups_[home(hash_of(key))]); }
 
  private:
@@ -87,8 +93,8 @@ class KeyIndex {
     }
   };
 
-  static std::uint64_t hash_of(std::uint64_t key) { return mix(key); }
-  static std::uint64_t tag_of(std::uint64_t hash) { return (hash & 0x7f) | 0x80; }
+  static std::uint64_t hash_of(std::uint64_t key) { return key * kGoldenRatio; }
+  static std::uint64_t tag_of(std::uint64_t hash) { return (hash >> 30 & 0x7f) | 0x80; }
   static unsigned lane_of(std::uint64_t found) { return std::countr_zero(found) / 8; }
   std::size_t home(std::uint64_t hash) const { return spread_over(hash, groups_.size()); }
   std::size_t after(std::size_t at) const { return at + 1 == groups_.size() ? 0 : at + 1; }

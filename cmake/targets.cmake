@@ -1,3 +1,6 @@
+# The folders that every request runs through are one unit between them, so that calls are inlined across them.
+set(STAMPEDE_REQUEST_PATH sim workloads models models/cache models/client models/cluster models/database)
+
 # Adds every source file under the given folders to a target, with the project's compiler settings.
 # Each folder is compiled as one unit: that makes a clean build several times quicker, and it means that
 # file-local names must differ within a folder.
@@ -7,6 +10,9 @@ function(stampede_sources target)
     foreach(source IN LISTS sources)
       cmake_path(GET source PARENT_PATH parent)
       file(RELATIVE_PATH group "${PROJECT_SOURCE_DIR}" "${parent}")
+      if(group IN_LIST STAMPEDE_REQUEST_PATH)
+        set(group request_path)
+      endif()
       string(MAKE_C_IDENTIFIER "${group}" group)
       set_property(SOURCE "${source}" PROPERTY UNITY_GROUP "${group}")
     endforeach()

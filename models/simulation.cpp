@@ -82,8 +82,14 @@ class Simulation {
   void fetch_ahead(std::span<const Arrival> batch) {
     Routing& routing = world_.routing(Tier::cache);
     if (!routing.is_settled()) return;
-    for (const Arrival& arrival : batch)
-      world_.nodes[routing.owner(arrival.key, world_.now)].store->prefetch(arrival.key);
+    std::array<NodeId, kBatch> owners;
+    routing.oldest_placement().owners(batch, owners);
+    std::array<const ItemTable*, kBatch> tables;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      tables[i] = &world_.nodes[owners[i]].store->items();
+      tables[i]->prefetch_index(batch[i].key);
+    }
+    for (std::size_t i = 0; i < batch.size(); ++i) tables[i]->prefetch_item(batch[i].key);
   }
 
   void run_until(Time limit) {

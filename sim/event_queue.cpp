@@ -1,54 +1,51 @@
 #include "sim/event_queue.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <utility>
-
 namespace stampede {
 
 EventQueue::EventQueue(Duration spacing)
-    : tick_shift_(std::clamp(static_cast<int>(std::bit_width<std::uint64_t>(spacing.count())) - 3, 6, 20)),
-      heads_(kTicks, kNoSlot),
-      occupied_(kTicks / 64) {}
+    : tick_shift_(std::clamp(static_cast<int>(std::bit_width<std::uint64_t>(spacing.count())) - 3, 4, 20)), heads_(kTicks, kNoSlot) {}
 
-void EventQueue::push(Time at, std::uint8_t kind, std::uint32_t subject) {
-  Event event{at, std::uint64_t{kind} << kKindShift | pushed_++, subject};
-  const std::int64_t tick = tick_of(at);
-  if (tick <= tick_) return current_.push(event);
-  next_tick_ = std::min(next_tick_, tick);
-  if (tick - tick_ >= kTicks) return distant_.push(event);
-
-  if (unused_ == kNoSlot) {
-    unused_ = static_cast<Slot>(listed_.size());
-    listed_.emplace_back();
+/// Where the event goes in a list; null if that is far from its head.
+Slot* EventQueue::link_for(Slot* link, Time at, std::uint64_t order) {
+  constexpr int kDeepest = 8;
+  for (int depth = 0; depth < kDeepest; ++depth, link = &listed_[*link].next) {
+    if (*link == kNoSlot || listed_[*link] > Event{at, order}) return link;
   }
-  const Slot slot = std::exchange(unused_, listed_[unused_].next);
-  const auto spoke = static_cast<std::size_t>(tick) % kTicks;
-  event.next = std::exchange(heads_[spoke], slot);
-  listed_[slot] = event;
-  occupied_[spoke / 64] |= std::uint64_t{1} << (spoke % 64);
-  ++on_wheel_;
+  return nullptr;
 }
 
-void EventQueue::advance() {
-  tick_ = next_tick_;
-  const auto spoke = static_cast<std::size_t>(tick_) % kTicks;
-  occupied_[spoke / 64] &= ~(std::uint64_t{1} << (spoke % 64));
-  for (Slot slot = std::exchange(heads_[spoke], kNoSlot); slot != kNoSlot; --on_wheel_) {
-    current_.push(listed_[slot]);
-    slot = std::exchange(listed_[slot].next, std::exchange(unused_, slot));
-  }
-  for (; !distant_.empty() && tick_of(distant_.top().at) == tick_; distant_.pop())
-    current_.push(distant_.top());
-  next_tick_ = std::min(first_tick_on_wheel(), distant_.empty() ? kNoTick : tick_of(distant_.top().at));
+void EventQueue::push_aside(Time at, std::uint64_t order, std::uint32_t subject) {
+  aside_.push({at, order, subject});
+  first_aside_ = aside_.top().at;
+  first_ = std::min(first_, at);
 }
 
-std::int64_t EventQueue::first_tick_on_wheel() const {
-  if (on_wheel_ == 0) return kNoTick;
-  for (auto tick = static_cast<std::uint64_t>(tick_);; tick = (tick | 63) + 1) {
-    const std::uint64_t ahead = occupied_[tick % kTicks / 64] >> (tick % 64);
-    if (ahead != 0) return static_cast<std::int64_t>(tick) + std::countr_zero(ahead);
+/// Growing moves the lists, so this one event goes aside.
+void EventQueue::grow_and_push(Time at, std::uint64_t order, std::uint32_t subject) {
+  const std::size_t old_size = listed_.size();
+  listed_.resize(2 * old_size + 64);
+  for (std::size_t slot = listed_.size(); slot-- > old_size;) listed_[slot].next = std::exchange(unused_, static_cast<Slot>(slot));
+  push_aside(at, order, subject);
+}
+
+EventQueue::Event EventQueue::pop_aside() {
+  const Event event = aside_.top();
+  aside_.pop();
+  first_aside_ = aside_.empty() ? kNothing : aside_.top().at;
+  first_ = std::min(first_listed_, first_aside_);
+  return event;
+}
+
+/// The search goes once round, and so ends in the part of the current word that lies behind the clock.
+Time EventQueue::find_in_later_words() const {
+  const std::uint64_t start = tick_ / 64 + 1;
+  for (std::uint64_t word = start; word < start + occupied_.size(); word = (word | 63) + 1) {
+    const std::uint64_t ahead = occupied_words_[word / 64 % occupied_words_.size()] >> (word % 64);
+    if (ahead == 0) continue;
+    word = (word + std::countr_zero(ahead)) % occupied_.size();
+    return listed_[heads_[word * 64 + std::countr_zero(occupied_[word])]].at;
   }
+  return kNothing;
 }
 
 }  // namespace stampede

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <queue>
+#include <utility>
 #include <vector>
 
 #include "base/key_index.hpp"
@@ -13,9 +18,8 @@ namespace stampede {
 
 /// Gives events back by time; simultaneous ones by kind, and then in the order in which they were added.
 ///
-/// It is a timing wheel. The tick that the clock is in has a small heap of its own, later ticks are
-/// unordered lists, and whatever lies beyond one turn waits in a second heap. The length of a tick changes
-/// the speed and never the order.
+/// It is a timing wheel, with a sorted list for each tick. An event that lies beyond one turn, or that would
+/// have to go deep into a list, waits in a heap. The length of a tick changes the speed and never the order.
 class EventQueue {
  public:
   struct Event {
@@ -31,41 +35,70 @@ class EventQueue {
   /// `spacing` is the usual time between two events.
   explicit EventQueue(Duration spacing);
 
-  void push(Time at, std::uint8_t kind, std::uint32_t subject);
+  void push(Time at, std::uint8_t kind, std::uint32_t subject) {
+    const std::uint64_t order = std::uint64_t{kind} << kKindShift | pushed_++;
+    const std::uint64_t tick = tick_of(at);
+    if (tick - tick_ >= kTicks) return push_aside(at, order, subject);
+    Slot* link = &heads_[tick % kTicks];
+    if (*link != kNoSlot && (link = link_for(link, at, order)) == nullptr) return push_aside(at, order, subject);
+
+    if (unused_ == kNoSlot) return grow_and_push(at, order, subject);
+    const Slot slot = std::exchange(unused_, listed_[unused_].next);
+    listed_[slot] = {at, order, subject, std::exchange(*link, slot)};
+    occupied_[tick % kTicks / 64] |= std::uint64_t{1} << (tick % 64);
+    occupied_words_[tick % kTicks / 4096] |= std::uint64_t{1} << (tick / 64 % 64);
+    first_listed_ = std::min(first_listed_, at);
+    first_ = std::min(first_, at);
+  }
 
   /// Takes the first event, if it is due by `limit`.
   std::optional<Event> pop(Time limit) {
-    if (current_.empty()) {
-      if (next_tick_ > tick_of(limit)) return std::nullopt;
-      advance();
-    }
-    const Event event = current_.top();
-    if (event.at > limit) return std::nullopt;
-    current_.pop();
+    if (first_ > limit || first_ == kNothing) return std::nullopt;
+    tick_ = std::max(tick_, tick_of(first_));
+    Slot& head = heads_[tick_ % kTicks];
+    if (first_aside_ == first_ && (first_listed_ != first_ || listed_[head] > aside_.top())) return pop_aside();
+
+    const Slot slot = head;
+    const Event event = listed_[slot];
+    head = std::exchange(listed_[slot].next, std::exchange(unused_, slot));
+    std::uint64_t& word = occupied_[tick_ % kTicks / 64];
+    word &= ~(std::uint64_t{head == kNoSlot} << (tick_ % 64));
+    occupied_words_[tick_ % kTicks / 4096] &= ~(std::uint64_t{word == 0} << (tick_ / 64 % 64));
+    first_listed_ = find_first_listed();
+    first_ = std::min(first_listed_, first_aside_);
     return event;
   }
 
  private:
-  using Heap = std::priority_queue<Event, std::vector<Event>, std::greater<>>;
   static constexpr int kKindShift = 56;
-  static constexpr std::int64_t kTicks = 1 << 16;
-  static constexpr std::int64_t kNoTick = std::numeric_limits<std::int64_t>::max();
+  static constexpr std::uint64_t kTicks = 1 << 15;
+  static constexpr Time kNothing = Time::max();
 
-  std::int64_t tick_of(Time time) const { return time.count() >> tick_shift_; }
-  void advance();
-  std::int64_t first_tick_on_wheel() const;
+  std::uint64_t tick_of(Time time) const { return static_cast<std::uint64_t>(time.count()) >> tick_shift_; }
+  Slot* link_for(Slot* link, Time at, std::uint64_t order);
+  void push_aside(Time at, std::uint64_t order, std::uint32_t subject);
+  void grow_and_push(Time at, std::uint64_t order, std::uint32_t subject);
+  Event pop_aside();
+
+  Time find_first_listed() const {
+    const std::uint64_t ahead = occupied_[tick_ % kTicks / 64] >> (tick_ % 64);
+    return ahead != 0 ? listed_[heads_[(tick_ + std::countr_zero(ahead)) % kTicks]].at : find_in_later_words();
+  }
+  Time find_in_later_words() const;
 
   int tick_shift_;
   std::uint64_t pushed_ = 0;
-  std::int64_t tick_ = 0;
-  std::int64_t next_tick_ = kNoTick;  // the first after `tick_` that has an event
-  Heap current_;
-  Heap distant_;
+  /// That of the last event taken. The wheel holds the turn that begins with it.
+  std::uint64_t tick_ = 0;
+  Time first_ = kNothing;
+  Time first_listed_ = kNothing;
+  Time first_aside_ = kNothing;
   std::vector<Event> listed_;
   Slot unused_ = kNoSlot;
-  std::size_t on_wheel_ = 0;
   std::vector<Slot> heads_;
-  std::vector<std::uint64_t> occupied_;  // a bit for each head
+  std::array<std::uint64_t, kTicks / 64> occupied_{};          // a bit for each head
+  std::array<std::uint64_t, kTicks / 4096> occupied_words_{};  // and one for each word of those
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> aside_;
 };
 
 }  // namespace stampede

@@ -36,27 +36,28 @@ class Pool {
 
   /// A record that is not in use. It holds whatever its last user left in it.
   Slot acquire() {
-    if (unused_ == 0) {
-      records_.reach(made_);
-      return made_++;
-    }
-    return spare_[--unused_];
+    if (spare_.empty()) [[unlikely]] return make();
+    const Slot slot = spare_.back();
+    spare_.pop_back();
+    return slot;
   }
 
-  void release(Slot slot) {
-    spare_.reach(unused_);
-    spare_[unused_++] = slot;
-  }
+  void release(Slot slot) { spare_.push_back(slot); }
 
   /// Every slot below this has been used.
   Slot made() const { return made_; }
-  Slot in_use() const { return made_ - unused_; }
+  Slot in_use() const { return made_ - static_cast<Slot>(spare_.size()); }
 
  private:
+  [[gnu::noinline]] Slot make() {
+    records_.reach(made_);
+    if (made_ >= spare_.capacity()) spare_.reserve(2 * std::size_t{made_});  // it is empty, so nothing is copied
+    return made_++;
+  }
+
   Blocks<Record> records_;
-  Blocks<Slot> spare_;
+  std::vector<Slot> spare_;
   Slot made_ = 0;
-  Slot unused_ = 0;
 };
 
 }  // namespace stampede

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace stampede {
+
+/// Keys are drawn, spelt and placed this many at a time.
+inline constexpr std::size_t kBatch = 64;
 
 /// How the copies of a key are named, and so where they land.
 enum class Spread : std::uint8_t { none, suffix, prefix, distinct };

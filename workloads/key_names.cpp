@@ -47,7 +47,7 @@ KeyNames::Pattern KeyNames::add_pattern(std::string_view text) {
         earlier.prefix.starts_with(added.prefix) || added.prefix.starts_with(earlier.prefix);
     added.overlaps = added.overlaps || (can_meet && shape == shape_of(earlier.prefix + "0" + earlier.suffix));
   }
-  added.spelling = added.prefix + std::string(kMostDigits, ' ') + added.suffix;
+  for (std::size_t lane = 0; lane < kBatch; ++lane) added.lanes += added.prefix + std::string(kMostDigits, ' ') + added.suffix;
   patterns_.push_back(std::move(added));
   return patterns_.size() - 1;
 }
@@ -71,16 +71,16 @@ std::optional<std::uint64_t> KeyNames::id_in(Pattern pattern, Key key) {
   return patterns_[pattern].overlaps ? patterns_[pattern].id_of(std::string(base_text(key))) : std::nullopt;
 }
 
-std::string_view KeyNames::spell(Pattern pattern, std::uint64_t id) {
+std::string_view KeyNames::spell(Pattern pattern, std::uint64_t id, std::size_t lane) {
   Affixes& affixes = patterns_[pattern];
-  char* const start = affixes.spelling.data();
+  char* const start = affixes.lanes.data() + lane * (affixes.lanes.size() / kBatch);
   char* end = fmt::format_to(start + affixes.prefix.size(), FMT_COMPILE("{}"), id);
   if (!affixes.suffix.empty()) end = std::ranges::copy(affixes.suffix, end).out;
   return {start, end};
 }
 
-std::string_view KeyNames::base_text(Key key) {
-  if (!key.is_hashed()) return spell(key.pattern(), key.id());
+std::string_view KeyNames::base_text(Key key, std::size_t lane) {
+  if (!key.is_hashed()) return spell(key.pattern(), key.id(), lane);
   const Text* known = known_.find(key.base().bits());
   if (known == nullptr) throw std::logic_error("a key's text was swept while it was in use");
   return {letters_.data() + known->start, known->length};

@@ -39,6 +39,10 @@ class KeyNames {
   /// Valid until the next call of any function here.
   std::string_view text(Key key);
 
+  /// The text of the key, or of the original of a copy. Texts in different lanes, of which there are
+  /// `kBatch`, are valid together.
+  std::string_view base_text(Key key, std::size_t lane = 0);
+
   /// Keeps the key's text through every sweep.
   Key pin(Key key);
   bool wants_sweep() const { return known_.size() >= sweep_at_; }
@@ -54,7 +58,7 @@ class KeyNames {
     std::string suffix;
     /// Some of its texts may fit an earlier pattern too, which then names them.
     bool overlaps = false;
-    std::string spelling;  // begins with the prefix
+    std::string lanes;  // each begins with the prefix
 
     std::optional<std::uint64_t> id_of(std::string_view text) const;
   };
@@ -65,8 +69,7 @@ class KeyNames {
     bool is_pinned = false;
   };
 
-  std::string_view spell(Pattern pattern, std::uint64_t id);
-  std::string_view base_text(Key key);
+  std::string_view spell(Pattern pattern, std::uint64_t id, std::size_t lane = 0);
 
   std::vector<Affixes> patterns_;
   KeyMap<Text> known_;

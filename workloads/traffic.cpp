@@ -6,11 +6,6 @@
 #include "workloads/replay.hpp"
 
 namespace stampede {
-namespace {
-
-constexpr std::size_t kBatch = 64;
-
-}  // namespace
 
 bool Traffic::Feed::refill() {
   if (next < ahead.size()) return true;

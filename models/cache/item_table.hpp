@@ -34,7 +34,9 @@ class ItemTable {
   Slot find(Key key) const {
     return index_.find(key.bits(), [this](Slot slot) { return items_[slot].key.bits(); });
   }
-  void prefetch(Key key) const { index_.prefetch(key.bits()); }
+  /// A search waits on memory twice. These begin the first wait, and once that is over, the second.
+  void prefetch_index(Key key) const { index_.prefetch(key.bits()); }
+  void prefetch_item(Key key) const { __builtin_prefetch(items_.data() + index_.guess(key.bits())); }
 
   /// The key must be absent.
   Slot add(Key key) {
@@ -95,6 +97,13 @@ class ItemList {
 
   bool empty() const { return oldest() == head_; }
   Slot oldest() const { return items_[head_].newer; }
+  /// The same, for a caller that will come back for the next ones: what their removal needs is fetched ahead.
+  Slot oldest_of_several() const {
+    const Item& next = items_[items_[oldest()].newer];
+    items_.prefetch_index(next.key);
+    __builtin_prefetch(&items_[next.newer]);
+    return oldest();
+  }
   /// The next newer item, or `kNoSlot` after the newest.
   Slot after(Slot slot) const { return items_[slot].newer == head_ ? kNoSlot : items_[slot].newer; }
 

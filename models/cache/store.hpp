@@ -55,7 +55,7 @@ class Store {
 
   /// Makes room in memory for this many items at once.
   void reserve(std::size_t count) { items_.reserve(count); }
-  void prefetch(Key key) const { items_.prefetch(key); }
+  const ItemTable& items() const { return items_; }
 
   const StoreOptions& options() const { return options_; }
   /// The items that take up room, expired or not, and how much of the capacity they take.

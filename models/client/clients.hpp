@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/key_counter.hpp"
 #include "models/client/breakers.hpp"
 #include "models/client/endings.hpp"
 #include "models/client/local_caches.hpp"
@@ -90,7 +91,7 @@ class Clients {
   bool minds_sizes_;
   std::vector<Part> parts_;
   /// How many reads of each row the database has not yet answered.
-  KeyMap<std::uint32_t> being_read_;
+  KeyCounter being_read_;
 };
 
 }  // namespace stampede

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "models/cluster/arrangement.hpp"
 #include "workloads/key_names.hpp"
+#include "workloads/workload.hpp"
 
 namespace stampede {
 
@@ -17,10 +19,12 @@ class Placement {
 
   NodeId owner(Key key) {
     if (is_single_) return arrangement_->seats().front().node;
-    Known& known = known_[(key.bits() + (key.bits() >> 40) * kGoldenRatio) & mask_];
+    Known& known = place_of(key);
     if (known.key != key) known = {key, look_up(key)};
     return known.node;
   }
+  /// The owners of several keys that are no copies. Together they take much less time than one by one.
+  void owners(std::span<const Arrival> arrivals, std::span<NodeId> nodes);
   void walk(Key key, const Arrangement::Visitor& visit);
 
   const std::shared_ptr<const Arrangement>& arrangement() const { return arrangement_; }
@@ -31,6 +35,7 @@ class Placement {
     NodeId node = 0;
   };
 
+  Known& place_of(Key key) { return known_[(key.bits() + (key.bits() >> 40) * kGoldenRatio) & mask_]; }
   NodeId look_up(Key key);
 
   std::shared_ptr<const Arrangement> arrangement_;

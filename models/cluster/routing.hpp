@@ -21,6 +21,7 @@ class Routing {
   /// Visits the owner, then the other nodes in the key's order of preference.
   void walk(Key key, Time seen, const Arrangement::Visitor& visit);
 
+  Placement& oldest_placement() { return epochs_[0].placement; }
   bool is_settled() const { return epochs_.size() == 1; }
   /// The node that a miss should ask before the database, and that a write must reach too.
   std::optional<NodeId> old_owner(Key key, Time seen) {

@@ -11,7 +11,7 @@ class Fifo : public Eviction {
 
   void inserted(Slot slot, std::uint32_t /*weight*/) override { queue_.push(slot); }
   void used(Slot /*slot*/) override {}
-  Slot victim() override { return queue_.oldest(); }
+  Slot victim() override { return queue_.oldest_of_several(); }
   void removed(Slot slot) override { queue_.remove(slot); }
 
  protected:
