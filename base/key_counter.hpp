@@ -15,7 +15,8 @@ class KeyCounter {
  public:
   /// Returns the count as it was.
   std::uint64_t increment(std::uint64_t key) {
-    if (size_ >= room_) [[unlikely]] grow();
+    if (size_ >= room_) [[unlikely]]
+      grow();
     Entry& entry = entries_[seek(key)];
     entry.key = key;
     size_ += entry.count == 0 ? 1 : 0;
@@ -51,7 +52,8 @@ class KeyCounter {
 
   [[gnu::noinline]] void grow() {
     constexpr std::size_t kSmall = 1 << 13;
-    const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(entries_.empty() ? 256 : 2 * entries_.size()));
+    const std::vector<Entry> old =
+        std::exchange(entries_, std::vector<Entry>(entries_.empty() ? 256 : 2 * entries_.size()));
     mask_ = entries_.size() - 1;
     room_ = entries_.size() < kSmall ? entries_.size() / 12 : entries_.size() / 3 * 2;
     for (const Entry& entry : old) {

@@ -109,6 +109,18 @@ struct NodeSample {
   bool operator==(const NodeSample&) const = default;
 };
 
+/// A node over the measured windows in which it was live.
+struct NodeTotal {
+  double offered = 0;
+  /// What it would have been offered in an even tier, and what the whole tier was.
+  double fair_share = 0;
+  double offered_to_tier = 0;
+  double utilization_max = 0;
+
+  double skew() const { return offered / fair_share; }
+  bool operator==(const NodeTotal&) const = default;
+};
+
 struct EventRecord {
   std::string name;
   std::string_view action;
@@ -166,7 +178,7 @@ struct Recording {
   std::vector<Outcomes> workload_totals;
   Duration stalest{};
   /// By `NodeId`.
-  std::vector<std::uint64_t> offered;
+  std::vector<NodeTotal> node_totals;
 
   /// By `NodeId`, for the windows in which the node took part.
   std::vector<std::vector<NodeSample>> nodes;

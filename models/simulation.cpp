@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cassert>
 #include <new>
 
 #include "base/memory.hpp"
@@ -71,6 +73,7 @@ class Simulation {
     if (setup_.takes_shortcuts && model_.cache) fetch_ahead(batch);
     for (const Arrival& arrival : batch) {
       run_until(arrival.at);
+      assert(arrival.at >= world_.now);
       world_.now = arrival.at;
       clients_.on_arrival(arrival);
     }
@@ -94,6 +97,7 @@ class Simulation {
 
   void run_until(Time limit) {
     while (const auto event = world_.events.pop(limit)) {
+      assert(event->at >= world_.now);
       world_.now = event->at;
       dispatch(static_cast<Happening>(event->kind()), event->subject);
     }

@@ -30,55 +30,62 @@ double load_of(const HotKeyRecord& key, const RunResult& result, Tier tier) {
 
 std::string placement_advice(const Arrangement& arrangement) {
   const auto weight = [](const Seat& seat) { return seat.member.weight; };
+  const Policy<PartitionerKind>& policy = arrangement.policy();
   if (std::ranges::adjacent_find(arrangement.seats(), std::not_equal_to<>(), weight) !=
       arrangement.seats().end()) {
-    return "No one key explains it, and the nodes' weights differ.";
+    return "the nodes' weights differ.";
   }
-  if (arrangement.policy().options.has("vnodes"))
-    return "No one key explains it: this is an uneven ring, which more vnodes will fix.";
-  return "No one key explains it: the placement is uneven, which a ring with enough vnodes would fix.";
+  if (policy.options.has("hash_tag") || policy.kind->takes_slots)
+    return "many busy keys may share a hash tag, and so a node. The `isolate` remedy gives them their own.";
+  if (policy.kind->takes_first_keys) return "one range is busier than the rest. A join splits it.";
+  if (policy.options.has("vnodes")) return "this is an uneven ring, which more vnodes will fix.";
+  return "the placement is uneven, which a ring with enough vnodes would fix.";
 }
 
-std::string cause_of(const RunResult& result, Tier tier, const BusiestNode& busiest) {
-  const double excess = busiest.requests - busiest.fair_share;
+std::string cause_of(const RunResult& result, Tier tier, NodeId node) {
+  const NodeTotal& total = result.run.node_totals[node];
   double explained = 0;
-  std::string hottest;
-  int keys = 0;
+  std::vector<const HotKeyRecord*> keys;
   for (const HotKeyRecord& key : result.run.hot_keys) {
-    if (std::ranges::count(key.nodes[tier], busiest.node) == 0) continue;
-    if (++keys == 1) hottest = in_quotes(key.key);
+    if (std::ranges::count(key.nodes[tier], node) == 0) continue;
+    keys.push_back(&key);
     explained += load_of(key, result, tier);
-    if (explained < excess / 2) continue;
-    const std::string share = percent(std::min(1.0, explained / busiest.requests));
-    if (keys == 1)
+    if (explained < (total.offered - total.fair_share) / 2) continue;
+    const std::string name =
+        (keys.front()->copying ? "what it holds of " : "") + in_quotes(keys.front()->key);
+    const std::string share = percent(std::min(1.0, explained / total.offered));
+    if (keys.size() == 1)
       return fmt::format(
-          "The cause is a hot key, which more nodes will not fix: {} is {} of that node's load.", hottest,
+          "The cause is a hot key, which more nodes will not fix: {} is {} of that node's load.", name,
           share);
     return fmt::format(
         "The cause is {} hot keys, which more nodes will not fix: {} and the others are {} of that node's "
         "load.",
-        keys, hottest, share);
+        keys.size(), name, share);
   }
-  if (result.node(busiest.node).role != Role::member)
+  if (result.node(node).role != Role::member)
     return "That node has a role of its own, so this is to be expected.";
-  return placement_advice(*result.run.final_standing.arrangements[tier]);
+  return "No one key explains it: " + placement_advice(*result.run.final_standing.arrangements[tier]);
 }
 
 }  // namespace
 
 std::optional<std::string> describe_balance(const RunResult& result, Tier tier) {
-  const auto busiest = busiest_node(result.run, tier);
+  const auto node = busiest_node(result.run, tier);
   std::uint32_t nodes = 0;
   for (const Window& window : result.run.windows) nodes = std::max(nodes, window.tiers[tier].nodes);
-  if (!busiest || nodes < 2) return std::nullopt;
+  if (!node || nodes < 2) return std::nullopt;
+  const NodeTotal& total = result.run.node_totals[*node];
   const std::string text = fmt::format(
       "The busiest {} node is {}, with {} of the tier's requests: a skew of {:.2f} out of a possible {}",
-      name_of(tier), printable(result.node(busiest->node).name),
-      percent(busiest->requests / busiest->tier_requests), busiest->skew(), nodes);
-  if (busiest->skew() <= kBalancedSkew) return text + ", which is balanced.";
-  if (busiest->requests - busiest->fair_share < 4 * std::sqrt(busiest->fair_share))
-    return text + ", which so few requests give by chance.";
-  return text + ". " + cause_of(result, tier, *busiest);
+      name_of(tier), printable(result.node(*node).name), percent(total.offered / total.offered_to_tier),
+      total.skew(), nodes);
+  if (total.skew() <= kBalancedSkew) return text + ", which is balanced.";
+  if (total.offered - total.fair_share < 4 * std::sqrt(total.fair_share) + 10)
+    return text + ", which so few requests can give by chance.";
+  const std::string harmless =
+      fmt::format(" That does no harm yet: the node is at most {} busy.", percent(total.utilization_max));
+  return text + ". " + cause_of(result, tier, *node) + (total.utilization_max < 0.5 ? harmless : "");
 }
 
 }  // namespace stampede

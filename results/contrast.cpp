@@ -65,7 +65,7 @@ bool Contrast::completes_fewer(std::size_t window) const {
 bool Contrast::is_closing(Windows span) const {
   const std::size_t length =
       std::max(std::min(windows_in(run_, tolerances_.quiet), span.size() / 2), span.size() / 4);
-  if (length == 0) return false;
+  if (length == 0) return true;  // one window cannot show that anything has settled
   const Windows late{span.last - length, span.last};
   const Windows early{late.first - length, late.first};
   const auto [early_run, early_control] = misses(early);

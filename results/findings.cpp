@@ -95,10 +95,13 @@ void note_copies(const RunResult& result, Findings& findings) {
   }
 }
 
-void note_queries(const Counts& counts, Findings& findings) {
+void note_queries(const RunResult& result, Findings& findings) {
+  const Counts& counts = result.run.total.counts;
   const double queries = counts(Count::db_queries);
   const double wasted = ratio(counts(Count::db_wasted_nanos), counts(Count::db_busy_nanos)).value_or(0);
-  if (counts(Count::db_duplicates) + counts(Count::db_retries) <= queries / 100 && wasted < 0.01) return;
+  const double duplicates =
+      result.model.cache ? counts(Count::db_duplicates) : 0;  // with no cache they are no surprise
+  if (duplicates + counts(Count::db_retries) <= queries / 100 && wasted < 0.01) return;
   findings.push_back(
       {"queries", fmt::format("Of {} database queries, {} were first fills, {} duplicates of one under way, "
                               "{} retries and {} writes. "
@@ -138,7 +141,7 @@ std::vector<Finding> findings_of(const RunResult& result) {
     if (auto balance = describe_balance(result, tier)) findings.push_back({"balance", std::move(*balance)});
   }
   note_copies(result, findings);
-  note_queries(result.run.total.counts, findings);
+  note_queries(result, findings);
   note_prices(result.run, findings);
   for (const std::string& warning : result.warnings) findings.push_back({"warning", warning});
   return findings;

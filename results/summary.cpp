@@ -42,7 +42,7 @@ struct Facts {
 
   MetricValue skew(Tier tier) const {
     const auto busiest = busiest_node(run, tier);
-    return busiest ? MetricValue(busiest->skew()) : MetricValue();
+    return busiest ? MetricValue(run.node_totals[*busiest].skew()) : MetricValue();
   }
 
   MetricValue latency(double Latency::*field) const {
@@ -159,22 +159,16 @@ std::vector<std::string_view> metric_names() { return names_of(kMetrics); }
 
 bool is_verdict_metric(std::string_view name) { return name.ends_with("verdict"); }
 
-std::optional<BusiestNode> busiest_node(const Recording& run, Tier tier) {
-  BusiestNode busiest{};
-  for (std::size_t i = measured(run).first; i < run.windows.size(); ++i) {
-    const TierSample& sample = run.windows[i].tiers[tier];
-    busiest.fair_share += ratio(static_cast<double>(sample.offered), sample.nodes).value_or(0);
-    busiest.tier_requests += static_cast<double>(sample.offered);
+std::optional<NodeId> busiest_node(const Recording& run, Tier tier) {
+  const auto excess = [&](std::size_t id) {
+    return run.node_totals[id].offered - run.node_totals[id].fair_share;
+  };
+  std::optional<NodeId> busiest;
+  for (std::size_t id = 0; id < run.node_totals.size(); ++id) {
+    if (run.final_standing.nodes[id].tier != tier || run.node_totals[id].offered == 0) continue;
+    if (!busiest || excess(id) > excess(*busiest)) busiest = static_cast<NodeId>(id);
   }
-  for (std::size_t id = 0; id < run.offered.size(); ++id) {
-    const NodeState& node = run.final_standing.nodes[id];
-    if (node.tier != tier || node.role == Role::gutter ||
-        static_cast<double>(run.offered[id]) <= busiest.requests)
-      continue;
-    busiest.node = static_cast<NodeId>(id);
-    busiest.requests = static_cast<double>(run.offered[id]);
-  }
-  return busiest.requests > 0 ? std::optional(busiest) : std::nullopt;
+  return busiest;
 }
 
 }  // namespace stampede

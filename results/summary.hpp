@@ -33,17 +33,7 @@ std::vector<std::string_view> metric_names();
 /// Whether the metric's values are verdicts, not numbers.
 bool is_verdict_metric(std::string_view name);
 
-/// The busiest node of a tier over the measured windows.
-struct BusiestNode {
-  NodeId node;
-  double requests;
-  /// What it would have had in an even tier, and what the whole tier had.
-  double fair_share;
-  double tier_requests;
-
-  double skew() const { return requests / fair_share; }
-};
-
-std::optional<BusiestNode> busiest_node(const Recording& run, Tier tier);
+/// The node that was offered the most beyond its fair share; nothing if the tier had no requests.
+std::optional<NodeId> busiest_node(const Recording& run, Tier tier);
 
 }  // namespace stampede

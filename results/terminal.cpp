@@ -19,6 +19,10 @@ std::string or_dash(const std::optional<Shown>& value, Format format) {
   return value ? std::string(format(*value)) : "-";
 }
 
+bool can_hit(const RunResult& result) {
+  return result.model.cache || result.run.total.counts(Count::hits) > 0;
+}
+
 std::string short_table(TextRows rows, std::string_view file) {
   const std::size_t left_out = rows.size() - std::min(rows.size(), kMostRowsShown + 1);
   rows.resize(rows.size() - left_out);
@@ -47,7 +51,8 @@ std::string event_lines(const RunResult& result) {
     if (impact.db_peak_factor) peak += fmt::format(" ({}x)", rounded(*impact.db_peak_factor));
     const std::string before = impact.hit_ratio_before ? percent(*impact.hit_ratio_before) + " to " : "";
     rows.push_back({fmt::format("{} ({})", printable(event.name), event.action), seconds(event.start),
-                    or_dash(event.keys_moved, percent), before + or_dash(impact.hit_ratio_min, percent), peak,
+                    or_dash(event.keys_moved, percent),
+                    can_hit(result) ? before + or_dash(impact.hit_ratio_min, percent) : "-", peak,
                     or_dash(impact.recovery, seconds),
                     or_dash(impact.verdict, [](Verdict verdict) { return name_of(verdict); })});
   }
@@ -68,17 +73,17 @@ std::string chart_lines(const RunResult& result) {
   std::vector<Time> marks;
   marks.reserve(run.events.size());
   for (const EventRecord& event : run.events) marks.push_back(event.start);
-  const bool has_hits = run.total.counts(Count::hits) > 0;
-  return "\n" + draw_charts(has_hits ? std::vector{hits, load} : std::vector{load}, run.duration, marks);
+  return "\n" +
+         draw_charts(can_hit(result) ? std::vector{hits, load} : std::vector{load}, run.duration, marks);
 }
 
-std::vector<std::string> outcome_line(std::string name, const Outcomes& outcomes) {
+std::vector<std::string> outcome_line(const RunResult& result, std::string name, const Outcomes& outcomes) {
   const auto millis = [&](double Latency::*field) {
     return or_dash(outcomes.latency, [&](const Latency& latency) { return rounded(latency.*field) + " ms"; });
   };
   return {std::move(name),
           grouped(outcomes.counts(Count::requests)),
-          or_dash(hit_ratio(outcomes.counts), percent),
+          can_hit(result) ? or_dash(hit_ratio(outcomes.counts), percent) : "-",
           or_dash(failed_ratio(outcomes.counts), percent),
           grouped(outcomes.counts(Count::db_queries)),
           millis(&Latency::p50_ms),
@@ -87,11 +92,12 @@ std::vector<std::string> outcome_line(std::string name, const Outcomes& outcomes
 
 std::string total_lines(const RunResult& result) {
   TextRows rows{{"", "requests", "hit ratio", "failed", "db queries", "p50", "p99"},
-                outcome_line("whole run", result.run.total)};
-  if (result.control) rows.push_back(outcome_line("without events", result.control->total));
+                outcome_line(result, "whole run", result.run.total)};
+  if (result.control) rows.push_back(outcome_line(result, "without events", result.control->total));
   const auto& workloads = result.model.workloads;
   for (std::size_t i = 0; workloads.size() > 1 && i < workloads.size(); ++i) {
-    rows.push_back(outcome_line("workload " + printable(workloads[i].name), result.run.workload_totals[i]));
+    rows.push_back(
+        outcome_line(result, "workload " + printable(workloads[i].name), result.run.workload_totals[i]));
   }
   return short_table(rows, "workloads.csv");
 }

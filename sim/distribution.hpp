@@ -52,9 +52,10 @@ class Delay {
   Delay() : Delay(Duration{}) {}
   explicit Delay(Duration constant) : Delay(Distribution::constant(static_cast<double>(constant.count()))) {}
 
-  Duration draw(Random random) const { 
+  Duration draw(Random random) const {
     if (is_constant()) return mean_;
-    return Duration(static_cast<std::int64_t>(std::min(nanos_.draw(random) + 0.5, static_cast<double>(kNever.count()))));
+    return Duration(
+        static_cast<std::int64_t>(std::min(nanos_.draw(random) + 0.5, static_cast<double>(kNever.count()))));
   }
   Duration mean() const { return mean_; }
   bool is_constant() const { return nanos_.is_constant(); }

@@ -3,7 +3,8 @@
 namespace stampede {
 
 EventQueue::EventQueue(Duration spacing)
-    : tick_shift_(std::clamp(static_cast<int>(std::bit_width<std::uint64_t>(spacing.count())) - 3, 4, 20)), heads_(kTicks, kNoSlot) {}
+    : tick_shift_(std::clamp(static_cast<int>(std::bit_width<std::uint64_t>(spacing.count())) - 3, 4, 20)),
+      heads_(kTicks, kNoSlot) {}
 
 /// Where the event goes in a list; null if that is far from its head.
 Slot* EventQueue::link_for(Slot* link, Time at, std::uint64_t order) {
@@ -24,7 +25,8 @@ void EventQueue::push_aside(Time at, std::uint64_t order, std::uint32_t subject)
 void EventQueue::grow_and_push(Time at, std::uint64_t order, std::uint32_t subject) {
   const std::size_t old_size = listed_.size();
   listed_.resize(2 * old_size + 64);
-  for (std::size_t slot = listed_.size(); slot-- > old_size;) listed_[slot].next = std::exchange(unused_, static_cast<Slot>(slot));
+  for (std::size_t slot = listed_.size(); slot-- > old_size;)
+    listed_[slot].next = std::exchange(unused_, static_cast<Slot>(slot));
   push_aside(at, order, subject);
 }
 

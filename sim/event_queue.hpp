@@ -40,7 +40,8 @@ class EventQueue {
     const std::uint64_t tick = tick_of(at);
     if (tick - tick_ >= kTicks) return push_aside(at, order, subject);
     Slot* link = &heads_[tick % kTicks];
-    if (*link != kNoSlot && (link = link_for(link, at, order)) == nullptr) return push_aside(at, order, subject);
+    if (*link != kNoSlot && (link = link_for(link, at, order)) == nullptr)
+      return push_aside(at, order, subject);
 
     if (unused_ == kNoSlot) return grow_and_push(at, order, subject);
     const Slot slot = std::exchange(unused_, listed_[unused_].next);
@@ -56,7 +57,8 @@ class EventQueue {
     if (first_ > limit || first_ == kNothing) return std::nullopt;
     tick_ = std::max(tick_, tick_of(first_));
     Slot& head = heads_[tick_ % kTicks];
-    if (first_aside_ == first_ && (first_listed_ != first_ || listed_[head] > aside_.top())) return pop_aside();
+    if (first_aside_ == first_ && (first_listed_ != first_ || listed_[head] > aside_.top()))
+      return pop_aside();
 
     const Slot slot = head;
     const Event event = listed_[slot];
@@ -82,7 +84,8 @@ class EventQueue {
 
   Time find_first_listed() const {
     const std::uint64_t ahead = occupied_[tick_ % kTicks / 64] >> (tick_ % 64);
-    return ahead != 0 ? listed_[heads_[(tick_ + std::countr_zero(ahead)) % kTicks]].at : find_in_later_words();
+    return ahead != 0 ? listed_[heads_[(tick_ + std::countr_zero(ahead)) % kTicks]].at
+                      : find_in_later_words();
   }
   Time find_in_later_words() const;
 

@@ -36,7 +36,8 @@ class Pool {
 
   /// A record that is not in use. It holds whatever its last user left in it.
   Slot acquire() {
-    if (spare_.empty()) [[unlikely]] return make();
+    if (spare_.empty()) [[unlikely]]
+      return make();
     const Slot slot = spare_.back();
     spare_.pop_back();
     return slot;
@@ -51,7 +52,8 @@ class Pool {
  private:
   [[gnu::noinline]] Slot make() {
     records_.reach(made_);
-    if (made_ >= spare_.capacity()) spare_.reserve(2 * std::size_t{made_});  // it is empty, so nothing is copied
+    if (made_ >= spare_.capacity())
+      spare_.reserve(2 * std::size_t{made_});  // it is empty, so nothing is copied
     return made_++;
   }
 

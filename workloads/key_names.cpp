@@ -47,7 +47,8 @@ KeyNames::Pattern KeyNames::add_pattern(std::string_view text) {
         earlier.prefix.starts_with(added.prefix) || added.prefix.starts_with(earlier.prefix);
     added.overlaps = added.overlaps || (can_meet && shape == shape_of(earlier.prefix + "0" + earlier.suffix));
   }
-  for (std::size_t lane = 0; lane < kBatch; ++lane) added.lanes += added.prefix + std::string(kMostDigits, ' ') + added.suffix;
+  for (std::size_t lane = 0; lane < kBatch; ++lane)
+    added.lanes += added.prefix + std::string(kMostDigits, ' ') + added.suffix;
   patterns_.push_back(std::move(added));
   return patterns_.size() - 1;
 }

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/text_file.hpp"
+#include "experiments/scenario/schema.hpp"
 
 namespace stampede {
 namespace {
@@ -75,11 +76,22 @@ class SettingWriter {
                             (key == "workload" || key == "event" || key == "hot_key"));
       table = is_list ? &entry(*table, key, path) : &subtable(*table, key);
     }
-    if (setting_.value == "unset") return static_cast<void>(table->erase(path));
+    if (setting_.value == "unset") return unset(*table, path);
     put(*table, path, value_text());
   }
 
  private:
+  /// A key that is absent already may still be a misspelling.
+  void unset(toml::table& table, std::string_view key) const {
+    if (table.erase(key) > 0) return;
+    std::vector<std::string_view> known = metric_names();
+    for (const TableSpec& spec : scenario_schema())
+      std::ranges::copy(names_of(spec.keys), std::back_inserter(known));
+    for (const PartitionerKind& kind : partitioner_kinds())
+      std::ranges::copy(names_of(kind.options), std::back_inserter(known));
+    if (std::ranges::count(known, key) == 0) throw InputError(origin_, unknown_name("key", key, known));
+  }
+
   std::string value_text() const {
     const std::string& value = setting_.value;
     try {

@@ -111,6 +111,20 @@ void warn_of_no_misses(Scenario& scenario) {
                   model.has_events() ? " but for the events" : ""));
 }
 
+void warn_of_unused_gutter(Scenario& scenario) {
+  const Model& model = scenario.model;
+  if (!model.cache || !model.cache->gutter || model.clients.cache_timeout < kNever) return;
+  const auto leaves_clients_trying = [&](const EventOptions& event) {
+    const bool is_outage =
+        event.tier == Tier::cache && (event.action == Action::crash || event.action == Action::restart);
+    return is_outage && (event.eject_after > Duration{} || model.clients.view_delay.mean() > Duration{});
+  };
+  if (std::ranges::any_of(model.events, leaves_clients_trying)) return;
+  scenario.warnings.emplace_back(
+      "The gutter is used only while clients still try a node that is down; give a `crash` an "
+      "`eject_after`.");
+}
+
 void warn_of_unused_keys(Scenario& scenario) {
   const Model& model = scenario.model;
   if (model.hot_keys.empty() || model.has_trace()) return;
@@ -150,6 +164,7 @@ Scenario load_scenario(const ScenarioSource& source) {
   scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
   if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect);
   warn_of_no_misses(scenario);
+  warn_of_unused_gutter(scenario);
   warn_of_unused_keys(scenario);
   scenario.resolved = print_echo(echo);
   return scenario;

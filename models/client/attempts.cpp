@@ -59,10 +59,17 @@ void Clients::on_query(RequestId id) {
   if (!request.is_abandoned) breakers_.record(request.client, request.node, was_served, world_.now);
 
   if (was_served && !request.is_read()) return on_written(id);
-  if (was_served && (!request.is_abandoned || options_.late_fill)) return on_fetched(id);
+  if (was_served && (!request.is_abandoned || fills_late(id))) return on_fetched(id);
   if (request.is_abandoned) return transport_.discard(id);
   ++world_.counts(request)[Count::rejections];
   fail_attempt(id);
+}
+
+/// An abandoned query has given up its lease, but a write would have voided that all the same.
+bool Clients::fills_late(RequestId id) {
+  const bool is_overwritten =
+      world_.ledger.latest(world_.requests[id].row()) > world_.requests.payload(id).as_of;
+  return options_.late_fill && !(world_.cache.leases && is_overwritten);
 }
 
 // Timers are never cancelled. One counts only if the request in its slot is due at that very time.

@@ -71,6 +71,7 @@ class Clients {
   void send(RequestId id, Stage stage, NodeId node);
   void query(RequestId id);
   void on_query(RequestId id);
+  bool fills_late(RequestId id);
   RequestId walk_away(RequestId id);
   void fail_attempt(RequestId id);
   void succeed(RequestId id, bool is_hit);

@@ -28,9 +28,10 @@ void Endings::end(const Request& request, Ending ending) {
                         std::max(whole.ending.staleness, ending.staleness)};
     if (--whole.parts_left > 0) return;
     if (whole.user) {
-      // A user who is answered in no time and does not think would otherwise stop the clock.
-      constexpr Duration kShortestCycle{1000};
-      world_.schedule(std::max(world_.now + whole.user->think, request.arrived + kShortestCycle),
+      // Users who are answered in no time and do not think would stop the clock, so they wait a usual
+      // answer's time.
+      const bool is_instant = world_.now == request.arrived && whole.user->think == Duration{};
+      world_.schedule(world_.now + (is_instant ? world_.model.least_latency() : whole.user->think),
                       Happening::user_ready, whole.user->id);
     }
     gatherings_.release(request.parent);

@@ -40,7 +40,8 @@ void Placement::owners(std::span<const Arrival> arrivals, std::span<NodeId> node
   std::array<std::string_view, kBatch> texts;
   for (std::size_t i = 0; i < unknowns; ++i) texts[i] = names_->base_text(arrivals[unknown[i]].key, i);
   for (std::size_t i = 0; i < unknowns; ++i) nodes[unknown[i]] = arrangement_->owner(texts[i]);
-  for (std::size_t i = 0; i < unknowns; ++i) place_of(arrivals[unknown[i]].key) = {arrivals[unknown[i]].key, nodes[unknown[i]]};
+  for (std::size_t i = 0; i < unknowns; ++i)
+    place_of(arrivals[unknown[i]].key) = {arrivals[unknown[i]].key, nodes[unknown[i]]};
 }
 
 /// Distinct copies take the original's order of preference, each starting one node further on.

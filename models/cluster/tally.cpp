@@ -55,20 +55,29 @@ void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
 
 void Tally::end_window(Time now, std::span<Node> nodes, bool is_last) {
   if (keeps_nodes_) recording_.nodes.resize(nodes.size());
-  recording_.offered.resize(nodes.size());
-  for (std::size_t id = 0; id < nodes.size(); ++id) sample(nodes[id], static_cast<NodeId>(id), now);
+  recording_.node_totals.resize(nodes.size());
+  std::vector<NodeId> live;
+  for (std::size_t id = 0; id < nodes.size(); ++id) {
+    if (sample(nodes[id], static_cast<NodeId>(id), now) && is_measuring())
+      live.push_back(static_cast<NodeId>(id));
+  }
+  for (const NodeId id : live) {
+    const TierSample& tier = recording_.windows.back().tiers[nodes[id].tier];
+    recording_.node_totals[id].fair_share += static_cast<double>(tier.offered) / tier.nodes;
+    recording_.node_totals[id].offered_to_tier += static_cast<double>(tier.offered);
+  }
   recording_.duration = now;
   if (is_last) return;
   close_settled_windows();
   begin_window(now);
 }
 
-void Tally::sample(Node& node, NodeId id, Time now) {
+/// Returns whether the node counts as live.
+bool Tally::sample(Node& node, NodeId id, Time now) {
   const Station::Load load = node.station.take_load(now);
   const std::uint64_t offered = std::exchange(node.offered, 0);
   const std::size_t items = node.store ? node.store->live_items(now) : 0;
-  if (!node.is_listed && offered == 0 && load.utilization == 0) return;
-  if (recording_.windows.size() > recording_.skipped_windows) recording_.offered[id] += offered;
+  if (!node.is_listed && offered == 0 && load.utilization == 0) return false;
   if (keeps_nodes_) {
     recording_.nodes[id].push_back({narrowed(recording_.windows.size() - 1), narrowed(offered),
                                     static_cast<float>(load.utilization), load.queue_max, narrowed(items)});
@@ -80,10 +89,16 @@ void Tally::sample(Node& node, NodeId id, Time now) {
   tier.backlog += node.station.waiting();
   tier.offered_to_backlog += node.station.waiting() > 0 ? offered : 0;
   // An idle spare or a dead node would make an even tier look skewed.
-  if (node.role == Role::gutter || (node.health != Health::up && offered == 0)) return;
+  if (node.role == Role::gutter || (node.health != Health::up && offered == 0)) return false;
   tier.most_offered = std::max(tier.most_offered, offered);
   tier.offered += offered;
   ++tier.nodes;
+  if (is_measuring()) {
+    NodeTotal& total = recording_.node_totals[id];
+    total.offered += static_cast<double>(offered);
+    total.utilization_max = std::max(total.utilization_max, load.utilization);
+  }
+  return true;
 }
 
 void Tally::close_settled_windows() {

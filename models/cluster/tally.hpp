@@ -36,7 +36,8 @@ class Tally {
     return (arrived >= current_start_ ? current_row_ : arrived / recording_.window * workloads_) + workload;
   }
   void begin_window(Time now);
-  void sample(Node& node, NodeId id, Time now);
+  bool is_measuring() const { return recording_.windows.size() > recording_.skipped_windows; }
+  bool sample(Node& node, NodeId id, Time now);
   void close_settled_windows();
 
   std::size_t workloads_;

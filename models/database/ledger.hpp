@@ -17,6 +17,7 @@ class Ledger {
     Row& known = rows_[row.bits()];
     known.commits.back() = std::max(known.commits.back(), written.as_of);
     std::ranges::sort(known.commits, std::greater<>());
+    known.first_commit = std::min(known.first_commit, written.as_of);
     if (written.size > 0) known.size = written.size;
     if (written.ttl > Duration{}) known.ttl = written.ttl;
   }
@@ -30,11 +31,17 @@ class Ledger {
     if (payload.ttl == Duration{}) payload.ttl = known->ttl;
   }
 
+  Time latest(Key row) const {
+    const Row* known = rows_.find(row.bits());
+    return known != nullptr ? known->commits.front() : -kNever;
+  }
+
   /// When a stale value was overwritten. If that was more writes ago than a row remembers, the key is
   /// written so often that the value's own time is close to it.
   Time overwritten(Key row, Time as_of) const {
     const Row* known = rows_.find(row.bits());
-    if (known == nullptr || as_of < known->commits.back()) return as_of;
+    if (known == nullptr) return as_of;
+    if (as_of < known->commits.back()) return std::max(as_of, known->first_commit);
     return *std::ranges::find_if(known->commits.rbegin(), known->commits.rend(),
                                  [&](Time t) { return t > as_of; });
   }
@@ -42,6 +49,7 @@ class Ledger {
  private:
   struct Row {
     std::array<Time, 4> commits{-kNever, -kNever, -kNever, -kNever};  // latest first
+    Time first_commit = kNever;
     Duration ttl{};
     std::uint32_t size = 0;
   };

@@ -14,7 +14,7 @@ Duration DatabaseServer::serve(Node& node, RequestId id, Duration service) {
   const Time begins = locks ? lock(request.row(), service) : now;
   const Duration lag =
       node.role == Role::replica ? options_.replica_lag.draw(world_.luck(request, Draw::lag)) : Duration{};
-  world_.requests.payload(id).as_of = begins - lag;
+  world_.requests.payload(id).as_of = request.is_read() ? begins - lag : begins + service;
   return begins - now + service;
 }
 

@@ -4,8 +4,8 @@
 
 namespace stampede {
 
-/// What a database node does with a query whose turn has come. A query reads or writes its row as its
-/// service begins.
+/// What a database node does with a query whose turn has come. A read sees its row as it is when its
+/// service begins, and a write commits when its service ends.
 class DatabaseServer {
  public:
   explicit DatabaseServer(World& world) : world_(world), options_(world.model.database) {}

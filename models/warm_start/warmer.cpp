@@ -41,13 +41,14 @@ double Warmer::expected_items() const {
 
 void Warmer::warm(std::span<Store* const> stores, const Homes& homes_of, Random random) {
   std::vector<Shelf> shelves = gather(stores, homes_of, random);
+  const Stream lives(random(), "lives");  // by key, so that its copies expire together
   bool needs_replay = false;
   for (std::size_t i = 0; i < stores.size(); ++i) {
     if (stores[i] == nullptr) continue;
-    stock(*stores[i], shelves[i], random);
+    stock(*stores[i], shelves[i], lives);
     needs_replay = needs_replay || (shelves[i].is_full && !stores[i]->options().eviction->keeps_most_recent);
   }
-  if (needs_replay) replay(stores, shelves, homes_of, random);
+  if (needs_replay) replay(stores, shelves, homes_of, lives, random);
 }
 
 /// Looks further and further back, until every store has enough. Exponential ages have no memory, so each
@@ -92,7 +93,7 @@ bool Warmer::would_fill(std::vector<Candidate>& candidates, bool may_repeat) con
   return weight >= setup_.capacity->amount;
 }
 
-void Warmer::stock(Store& store, Shelf& shelf, Random& random) const {
+void Warmer::stock(Store& store, Shelf& shelf, const Stream& lives) const {
   std::vector<Candidate> candidates = std::move(shelf.candidates);
   shelf.memory = kEndless;
   if (const auto& capacity = setup_.capacity) {
@@ -107,12 +108,12 @@ void Warmer::stock(Store& store, Shelf& shelf, Random& random) const {
   }
   store.reserve(candidates.size());
   for (auto oldest = candidates.rbegin(); oldest != candidates.rend(); ++oldest) {
-    store.put(oldest->key, value_of(*oldest, shelf.memory, random), Time{});
+    store.put(oldest->key, value_of(*oldest, shelf.memory, lives), Time{});
   }
 }
 
 void Warmer::replay(std::span<Store* const> stores, std::span<const Shelf> shelves, const Homes& homes_of,
-                    Random& random) const {
+                    const Stream& lives, Random& random) const {
   std::uint64_t held = 0;
   for (const Store* store : stores) held += store != nullptr ? store->size() : 0;
   const std::uint64_t draws = std::min(kMostDraws, 10 * kTurnovers * held);
@@ -130,7 +131,7 @@ void Warmer::replay(std::span<Store* const> stores, std::span<const Shelf> shelv
       } else {
         const Candidate candidate{home.key, kAgeUnknown, use.workload,
                                   static_cast<std::uint16_t>(home.pieces)};
-        store.put(home.key, value_of(candidate, shelves[home.store].memory, random), Time{});
+        store.put(home.key, value_of(candidate, shelves[home.store].memory, lives), Time{});
         ++inserted;
       }
     }
@@ -142,15 +143,17 @@ std::uint32_t Warmer::size_of(const Candidate& candidate) const {
                       : 0;
 }
 
-Value Warmer::value_of(const Candidate& candidate, double memory, Random& random) const {
-  return {.expires = setup_.lifetime.ttl == kNever ? kNever : expiry_of(candidate, memory, random),
+Value Warmer::value_of(const Candidate& candidate, double memory, const Stream& lives) const {
+  return {.expires = setup_.lifetime.ttl == kNever
+                         ? kNever
+                         : expiry_of(candidate, memory, lives[candidate.key.bits()]),
           .size = size_of(candidate),
           .query_time = setup_.model.database.service.mean()};
 }
 
 /// A key alternates between a spell in the cache, which its TTL, a write or an eviction ends, and a wait for
 /// its next use. Its last use either began a spell, or fell at a random point of one.
-Time Warmer::expiry_of(const Candidate& candidate, double memory, Random& random) const {
+Time Warmer::expiry_of(const Candidate& candidate, double memory, Random random) const {
   const auto within = [&](double rate,
                           double limit) {  // an exponential draw, given that it is below the limit
     return rate * limit > 1e-9 ? -std::log1p(random.uniform() * std::expm1(-rate * limit)) / rate

@@ -60,11 +60,11 @@ class Warmer {
 
   std::vector<Shelf> gather(std::span<Store* const> stores, const Homes& homes_of, Random& random);
   bool would_fill(std::vector<Candidate>& candidates, bool may_repeat) const;
-  void stock(Store& store, Shelf& shelf, Random& random) const;
+  void stock(Store& store, Shelf& shelf, const Stream& lives) const;
   void replay(std::span<Store* const> stores, std::span<const Shelf> shelves, const Homes& homes_of,
-              Random& random) const;
-  Value value_of(const Candidate& candidate, double memory, Random& random) const;
-  Time expiry_of(const Candidate& candidate, double memory, Random& random) const;
+              const Stream& lives, Random& random) const;
+  Value value_of(const Candidate& candidate, double memory, const Stream& lives) const;
+  Time expiry_of(const Candidate& candidate, double memory, Random random) const;
   std::uint32_t size_of(const Candidate& candidate) const;
 
   Setup setup_;
