@@ -8,6 +8,8 @@ std::span<const Command> commands() {
       run_command(),
       check_command(),
       place_command(),
+      compare_command(),
+      plan_command(),
       import_command(),
       report_command(),
   };

@@ -9,6 +9,8 @@ namespace stampede {
 Command run_command();
 Command check_command();
 Command place_command();
+Command compare_command();
+Command plan_command();
 Command import_command();
 Command report_command();
 

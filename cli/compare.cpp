@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "experiments/compare/slurm.hpp"
+#include "experiments/compare/study.hpp"
+#include "results/comparison/comparison_files.hpp"
+#include "results/comparison/comparison_text.hpp"
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::string_view kComparisonEnding = "-compare";
+
+StudyOptions read_study(const Arguments& arguments) {
+  StudyOptions options;
+  options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
+  options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
+  for (const std::string& text : arguments.all("vary")) options.variations.push_back(parse_variation(text));
+  for (std::size_t i = 0; i < arguments.operands.size(); ++i)
+    options.scenarios.push_back(arguments.scenario(i));
+  return options;
+}
+
+void check_compare_flags(const Arguments& arguments) {
+  if (const auto metric = arguments.find("rank-by"))
+    blaming({"--rank-by"}, [&] { check_ranking_metric(*metric); });
+  const auto place = arguments.find("on");
+  if (place && place != "slurm") throw InputError(fmt::format("--on is {}; wanted slurm", in_quotes(*place)));
+  if (place && arguments.has("part")) throw InputError("--on slurm chooses the parts itself; drop --part");
+  if (!place && arguments.has("tasks"))
+    throw InputError("--tasks is the size of a job array; add --on slurm");
+}
+
+/// Finds a fault in the folder before the runs, not after them.
+SavedRuns open_saved_runs(const std::filesystem::path& out) {
+  const ResultFolder folder(out);
+  claim_comparison_files(folder);
+  return SavedRuns(out);
+}
+
+/// This call, less the flags that say where and how widely to run it.
+std::vector<std::string> command_for_tasks(const Arguments& arguments) {
+  std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"), "compare"};
+  for (const std::string& file : arguments.operands)
+    words.push_back(file.starts_with('-') ? "./" + file : file);
+  for (const auto& [flag, values] : arguments.flags) {
+    if (flag == "on" || flag == "tasks" || flag == "jobs") continue;
+    for (const std::string& value : values) words.push_back(fmt::format("--{}={}", flag, value));
+  }
+  return words;
+}
+
+Exit submit_study(const Arguments& arguments, const Study& study, std::size_t runs_left) {
+  const std::size_t cpus = arguments.count("jobs", 1, 1, kMostJobs);
+  const std::size_t most_tasks = arguments.count("tasks", kDefaultMostTasks, 1, kMostStudyRuns);
+  const std::size_t tasks = std::min(most_tasks, (study.runs() + cpus - 1) / cpus);
+  ResultFolder folder(arguments.out(kComparisonEnding));
+  const SlurmJobs jobs = submit_to_slurm({command_for_tasks(arguments), tasks, cpus}, folder);
+  std::cout << fmt::format(
+      "Submitted {} as job array {}, of {}.\nJob {} then writes the tables to {}, and the ranking to "
+      "slurm-{}.out there.\n",
+      counted(static_cast<double>(runs_left), "run", "runs"), jobs.array,
+      counted(static_cast<double>(tasks), "task", "tasks"), jobs.gather, folder.path().string(), jobs.gather);
+  return Exit::done;
+}
+
+void run_with_bar(const Study& study, const std::vector<std::size_t>& runs, const SavedRuns& saved) {
+  ProgressBar bar(counted(static_cast<double>(runs.size()), "run", "runs"));
+  study.run(runs, saved, [&](double done) { bar.show(done); });
+}
+
+Exit publish_comparison(const Arguments& arguments, const Comparison& comparison) {
+  const Ranking ranking =
+      rank_options(comparison, arguments.find("rank-by").value_or(default_ranking_metric(comparison)));
+  ResultFolder folder(arguments.out(kComparisonEnding));
+  write_comparison_files(comparison, ranking, folder);
+  std::cout << describe_comparison(comparison, ranking) << "\nThe results are in " << folder.path().string()
+            << "; report.html has the charts.\n"
+            << std::flush;
+  for (const std::string& warning : comparison.warnings) std::cerr << "warning: " << warning << '\n';
+  return comparison.has_passing_option() ? Exit::done : Exit::expectation_missed;
+}
+
+Exit compare_options(const Arguments& arguments) {
+  check_compare_flags(arguments);
+  const StudyPart part = parse_part(arguments.find("part").value_or("1/1"));
+  const Study study(read_study(arguments));
+  const SavedRuns saved = open_saved_runs(arguments.out(kComparisonEnding));
+  const std::vector<std::size_t> left = study.runs_left(saved, part);
+  if (arguments.has("on") && !left.empty()) return submit_study(arguments, study, left.size());
+  run_with_bar(study, left, saved);
+  if (arguments.has("part")) {
+    std::cout << fmt::format(
+        "Part {} of {} is saved, with {}. Without --part, the same command writes the tables.\n", part.number,
+        part.count, counted(static_cast<double>(left.size()), "new run", "new runs"));
+    return Exit::done;
+  }
+  const Exit status = publish_comparison(arguments, study.gather(saved));
+  if (left.size() < study.runs())
+    std::cout << fmt::format("Reused {} of {} runs, saved earlier.\n", study.runs() - left.size(),
+                             study.runs());
+  return status;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {"compare",
+          "SCENARIO...",
+          "run every combination of some values on the same seeds, and rank them",
+          with_scenario_flags({
+              {"vary", "KEY=A,B,...", "try each of these values", true},
+              {"repeat", "N", "runs of each combination, each with another seed (default: 5)"},
+              {"rank-by", "METRIC", "default: failed_ratio, excess_db_queries or latency_p99_ms, as fits"},
+              {"jobs", "N", "runs at once (default: one for each processor; on Slurm, 1 in each task)"},
+              {"part", "I/N", "make only this share of the runs, and write no tables"},
+              {"on", "slurm", "submit the runs as a job array, and a job that writes the tables"},
+              {"tasks", "N", "the most tasks in that array (default: 1000)"},
+              {"out", "DIR", "where the results go (default: out/ and the scenario's name with -compare)"},
+          }),
+          "stampede compare join.toml --vary cache.partitioner=modulo,ring,jump --repeat 10",
+          compare_options};
+}
+
+}  // namespace stampede

@@ -1,0 +1,111 @@
+#include "experiments/compare/saved_runs.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <fstream>
+#include <iomanip>
+#include <random>
+#include <sstream>
+#include <system_error>
+
+// A saved run is a line with the checksum of the rest, a line for each metric, the number of warnings and
+// each in quotes, and a line for each window. A dash stands for no value.
+
+namespace stampede {
+namespace {
+
+std::string exact_word(const std::optional<double>& number) {
+  return number ? fmt::format("{}", *number) : "-";
+}
+
+std::optional<double> number_in(std::string_view word) {
+  double number = 0;
+  const bool is_number = std::from_chars(word.begin(), word.end(), number).ec == std::errc{};
+  return is_number ? std::optional(number) : std::nullopt;
+}
+
+MetricValue metric_in(std::string_view word) {
+  if (const auto number = number_in(word)) return *number;
+  const auto* const verdict = std::ranges::find(kVerdictNames, word);
+  if (verdict == kVerdictNames.end()) return {};
+  return static_cast<Verdict>(verdict - kVerdictNames.begin());
+}
+
+std::string encode_run(const SavedRun& run) {
+  std::ostringstream out;
+  for (const Metric& metric : run.summary.metrics) {
+    const auto* const verdict = std::get_if<Verdict>(&metric.value);
+    out << metric.name << ' '
+        << (verdict != nullptr ? name_of(*verdict) : exact_word(run.summary.number(metric.name))) << '\n';
+  }
+  out << run.warnings.size() << '\n';
+  for (const std::string& warning : run.warnings) out << std::quoted(warning) << '\n';
+  for (const SeriesRow& row : run.series) {
+    out << row.time.count();
+    for (const std::optional<double>& value : row.values) out << ' ' << exact_word(value);
+    out << '\n';
+  }
+  return out.str();
+}
+
+std::optional<SavedRun> decode_run(std::istream& in) {
+  const auto next_word = [&] {
+    std::string word;
+    in >> word;
+    return word;
+  };
+  SavedRun run;
+  for (const std::string_view name : metric_names()) {
+    if (next_word() != name) return std::nullopt;
+    run.summary.metrics.push_back({name, metric_in(next_word())});
+  }
+  std::size_t warnings = 0;
+  if (!(in >> warnings)) return std::nullopt;
+  for (std::string warning; warnings > 0 && in >> std::quoted(warning); --warnings)
+    run.warnings.push_back(warning);
+  for (Time::rep nanos = 0; in >> nanos;) {
+    SeriesRow& row = run.series.emplace_back(SeriesRow{Time(nanos)});
+    for (std::optional<double>& value : row.values) value = number_in(next_word());
+  }
+  return run;
+}
+
+std::string checksum_of(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+}  // namespace
+
+SavedRuns::SavedRuns(const std::filesystem::path& results) : folder_(results / "saved-runs") {
+  std::error_code error;
+  create_directories(folder_, error);
+  if (error) throw std::system_error(error, "cannot write " + folder_.string());
+}
+
+void SavedRuns::save(const std::string& name, const SavedRun& run) const {
+  const std::string text = encode_run(run);
+  // Process ids repeat between the machines that share a folder.
+  const std::filesystem::path draft = folder_ / fmt::format(".{}-{:x}", name, std::random_device()());
+  std::ofstream out(draft, std::ios::binary);
+  out << checksum_of(text) << '\n' << text;
+  out.close();
+  if (out) return rename(draft, folder_ / name);
+  const std::error_code error(errno, std::generic_category());
+  remove(draft);
+  throw std::system_error(error, "cannot write " + (folder_ / name).string());
+}
+
+std::optional<SavedRun> SavedRuns::find(const std::string& name) const {
+  std::ifstream in(folder_ / name, std::ios::binary);
+  std::string checksum;
+  std::stringstream text;
+  if (!std::getline(in, checksum) || !(text << in.rdbuf()) || checksum != checksum_of(text.str()))
+    return std::nullopt;
+  return decode_run(text);
+}
+
+}  // namespace stampede

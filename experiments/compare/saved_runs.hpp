@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/comparison/series.hpp"
+#include "results/summary.hpp"
+
+namespace stampede {
+
+/// What a study keeps of a run.
+struct SavedRun {
+  Summary summary;
+  std::vector<std::string> warnings;
+  Series series;
+};
+
+/// The finished runs in a result folder, a file each, with every number exact. A file appears whole or not at
+/// all, so threads, processes and machines may share the folder.
+class SavedRuns {
+ public:
+  /// Makes the folder.
+  explicit SavedRuns(const std::filesystem::path& results);
+
+  void save(const std::string& name, const SavedRun& run) const;
+  /// Nothing if there is no such run, or its file is damaged.
+  std::optional<SavedRun> find(const std::string& name) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace stampede

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiments/compare/fingerprint.hpp"
+#include "experiments/compare/saved_runs.hpp"
+#include "experiments/compare/variation.hpp"
+#include "experiments/compare/workers.hpp"
+#include "results/comparison/comparison.hpp"
+
+namespace stampede {
+
+inline constexpr std::int64_t kMostStudyRuns = 100'000;
+
+struct StudyOptions {
+  std::vector<ScenarioSource> scenarios;
+  std::vector<Variation> variations;
+  /// The seeds count up from the first scenario's.
+  std::size_t repetitions = 5;
+  std::size_t jobs = default_jobs();
+};
+
+/// One of `count` shares of a study's runs, numbered from 1.
+struct StudyPart {
+  std::size_t number = 1;
+  std::size_t count = 1;
+};
+
+/// Reads "2/8".
+StudyPart parse_part(std::string_view text);
+
+/// Every combination of some scenarios and varied values, each to be run on the same seeds.
+class Study {
+ public:
+  /// Checks every combination, and throws the `InputError` of the first that has a fault.
+  explicit Study(StudyOptions options);
+
+  std::size_t runs() const { return combinations_.size() * options_.repetitions; }
+  /// The runs of that part that are not saved yet, by their place in the study.
+  std::vector<std::size_t> runs_left(const SavedRuns& saved, StudyPart part = {}) const;
+  /// Makes those runs, and saves each as it ends.
+  void run(const std::vector<std::size_t>& runs, const SavedRuns& saved, const Progress& progress = {}) const;
+  /// Every run must have been saved.
+  Comparison gather(const SavedRuns& saved) const;
+
+ private:
+  struct Combination {
+    std::size_t scenario = 0;
+    /// With no runs.
+    ComparedOption option;
+    std::string fingerprint;
+  };
+
+  void list_combinations();
+  void choose_seeds();
+  void check(Combination& combination);
+  ScenarioSource source_for(const Combination& combination) const;
+  Scenario load(const Combination& combination, std::uint64_t seed) const;
+  const Combination& combination_of(std::size_t run) const {
+    return combinations_[run / options_.repetitions];
+  }
+  std::uint64_t seed_of(std::size_t run) const { return first_seed_ + run % options_.repetitions; }
+  std::string file_of(std::size_t run) const;
+
+  StudyOptions options_;
+  std::vector<Combination> combinations_;
+  std::uint64_t first_seed_ = 1;
+  std::vector<std::string> warnings_;
+  Fingerprints fingerprints_;
+};
+
+/// Makes the runs that are not yet saved in the folder, and gathers them all. It writes no tables.
+Comparison compare(StudyOptions options, const std::filesystem::path& folder, const Progress& progress = {});
+
+}  // namespace stampede

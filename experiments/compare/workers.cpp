@@ -1,0 +1,80 @@
+#include "experiments/compare/workers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace stampede {
+namespace {
+
+/// Thrown inside a task, when an earlier one has failed.
+struct CalledOff : std::exception {};
+
+class TaskList {
+ public:
+  TaskList(std::size_t count, const Progress& progress) : count_(count), end_(count), progress_(progress) {}
+
+  void work(const std::function<void(std::size_t, const Progress&)>& task) {
+    for (std::size_t index = next_++; index < end_; index = next_++) {
+      double reported = 0;
+      const Progress report = [&](double done) {
+        if (index >= end_) throw CalledOff();
+        advance(done - std::exchange(reported, done));
+      };
+      try {
+        task(index, report);
+        report(1);
+      } catch (...) {
+        fail(index);
+      }
+    }
+  }
+
+  void pass_on_error() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  void advance(double tasks) {
+    if (!progress_) return;
+    const std::scoped_lock lock(mutex_);
+    done_ += tasks;
+    progress_(done_ / static_cast<double>(count_));
+  }
+
+  void fail(std::size_t index) {
+    const std::scoped_lock lock(mutex_);
+    if (index >= end_) return;
+    end_ = index;
+    error_ = std::current_exception();
+  }
+
+  std::size_t count_;
+  std::atomic<std::size_t> next_ = 0;
+  /// The count, or the earliest task that has failed.
+  std::atomic<std::size_t> end_;
+  const Progress& progress_;
+  std::mutex mutex_;
+  double done_ = 0;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+std::size_t default_jobs() { return std::max(1U, std::thread::hardware_concurrency()); }
+
+void share_out(std::size_t count, std::size_t jobs, const Progress& progress,
+               const std::function<void(std::size_t, const Progress&)>& task) {
+  TaskList list(count, progress);
+  std::vector<std::jthread> others;
+  for (std::size_t i = 1; i < std::min(jobs, count); ++i) others.emplace_back([&] { list.work(task); });
+  list.work(task);
+  others.clear();
+  list.pass_on_error();
+}
+
+}  // namespace stampede

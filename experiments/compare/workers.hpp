@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "models/simulation.hpp"
+
+namespace stampede {
+
+inline constexpr std::int64_t kMostJobs = 4096;
+
+/// As many as the processors that this process may use.
+std::size_t default_jobs();
+
+/// Calls `task` with each index below `count`, up to `jobs` at once. A task reports its own progress to the
+/// function that it is given, and `progress` hears of the whole, from one thread at a time.
+///
+/// When a task throws, the later ones are stopped. The error of the earliest task is the one passed on, so
+/// it does not depend on `jobs`.
+void share_out(std::size_t count, std::size_t jobs, const Progress& progress,
+               const std::function<void(std::size_t, const Progress&)>& task);
+
+}  // namespace stampede

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/compare/workers.hpp"
+#include "experiments/plan/requirements.hpp"
+#include "experiments/scenario/scenario.hpp"
+
+namespace stampede {
+
+enum class Goal : std::uint8_t { least, greatest };
+
+constexpr std::string_view flag_of(Goal goal) { return goal == Goal::least ? "--min" : "--max"; }
+
+struct PlanOptions {
+  ScenarioSource scenario;
+  Goal goal = Goal::least;
+  std::string key;
+  /// As "LOW..HIGH".
+  std::string range;
+  std::size_t repetitions = 3;
+  std::size_t jobs = default_jobs();
+};
+
+/// A value that was tried.
+struct PlanStep {
+  /// Its place in the range, counted from the end that the plan wants.
+  std::int64_t place = 0;
+  std::string value;
+  /// Why the scenario cannot have this value, which then has no runs.
+  std::string refusal;
+  std::vector<Summary> runs;
+  std::size_t runs_met = 0;
+  std::vector<std::string> warnings;
+
+  bool passes() const { return !runs.empty() && runs_met == runs.size(); }
+};
+
+struct Plan {
+  Goal goal = Goal::least;
+  std::string key;
+  std::string range;
+  Requirements requirements;
+  std::uint64_t first_seed = 1;
+  /// How many values the range has.
+  std::int64_t places = 0;
+  /// In the order in which they were tried.
+  std::vector<PlanStep> steps;
+  std::optional<std::int64_t> answer_place;
+
+  /// Null if that place was not tried.
+  const PlanStep* step_at(std::int64_t place) const;
+  const PlanStep* answer() const { return answer_place ? step_at(*answer_place) : nullptr; }
+};
+
+/// Finds the least or greatest value with which every repetition meets the requirements.
+///
+/// A value that the scenario refuses does not meet them. But if it refuses the end of the range that should
+/// be safest, the key or the range is wrong, and that is an `InputError`.
+Plan make_plan(const PlanOptions& options, const std::filesystem::path& folder,
+               const Progress& progress = {});
+
+}  // namespace stampede

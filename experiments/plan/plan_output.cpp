@@ -1,0 +1,137 @@
+#include "experiments/plan/plan_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/csv.hpp"
+#include "results/text_table.hpp"
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr const char* kAnswerFile = "plan.csv";
+constexpr const char* kStepsFile = "plan_runs.csv";
+
+std::string shown(const MetricValue& value) {
+  if (std::holds_alternative<std::monostate>(value)) return "none";
+  const double* number = std::get_if<double>(&value);
+  if (number == nullptr) return format_metric(value);
+  return *number < 1000 && *number >= 0.001 ? fmt::format("{:.4g}", *number) : rounded(*number);
+}
+
+/// "10.7 to 10.9", over the step's runs.
+std::string spread_of(const PlanStep& step, const std::string& metric) {
+  if (step.runs.empty()) return "";
+  const auto [least, most] =
+      std::ranges::minmax_element(step.runs, {}, [&](const Summary& run) { return run[metric]; });
+  const std::string low = shown((*least)[metric]);
+  const std::string high = shown((*most)[metric]);
+  return low == high ? low : low + " to " + high;
+}
+
+std::string wording_of(const Plan& plan, const Expectation& requirement) {
+  return fmt::format("{} {}{}", requirement.metric(), requirement.condition(),
+                     plan.requirements.is_assumed(requirement) ? " (assumed)" : "");
+}
+
+/// Why the step does not pass.
+std::string shortfall_of(const Plan& plan, const PlanStep& step) {
+  if (step.runs.empty()) return fmt::format("{} is refused: {}", step.value, step.refusal);
+  std::vector<std::string> misses;
+  for (const Expectation& requirement : plan.requirements.all()) {
+    const auto misses_it = [&](const Summary& run) { return plan.requirements.is_missed(requirement, run); };
+    if (std::ranges::none_of(step.runs, misses_it)) continue;
+    misses.push_back(
+        fmt::format("{}, with {}", wording_of(plan, requirement), spread_of(step, requirement.metric())));
+  }
+  return fmt::format("{} misses {}", step.value, fmt::join(misses, "; and "));
+}
+
+std::string without_answer(const Plan& plan) {
+  const PlanStep& safest = *plan.step_at(plan.places - 1);
+  const bool is_certain = std::ssize(plan.steps) == plan.places;
+  return wrapped(fmt::format("No {} from {} {}meets the expectations in every run.", printable(plan.key),
+                             plan.range, is_certain ? "" : "that was tried ")) +
+         wrapped(fmt::format("Even {}.", shortfall_of(plan, safest)));
+}
+
+std::string on_what_binds(const Plan& plan, const PlanStep& answer) {
+  if (const PlanStep* beyond = plan.step_at(answer.place - 1))
+    return fmt::format("What binds: {}.", shortfall_of(plan, *beyond));
+  return fmt::format("Nothing binds: it is the end of the range, so a {} value may do too.",
+                     plan.goal == Goal::least ? "lower" : "higher");
+}
+
+std::string on_gaps(const Plan& plan, const PlanStep& answer) {
+  std::vector<std::string> gaps;
+  for (const PlanStep& step : plan.steps) {
+    if (step.place > answer.place && !step.passes()) gaps.push_back(step.value);
+  }
+  if (gaps.empty()) return "";
+  return wrapped(fmt::format("A {} value is not always safe: the expectations are missed at {}.",
+                             plan.goal == Goal::least ? "higher" : "lower", fmt::join(gaps, ", ")));
+}
+
+std::string with_answer(const Plan& plan, const PlanStep& answer) {
+  return wrapped(fmt::format("{} = {} is the {} that meets the expectations in {} of {}.",
+                             printable(plan.key), answer.value,
+                             plan.goal == Goal::least ? "least" : "greatest", answer.runs_met,
+                             counted(static_cast<double>(answer.runs.size()), "run", "runs"))) +
+         wrapped(on_what_binds(plan, answer)) + on_gaps(plan, answer);
+}
+
+std::string table_of_steps(const Plan& plan) {
+  std::vector<std::vector<std::string>> rows{{"step", printable(plan.key), "runs that pass"}};
+  for (const Expectation& requirement : plan.requirements.all())
+    rows[0].push_back(wording_of(plan, requirement));
+  for (const PlanStep& step : plan.steps) {
+    std::vector<std::string> row{
+        std::to_string(rows.size()), step.value + (&step == plan.answer() ? " (answer)" : ""),
+        step.runs.empty() ? "refused" : fmt::format("{} of {}", step.runs_met, step.runs.size())};
+    for (const Expectation& requirement : plan.requirements.all())
+      row.push_back(spread_of(step, requirement.metric()));
+    rows.push_back(row);
+  }
+  return text_table(rows, 3);
+}
+
+void write_steps(const Plan& plan, std::ostream& out) {
+  CsvWriter csv(out);
+  csv.cells("step", "value", "seed");
+  for (const std::string_view metric : metric_names()) csv.cells(metric);
+  csv.row("expectations_met");
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    std::uint64_t seed = plan.first_seed;
+    for (const Summary& run : plan.steps[i].runs) {
+      csv.cells(i + 1, plan.steps[i].value, seed++);
+      for (const Metric& metric : run.metrics) csv.cells(metric.value);
+      csv.row(plan.requirements.are_met_by(run) ? 1 : 0);
+    }
+  }
+}
+
+}  // namespace
+
+std::string describe_plan(const Plan& plan) {
+  const PlanStep* const answer = plan.answer();
+  return (answer != nullptr ? with_answer(plan, *answer) : without_answer(plan)) + '\n' +
+         table_of_steps(plan);
+}
+
+void claim_plan_files(const ResultFolder& folder) {
+  for (const char* name : {kAnswerFile, kStepsFile}) folder.claim(name);
+}
+
+void write_plan_files(const Plan& plan, ResultFolder& folder) {
+  folder.write(kAnswerFile, [&](std::ostream& out) {
+    CsvWriter csv(out);
+    csv.row("key", "value");
+    csv.row(plan.key, plan.answer() != nullptr ? plan.answer()->value : "");
+  });
+  folder.write(kStepsFile, [&](std::ostream& out) { write_steps(plan, out); });
+  folder.publish();
+}
+
+}  // namespace stampede

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stampede {
+
+/// The values between two ends that a plan may answer with, from the lowest up.
+///
+/// Counts go up by one. Other quantities go up by round steps of at most 1% of the value and of the range,
+/// since noise hides anything finer.
+class Scale {
+ public:
+  enum class Kind : std::uint8_t { count, number, time, size };
+
+  /// Reads "4..32", "0.5..2", "10s..5m" or "1GiB..64GiB". Whole numbers are taken for counts unless the key
+  /// `takes_fractions`. Throws an `InputError` with no origin.
+  Scale(std::string_view range, bool takes_fractions);
+
+  Kind kind() const { return kind_; }
+  std::int64_t size() const;
+  /// As `--set` takes it.
+  std::string operator[](std::int64_t index) const;
+
+ private:
+  void list_round_values();
+
+  Kind kind_ = Kind::count;
+  /// In ones, millionths, nanoseconds or bytes.
+  std::int64_t low_ = 0;
+  std::int64_t high_ = 0;
+  /// Empty for counts.
+  std::vector<std::int64_t> values_;
+};
+
+}  // namespace stampede

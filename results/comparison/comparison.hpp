@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/comparison/series.hpp"
+#include "results/expectation.hpp"
+
+namespace stampede {
+
+/// One combination of a scenario and values for the varied keys, and how its runs came out.
+struct ComparedOption {
+  std::string scenario;
+  /// One for each varied key, as the user typed it.
+  std::vector<std::string> values;
+  std::vector<Expectation> expectations;
+  /// One for each seed.
+  std::vector<Summary> runs;
+  /// The mean over the runs, thinned.
+  Series series;
+
+  /// The metric in each run.
+  std::vector<std::optional<double>> sample(std::string_view metric) const;
+  bool meets_expectations(const Summary& run) const;
+  std::size_t runs_meeting_expectations() const;
+  bool always_meets_expectations() const { return runs_meeting_expectations() == runs.size(); }
+  /// Whether a run is `metastable` or `overloaded`.
+  bool ever_collapses() const;
+};
+
+/// Options that were run on the same seeds.
+struct Comparison {
+  std::vector<std::string> keys;
+  std::uint64_t first_seed = 1;
+  std::vector<ComparedOption> options;
+  std::vector<std::string> warnings;
+
+  std::size_t repetitions() const { return options.front().runs.size(); }
+  bool has_several_scenarios() const { return options.front().scenario != options.back().scenario; }
+  bool has_expectations() const;
+  /// Whether any option meets its expectations in every run.
+  bool has_passing_option() const;
+  /// What tells the option from the others, as "cache.nodes=6, cache.ttl=5m".
+  std::string label(const ComparedOption& option) const;
+};
+
+/// "4 recovered, 1 degraded", from the best to the worst.
+std::string count_verdicts(const std::vector<Summary>& runs);
+
+}  // namespace stampede

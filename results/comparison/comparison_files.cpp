@@ -1,0 +1,112 @@
+#include "results/comparison/comparison_files.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "results/comparison/comparison_text.hpp"
+#include "results/csv.hpp"
+#include "results/report/report.hpp"
+
+namespace stampede {
+namespace {
+
+CsvWriter& option_headers(CsvWriter& csv, const Comparison& comparison) {
+  csv.cells("scenario");
+  for (const std::string& key : comparison.keys) csv.cells(key);
+  return csv;
+}
+
+CsvWriter& option_cells(CsvWriter& csv, const ComparedOption& option) {
+  csv.cells(option.scenario);
+  for (const std::string& value : option.values) csv.cells(value);
+  return csv;
+}
+
+CsvWriter& interval_cells(CsvWriter& csv, const std::optional<MeanInterval>& interval) {
+  return interval ? csv.cells(interval->mean, interval->low(), interval->high()) : csv.cells("", "", "");
+}
+
+void write_runs(const Comparison& comparison, const Ranking& /*ranking*/, std::ostream& out) {
+  CsvWriter csv(out);
+  option_headers(csv, comparison).cells("seed");
+  for (const std::string_view metric : metric_names()) csv.cells(metric);
+  csv.row("expectations_met");
+  for (const ComparedOption& option : comparison.options) {
+    std::uint64_t seed = comparison.first_seed;
+    for (const Summary& run : option.runs) {
+      option_cells(csv, option).cells(seed++);
+      for (const Metric& metric : run.metrics) csv.cells(metric.value);
+      csv.row(option.meets_expectations(run) ? 1 : 0);
+    }
+  }
+}
+
+void write_means(const Comparison& comparison, const Ranking& /*ranking*/, std::ostream& out) {
+  CsvWriter csv(out);
+  option_headers(csv, comparison)
+      .row("metric", "n", "n_missing", "mean", "ci_low", "ci_high", "diff", "diff_ci_low", "diff_ci_high");
+  for (const ComparedOption& option : comparison.options) {
+    for (const std::string_view metric : metric_names()) {
+      if (is_verdict_metric(metric)) continue;
+      const auto sample = option.sample(metric);
+      option_cells(csv, option)
+          .cells(metric, sample.size(), std::ranges::count(sample, std::optional<double>()));
+      interval_cells(csv, mean_interval(sample));
+      interval_cells(csv, paired_difference(sample, comparison.options.front().sample(metric))).end_row();
+    }
+  }
+}
+
+void write_curves(const Comparison& comparison, const Ranking& /*ranking*/, std::ostream& out) {
+  CsvWriter csv(out);
+  option_headers(csv, comparison).cells("time_s");
+  for (const std::string_view curve : kCurveNames) csv.cells(curve);
+  csv.end_row();
+  for (const ComparedOption& option : comparison.options) {
+    for (const SeriesRow& row : option.series) {
+      option_cells(csv, option).cells(row.time);
+      for (const std::optional<double>& value : row.values) csv.cells(value);
+      csv.end_row();
+    }
+  }
+}
+
+void write_sentences(const Comparison& comparison, const Ranking& ranking, std::ostream& out) {
+  CsvWriter csv(out);
+  csv.row("topic", "text");
+  for (const Finding& finding : findings_of(comparison, ranking)) csv.row(finding.topic, finding.text);
+  csv.row("ranked_by", ranking.metric);
+}
+
+void write_markdown(const Comparison& comparison, const Ranking& ranking, std::ostream& out) {
+  out << comparison_markdown(comparison, ranking);
+}
+
+struct ComparisonFile {
+  const char* name;
+  void (*write)(const Comparison&, const Ranking&, std::ostream&);
+};
+
+constexpr auto kComparisonFiles = std::to_array<ComparisonFile>({
+    {"runs.csv", write_runs},
+    {"comparison.csv", write_means},
+    {"series.csv", write_curves},
+    {"findings.csv", write_sentences},
+    {"comparison.md", write_markdown},
+});
+
+}  // namespace
+
+void claim_comparison_files(const ResultFolder& folder) {
+  for (const ComparisonFile& file : kComparisonFiles) folder.claim(file.name);
+  folder.claim(kReportFile);
+}
+
+void write_comparison_files(const Comparison& comparison, const Ranking& ranking, ResultFolder& folder) {
+  for (const ComparisonFile& file : kComparisonFiles)
+    folder.write(file.name, [&](std::ostream& out) { file.write(comparison, ranking, out); });
+  write_report(folder);
+  folder.publish();
+}
+
+}  // namespace stampede

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "results/comparison/ranking.hpp"
+#include "results/folder.hpp"
+
+namespace stampede {
+
+/// Throws now the `InputError` that `write_comparison_files` would for a file that is in the way.
+void claim_comparison_files(const ResultFolder& folder);
+
+/// Writes and publishes every file of a comparison.
+void write_comparison_files(const Comparison& comparison, const Ranking& ranking, ResultFolder& folder);
+
+}  // namespace stampede

@@ -1,0 +1,194 @@
+#include "results/comparison/comparison_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "results/text_table.hpp"
+#include "results/wording.hpp"
+
+namespace stampede {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+/// "12.3 ± 0.4". The mean gets more than three digits where the margin is finer than that.
+std::string with_margin(const MeanInterval& value) {
+  if (!value.margin) return rounded(value.mean);
+  const double margin = *value.margin;
+  if (margin == 0 || margin >= 1) return rounded(value.mean) + " ± " + rounded(margin);
+  const int decimals = std::min(1 - static_cast<int>(std::floor(std::log10(margin))), 12);
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", value.mean, margin, decimals);
+}
+
+std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
+  const RankedOption& best = ranking.places.front();
+  const std::string name = comparison.label(*best.option);
+  if (!best.value)
+    return fmt::format("No option has a value of {} in every run, so it ranks nothing.", ranking.metric);
+  const std::string value = with_margin(*best.value);
+  if (ranking.places.size() == 1) return fmt::format("{} gives {} {}.", name, ranking.metric, value);
+  if (std::ranges::all_of(ranking.places, &RankedOption::ties_with_first))
+    return fmt::format("Every option has the same {}, {}.", ranking.metric, value);
+
+  const RankedOption& second = ranking.places[1];
+  const std::string rival = comparison.label(*second.option);
+  const std::string lead = fmt::format(
+      "{} has the {} {}, {}", name, ranking.is_higher_better ? "highest" : "lowest", ranking.metric, value);
+  if (!second.gap) return lead + "; every other option has a run with no value.";
+  if (second.ties_with_first()) return fmt::format("{}, and {} has the same.", lead, rival);
+  const std::string gap = with_margin({std::abs(second.gap->mean), second.gap->margin});
+  if (second.is_within_noise())
+    return fmt::format("{}, but its lead of {} over {} is within noise.", lead, gap, rival);
+  return fmt::format("{}, and beats {} by {}.", lead, rival, gap);
+}
+
+/// The options for which this holds, by name if they are few. Empty if there is none.
+template <class Holds>
+std::string options_where(const Comparison& comparison, const Ranking& ranking, Holds holds) {
+  constexpr std::size_t kMostNamed = 4;
+  Cells names;
+  for (const RankedOption& place : ranking.places) {
+    if (holds(place)) names.push_back(comparison.label(*place.option));
+  }
+  if (names.size() <= kMostNamed) return fmt::format("{}", fmt::join(names, "; "));
+  return fmt::format("{} of the {} options", names.size(), ranking.places.size());
+}
+
+std::string on_noise(const Comparison& comparison, const Ranking& ranking) {
+  if (comparison.repetitions() == 1)
+    return "One run of each option cannot tell a difference from noise; raise --repeat.";
+  const std::string close = options_where(comparison, ranking, [](const RankedOption& place) {
+    return place.is_within_noise() && !place.ties_with_first();
+  });
+  if (close.empty()) return "";
+  return fmt::format("Within noise of the first: {}. A higher --repeat narrows the intervals.", close);
+}
+
+std::string on_collapses(const Comparison& comparison, const Ranking& ranking) {
+  const std::string collapsed = options_where(
+      comparison, ranking, [](const RankedOption& place) { return place.option->ever_collapses(); });
+  return collapsed.empty() ? "" : fmt::format("Metastable or overloaded in at least one run: {}.", collapsed);
+}
+
+std::string on_expectations(const Comparison& comparison, const Ranking& ranking) {
+  if (!comparison.has_expectations()) return "";
+  const auto passes = [](const RankedOption& place) { return place.option->always_meets_expectations(); };
+  if (!comparison.has_passing_option()) return "No option meets the expectations in every run.";
+  if (std::ranges::all_of(ranking.places, passes)) return "Every run meets the expectations.";
+  return fmt::format("The expectations are met in every run only by {}.",
+                     options_where(comparison, ranking, passes));
+}
+
+std::string value_cell(const RankedOption& place, std::string_view metric) {
+  if (place.value) return with_margin(*place.value);
+  const auto sample = place.option->sample(metric);
+  return fmt::format("none in {} of {}", std::ranges::count(sample, std::optional<double>()), sample.size());
+}
+
+std::string gap_cell(const RankedOption& place) {
+  if (!place.gap) return "";
+  if (place.ties_with_first()) return "the same";
+  return fmt::format("{}{}{}", place.gap->mean > 0 ? "+" : "", with_margin(*place.gap),
+                     place.is_within_noise() ? ", within noise" : "");
+}
+
+/// The header comes first.
+struct RankedTable {
+  std::vector<Cells> rows;
+  std::size_t left_columns = 0;
+};
+
+RankedTable ranked_table(const Comparison& comparison, const Ranking& ranking) {
+  const bool names_scenarios = comparison.has_several_scenarios() || comparison.keys.empty();
+  const bool has_expectations = comparison.has_expectations();
+  Cells header{"rank"};
+  if (names_scenarios) header.emplace_back("scenario");
+  for (const std::string& key : comparison.keys) header.push_back(printable(key));
+  header.emplace_back("verdicts");
+  RankedTable table{.left_columns = header.size()};
+  header.insert(header.end(), {ranking.metric, "against the first"});
+  if (has_expectations) header.emplace_back("expectations met");
+  table.rows.push_back(header);
+
+  for (const RankedOption& place : ranking.places) {
+    const ComparedOption& option = *place.option;
+    const std::size_t rank = table.rows.size();
+    Cells row{place.value ? std::to_string(rank) : ""};
+    if (names_scenarios) row.push_back(printable(option.scenario));
+    for (const std::string& value : option.values) row.push_back(printable(value));
+    row.insert(row.end(), {count_verdicts(option.runs), value_cell(place, ranking.metric),
+                           rank > 1 ? gap_cell(place) : ""});
+    if (has_expectations)
+      row.push_back(fmt::format("{} of {}", option.runs_meeting_expectations(), option.runs.size()));
+    table.rows.push_back(row);
+  }
+  return table;
+}
+
+std::string table_legend(const Comparison& comparison) {
+  if (comparison.repetitions() == 1) return fmt::format("One run each, with seed {}.", comparison.first_seed);
+  return fmt::format("Means over seeds {} to {}, with 95% intervals. Differences are paired by seed.",
+                     comparison.first_seed, comparison.first_seed + comparison.repetitions() - 1);
+}
+
+/// Text that Markdown shows as it is. In CommonMark, an underscore after a letter opens no emphasis.
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool follows_letter =
+        !escaped.empty() && std::isalnum(static_cast<unsigned char>(escaped.back())) != 0;
+    const bool is_markup = std::string_view("\\`*[]<>|&~#$").find(c) != std::string_view::npos;
+    if (is_markup || (c == '_' && !follows_letter)) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string markdown_table(const RankedTable& table) {
+  std::string text;
+  for (const Cells& row : table.rows) {
+    for (const std::string& cell : row) text += "| " + markdown_text(cell) + " ";
+    text += "|\n";
+    if (&row != &table.rows.front()) continue;
+    for (std::size_t i = 0; i < row.size(); ++i) text += i < table.left_columns ? "|---" : "|--:";
+    text += "|\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<Finding> findings_of(const Comparison& comparison, const Ranking& ranking) {
+  std::vector<Finding> findings{{"ranking", conclusion(comparison, ranking)},
+                                {"noise", on_noise(comparison, ranking)},
+                                {"verdict", on_collapses(comparison, ranking)},
+                                {"expectations", on_expectations(comparison, ranking)}};
+  for (const std::string& warning : comparison.warnings) findings.push_back({"warning", warning});
+  std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
+  return findings;
+}
+
+std::string describe_comparison(const Comparison& comparison, const Ranking& ranking) {
+  const RankedTable table = ranked_table(comparison, ranking);
+  std::string text;
+  for (const Finding& finding : findings_of(comparison, ranking)) {
+    if (finding.topic != "warning") text += wrapped(finding.text);
+    if (finding.topic == "ranking")
+      text += fmt::format("\n{}\n{}\n", text_table(table.rows, table.left_columns), table_legend(comparison));
+  }
+  return text;
+}
+
+std::string comparison_markdown(const Comparison& comparison, const Ranking& ranking) {
+  Cells paragraphs;
+  for (const Finding& finding : findings_of(comparison, ranking))
+    paragraphs.push_back(markdown_text(finding.text) + '\n');
+  paragraphs.insert(paragraphs.begin() + 1,
+                    {markdown_table(ranked_table(comparison, ranking)), table_legend(comparison) + '\n'});
+  return fmt::format("{}", fmt::join(paragraphs, "\n"));
+}
+
+}  // namespace stampede

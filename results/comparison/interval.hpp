@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <vector>
+
+namespace stampede {
+
+/// A mean with its 95% interval, by Student's t.
+struct MeanInterval {
+  double mean = 0;
+  /// Half the interval's width. One value gives none.
+  std::optional<double> margin;
+
+  std::optional<double> low() const { return margin ? std::optional(mean - *margin) : std::nullopt; }
+  std::optional<double> high() const { return margin ? std::optional(mean + *margin) : std::nullopt; }
+  bool excludes_zero() const { return margin && std::abs(mean) > *margin; }
+};
+
+/// Nothing if a value is missing: the mean of the runs that recovered would flatter those that did not.
+std::optional<MeanInterval> mean_interval(const std::vector<std::optional<double>>& sample);
+
+/// The same for each value less the baseline's in the same place, which cancels the luck that they share.
+std::optional<MeanInterval> paired_difference(const std::vector<std::optional<double>>& sample,
+                                              const std::vector<std::optional<double>>& baseline);
+
+}  // namespace stampede

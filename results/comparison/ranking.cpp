@@ -1,0 +1,71 @@
+#include "results/comparison/ranking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr auto kBetterWhenHigher = std::to_array<std::string_view>(
+    {"requests", "reads", "hits", "hit_ratio", "hit_ratio_min", "local_hits", "completed", "sold"});
+
+double mean_or_zero(const ComparedOption& option, std::string_view metric) {
+  return mean_interval(option.sample(metric)).value_or(MeanInterval()).mean;
+}
+
+/// An excess is over the option's own control. If the controls are unlike, a cache that always misses would
+/// win by having nothing to lose.
+bool is_excess_telling(const std::vector<ComparedOption>& options) {
+  std::set<double> excesses;
+  std::set<double> controls;
+  for (const ComparedOption& option : options) {
+    const auto excess = mean_interval(option.sample("excess_db_queries"));
+    if (!excess) return false;
+    excesses.insert(excess->mean);
+    controls.insert(mean_or_zero(option, "db_queries") - excess->mean);
+  }
+  constexpr double kAlike = 1.25;
+  return (options.size() == 1 || excesses.size() > 1) && *controls.rbegin() <= kAlike * *controls.begin();
+}
+
+}  // namespace
+
+void check_ranking_metric(std::string_view metric) {
+  if (const auto names = metric_names(); std::ranges::count(names, metric) == 0)
+    throw InputError(unknown_name("metric", metric, names));
+  if (is_verdict_metric(metric))
+    throw InputError(
+        fmt::format("{} has no mean; wanted a metric that is a number, such as impaired_s", metric));
+}
+
+std::string default_ranking_metric(const Comparison& comparison) {
+  const auto& options = comparison.options;
+  const auto fails = [](const ComparedOption& option) {
+    return mean_or_zero(option, "failed_ratio") >= 0.001;
+  };
+  if (std::ranges::any_of(options, fails)) return "failed_ratio";
+  const bool has_collapse = std::ranges::any_of(options, &ComparedOption::ever_collapses);
+  return !has_collapse && is_excess_telling(options) ? "excess_db_queries" : "latency_p99_ms";
+}
+
+Ranking rank_options(const Comparison& comparison, std::string_view metric) {
+  Ranking ranking{std::string(metric), std::ranges::count(kBetterWhenHigher, metric) > 0};
+  for (const ComparedOption& option : comparison.options)
+    ranking.places.push_back({&option, mean_interval(option.sample(metric))});
+  std::ranges::stable_sort(ranking.places, {}, [&](const RankedOption& place) {
+    if (!place.value) return std::numeric_limits<double>::infinity();
+    return ranking.is_higher_better ? -place.value->mean : place.value->mean;
+  });
+  const auto best = ranking.places.front().option->sample(metric);
+  for (RankedOption& place : ranking.places)
+    place.gap = paired_difference(place.option->sample(metric), best);
+  return ranking;
+}
+
+}  // namespace stampede

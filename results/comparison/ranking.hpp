@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/comparison/comparison.hpp"
+#include "results/comparison/interval.hpp"
+
+namespace stampede {
+
+struct RankedOption {
+  /// It points into the comparison.
+  const ComparedOption* option = nullptr;
+  std::optional<MeanInterval> value;
+  /// The paired difference from the option that is ranked first.
+  std::optional<MeanInterval> gap;
+
+  bool ties_with_first() const { return gap && gap->mean == 0 && gap->margin.value_or(0) == 0; }
+  bool is_within_noise() const { return gap && gap->margin && !gap->excludes_zero(); }
+};
+
+/// The options from the best mean to the worst. Those with no mean come last.
+struct Ranking {
+  std::string metric;
+  bool is_higher_better = false;
+  std::vector<RankedOption> places;
+};
+
+/// Throws an `InputError` unless options can be ranked by this metric.
+void check_ranking_metric(std::string_view metric);
+
+/// `failed_ratio` if an option fails 0.1% of its requests, since failing makes the other metrics look good.
+/// Otherwise `excess_db_queries`, if no run collapses and the options differ in it over like controls.
+/// Otherwise `latency_p99_ms`.
+std::string default_ranking_metric(const Comparison& comparison);
+
+Ranking rank_options(const Comparison& comparison, std::string_view metric);
+
+}  // namespace stampede

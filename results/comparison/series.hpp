@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "models/recording.hpp"
+
+// The few curves over time that a comparison keeps of each run.
+
+namespace stampede {
+
+inline constexpr std::array<std::string_view, 4> kCurveNames{"hit_ratio", "db_queries_per_s", "failed_ratio",
+                                                             "latency_p99_ms"};
+
+struct SeriesRow {
+  Time time{};
+  std::array<std::optional<double>, kCurveNames.size()> values;
+};
+
+using Series = std::vector<SeriesRow>;
+
+/// A row for each window.
+Series window_series(const Recording& run);
+
+/// The mean of each window, over the runs that have a value in it.
+class MeanSeries {
+ public:
+  void add(const Series& series);
+  Series mean() const;
+
+ private:
+  struct Totals {
+    Time time{};
+    std::array<double, kCurveNames.size()> sums{};
+    std::array<double, kCurveNames.size()> counts{};
+  };
+
+  std::vector<Totals> windows_;
+};
+
+/// At most that many rows. Each stretch of a longer series becomes two, which hold each curve's least and
+/// greatest value in the order in which they came, so that no dip or peak is lost.
+Series thinned(const Series& series, std::size_t most_rows);
+
+}  // namespace stampede
