@@ -48,6 +48,7 @@ TEST_CASE("Every example opens with a summary, and has a test of its lesson") {
 
 TEST_CASE("Every run that an example or a guide suggests is a valid scenario", "[release]") {
   std::vector<std::filesystem::path> pages = files_in("examples", ".toml");
+  pages.insert(pages.end(), {project_file("docs/strategies.md"), project_file("docs/hot-keys.md")});
   for (const auto& page : pages) {
     for (const std::string& words : runs_shown_in(page)) {
       const Finished checked = shell(project_file(""), "$STAMPEDE check " + words);
