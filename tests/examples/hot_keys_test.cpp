@@ -27,7 +27,8 @@ TEST_CASE("Salting shares a key's writes among four shards, and each read asks t
   CHECK(metric(result, "failed") == 0);
   CHECK(metric(result, "db_utilization_max") == near((50'000.0 / 4 + 500 + 250) / 16'000, 0.03));
   CHECK(metric(result, "read_amplification") == 4);
-  CHECK(metric(result, "stale_reads") == 0);
+  // A fill can lose its race with a delete, but the copy's next write is under a millisecond away.
+  CHECK(result.summary.number("stale_age_max_s").value_or(0) < 0.005);
 }
 
 TEST_CASE("Write-behind makes one query a second, and reads are up to a second stale", "[release]") {

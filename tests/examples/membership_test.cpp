@@ -30,9 +30,9 @@ void check_join(const RunResult& result, double moved, double margin) {
 /// Each cache node's share of the requests.
 std::vector<double> cache_shares(const RunResult& result) {
   std::vector<double> shares;
-  for (std::size_t id = 0; id < result.run.offered.size(); ++id) {
+  for (std::size_t id = 0; id < result.run.node_totals.size(); ++id) {
     if (result.node(static_cast<NodeId>(id)).tier == Tier::cache)
-      shares.push_back(static_cast<double>(result.run.offered[id]) / metric(result, "requests"));
+      shares.push_back(result.run.node_totals[id].offered / metric(result, "requests"));
   }
   return shares;
 }
@@ -171,7 +171,8 @@ TEST_CASE("A lost zone swamps the database unless each key has a copy elsewhere"
 
   const RunResult copied = run(example("zone-loss", {"cache.copies=2"}));
   const ZipfReads reads({.rate = 10'000, .keys = 50'000, .zipf = 0.6});
-  CHECK(metric(copied, "failed") == 0);
+  CHECK(verdict(copied) == "healthy");
+  CHECK(metric(copied, "excess_db_queries") == near(0, 20));
   CHECK(metric(copied, "hit_ratio") == near(reads.ttl_hit_ratio(120), 0.005));
 }
 
