@@ -162,7 +162,7 @@ class KeyMap {
     return index_.find(key, [this](Slot slot) { return entries_[slot].key; });
   }
 
-  void reindex(std::size_t room) {
+  [[gnu::noinline]] void reindex(std::size_t room) {
     index_.reset(room);
     for (Slot slot = 0; slot < entries_.size(); ++slot) index_.insert(entries_[slot].key, slot);
   }

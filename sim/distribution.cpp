@@ -21,7 +21,7 @@ Distribution Distribution::quantiles(std::vector<Quantile> points) {
   return distribution;
 }
 
-double Distribution::draw_shaped(Random random) const {
+[[gnu::noinline]] double Distribution::draw_shaped(Random random) const {
   if (shape_ == Shape::lognormal) return scale_ * std::exp(sigma_ * random.normal());
   const double share = random.uniform();
   const auto high = std::ranges::upper_bound(points_, share, {}, &Quantile::share);

@@ -7,7 +7,7 @@ EventQueue::EventQueue(Duration spacing)
       heads_(kTicks, kNoSlot) {}
 
 /// Where the event goes in a list; null if that is far from its head.
-Slot* EventQueue::link_for(Slot* link, Time at, std::uint64_t order) {
+[[gnu::noinline]] Slot* EventQueue::link_for(Slot* link, Time at, std::uint64_t order) {
   constexpr int kDeepest = 8;
   for (int depth = 0; depth < kDeepest; ++depth, link = &listed_[*link].next) {
     if (*link == kNoSlot || listed_[*link] > Event{at, order}) return link;
@@ -15,14 +15,14 @@ Slot* EventQueue::link_for(Slot* link, Time at, std::uint64_t order) {
   return nullptr;
 }
 
-void EventQueue::push_aside(Time at, std::uint64_t order, std::uint32_t subject) {
+[[gnu::noinline]] void EventQueue::push_aside(Time at, std::uint64_t order, std::uint32_t subject) {
   aside_.push({at, order, subject});
   first_aside_ = aside_.top().at;
   first_ = std::min(first_, at);
 }
 
 /// Growing moves the lists, so this one event goes aside.
-void EventQueue::grow_and_push(Time at, std::uint64_t order, std::uint32_t subject) {
+[[gnu::noinline]] void EventQueue::grow_and_push(Time at, std::uint64_t order, std::uint32_t subject) {
   const std::size_t old_size = listed_.size();
   listed_.resize(2 * old_size + 64);
   for (std::size_t slot = listed_.size(); slot-- > old_size;)
@@ -30,7 +30,7 @@ void EventQueue::grow_and_push(Time at, std::uint64_t order, std::uint32_t subje
   push_aside(at, order, subject);
 }
 
-EventQueue::Event EventQueue::pop_aside() {
+[[gnu::noinline]] EventQueue::Event EventQueue::pop_aside() {
   const Event event = aside_.top();
   aside_.pop();
   first_aside_ = aside_.empty() ? kNothing : aside_.top().at;
@@ -39,7 +39,7 @@ EventQueue::Event EventQueue::pop_aside() {
 }
 
 /// The search goes once round, and so ends in the part of the current word that lies behind the clock.
-Time EventQueue::find_in_later_words() const {
+[[gnu::noinline]] Time EventQueue::find_in_later_words() const {
   const std::uint64_t start = tick_ / 64 + 1;
   for (std::uint64_t word = start; word < start + occupied_.size(); word = (word | 63) + 1) {
     const std::uint64_t ahead = occupied_words_[word / 64 % occupied_words_.size()] >> (word % 64);

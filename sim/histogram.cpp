@@ -4,7 +4,7 @@
 
 namespace stampede {
 
-void Histogram::count_listed() {
+[[gnu::noinline]] void Histogram::count_listed() {
   octaves_.resize((std::size_t{1} << 16) / kSteps);
   for (const Code code : listed_) {
     auto& counts = octaves_[code / kSteps];

@@ -7,7 +7,7 @@
 
 namespace stampede {
 
-double Random::exponential() { return boost::random::exponential_distribution<double>()(*this); }
+[[gnu::flatten]] double Random::exponential() { return boost::random::exponential_distribution<double>()(*this); }
 
 double Random::normal() { return boost::random::normal_distribution<double>()(*this); }
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <utility>
 
 namespace stampede {
 
-std::size_t Station::busy(Time now) {
+[[gnu::noinline]] std::size_t Station::busy(Time now) {
   while (free_at_.size() > 1 && free_at_.front() <= now) {
     std::ranges::pop_heap(free_at_, std::greater<>());
     free_at_.pop_back();
@@ -16,20 +17,28 @@ std::size_t Station::busy(Time now) {
 
 void Station::occupy(Time now, Time until) {
   booked_nanos_ += static_cast<double>((until - now).count());
-  if (free_at_.front() <= now) return replace_first(until);
+  if (options_.concurrency == 1) {
+    free_at_.front() = until;
+  } else {
+    free_at_.front() <= now ? replace_first(until) : add_server(until);
+  }
+}
+
+[[gnu::noinline]] void Station::add_server(Time until) {
   free_at_.push_back(until);
   std::ranges::push_heap(free_at_, std::greater<>());
 }
 
-void Station::replace_first(Time until) {
+/// The new time is usually among the latest, so the hole sinks to a leaf with no branch and then rises.
+[[gnu::noinline]] void Station::replace_first(Time until) {
+  const std::span heap(free_at_);
   std::size_t hole = 0;
-  for (std::size_t child = 1; child < free_at_.size(); child = 2 * hole + 1) {
-    child += static_cast<std::size_t>(free_at_[std::min(child + 1, free_at_.size() - 1)] < free_at_[child]);
-    if (until <= free_at_[child]) break;
-    free_at_[hole] = free_at_[child];
-    hole = child;
+  for (std::size_t child = 1; child < heap.size(); hole = child, child = 2 * hole + 1) {
+    child += static_cast<std::size_t>(heap[std::min(child + 1, heap.size() - 1)].count() < heap[child].count());
+    heap[hole] = heap[child];
   }
-  free_at_[hole] = until;
+  for (; hole > 0 && until < heap[(hole - 1) / 2]; hole = (hole - 1) / 2) heap[hole] = heap[(hole - 1) / 2];
+  heap[hole] = until;
 }
 
 void Station::enqueue(Job job) {

@@ -32,6 +32,7 @@ class Station {
   bool has_free_server(Time now) const {
     return free_at_.front() <= now || free_at_.size() < options_.concurrency;
   }
+  bool is_idle(Time now) const { return waiting_ == 0 && has_free_server(now); }
   /// When the first server comes free, if none is.
   Time next_free() const { return free_at_.front(); }
   /// How many servers are busy.
@@ -50,7 +51,8 @@ class Station {
   Load take_load(Time now);
 
  private:
-  void replace_first(Time until);
+  void add_server(Time until);
+ void replace_first(Time until);
 
   StationOptions options_;
   std::vector<Time> free_at_{Time{}};  // a heap, earliest first, of the servers used so far

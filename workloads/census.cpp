@@ -114,13 +114,12 @@ void Census::sample_trace(WorkloadId id, std::uint64_t budget, Survey& survey) c
   KeyNames names;
   Replay replay(workloads_[id], id, seed_, end_, names);
   StreamSample sample(budget);
-  std::vector<Arrival> block;
+  std::vector<Arrival> block(kBlock);
   double requests = 0;
   Time last = workloads_[id].from;
   do {
-    block.clear();
     if (names.wants_sweep()) names.sweep();
-    replay.produce(kBlock, block);
+    block.resize(replay.produce(block));
     for (const Arrival& arrival : block) sample.add(arrival, names);
     requests += static_cast<double>(block.size());
     if (!block.empty()) last = block.back().at;

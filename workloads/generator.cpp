@@ -7,7 +7,7 @@ namespace stampede {
 Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end,
                      KeyNames& names)
     : options_(options),
-      id_(id),
+      id_(id), may_write_(options.may_write()),
       end_(std::min(end, options.until)),
       popularity_(options, seed, names),
       pacer_(options.rate, options.from, options.is_poisson, Stream(seed, "arrivals " + options.name)[0]),
@@ -15,23 +15,25 @@ Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_
       operations_(seed, "operations " + options.name),
       luck_(seed, "luck " + options.name) {}
 
-void Generator::produce(std::size_t count, std::vector<Arrival>& arrivals) {
-  for (; count > 0; --count) {
-    const Time at = pacer_.next();
-    if (at >= end_) return;
-    arrivals.push_back(request(produced_++, at));
-  }
+[[gnu::flatten]] std::size_t Generator::produce(std::span<Arrival> arrivals) {
+  std::size_t count = 0;
+  while (count < arrivals.size() && (arrivals[count].at = pacer_.next()) < end_) ++count;
+  for (Arrival& arrival : arrivals.first(count)) draw(produced_++, arrival);
+  return count;
 }
 
 Arrival Generator::request(std::uint64_t serial, Time at) {
+  Arrival arrival{.at = at};
+  draw(serial, arrival);
+  return arrival;
+}
+
+void Generator::draw(std::uint64_t serial, Arrival& arrival) {
   Random random = keys_[serial];
-  return {.at = at,
-          .key = draw_key(random),
-          .luck = luck_[serial](),
-          .ttl = {},
-          .size = 0,
-          .workload = id_,
-          .operation = options_.may_write() ? draw_operation(serial) : Operation::read};
+  arrival.key = draw_key(random);
+  arrival.luck = luck_[serial]();
+  arrival.workload = id_;
+  if (may_write_) arrival.operation = draw_operation(serial);
 }
 
 Operation Generator::draw_operation(std::uint64_t serial) const {

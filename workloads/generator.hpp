@@ -16,7 +16,7 @@ class Generator final : public Source {
   Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
 
   /// A closed loop produces nothing here: its users call `request`.
-  void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
+  std::size_t produce(std::span<Arrival> arrivals) override;
   std::vector<KeyCount> hottest() const override;
   std::uint64_t keys_requested() const override {
     return std::reduce(rank_counts_.begin(), rank_counts_.end());
@@ -37,10 +37,12 @@ class Generator final : public Source {
     ++rank_counts_[std::min(rank - 1, kCountedRanks)];
     return popularity_.key_at(rank);
   }
-  Operation draw_operation(std::uint64_t serial) const;
+  void draw(std::uint64_t serial, Arrival& arrival);
+ Operation draw_operation(std::uint64_t serial) const;
 
   const WorkloadOptions& options_;
   WorkloadId id_;
+ bool may_write_;
   Time end_;
   Popularity popularity_;
   Pacer pacer_;

@@ -18,7 +18,7 @@ class Key {
   static constexpr std::uint32_t kMostCopies = 1024;
 
   Key() = default;
-  explicit Key(std::uint64_t bits) : bits_(bits) {}
+  constexpr explicit Key(std::uint64_t bits) : bits_(bits) {}
 
   /// A text that fits one of the workloads' patterns.
   static Key numbered(std::uint64_t pattern, std::uint64_t id) { return Key(pattern << kPatternShift | id); }

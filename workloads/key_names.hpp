@@ -30,7 +30,7 @@ class KeyNames {
 
   Key key(Pattern pattern, std::uint64_t id) {
     const bool is_own = id <= Key::kMostIds && !patterns_[pattern].overlaps;
-    return is_own ? Key::numbered(pattern, id) : key(std::string(spell(pattern, id)));
+    return is_own ? Key::numbered(pattern, id) : key_by_text(pattern, id);
   }
   Key key(std::string_view text);
   /// The id for which the pattern gives this key, if there is one.
@@ -69,7 +69,8 @@ class KeyNames {
     bool is_pinned = false;
   };
 
-  std::string_view spell(Pattern pattern, std::uint64_t id, std::size_t lane = 0);
+  Key key_by_text(Pattern pattern, std::uint64_t id);
+ std::string_view spell(Pattern pattern, std::uint64_t id, std::size_t lane = 0);
 
   std::vector<Affixes> patterns_;
   KeyMap<Text> known_;

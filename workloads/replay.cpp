@@ -19,23 +19,21 @@ Time Replay::time_of(const TraceRecord& record) {
   return options_.from + (options_.speed == 1 ? record.time : scaled(record.time, 1 / options_.speed));
 }
 
-void Replay::produce(std::size_t count, std::vector<Arrival>& arrivals) {
-  for (; count > 0; --count) {
+std::size_t Replay::produce(std::span<Arrival> arrivals) {
+  std::size_t count = 0;
+  for (Arrival& arrival : arrivals) {
     const TraceRecord* record = reader_->next();
-    if (record == nullptr) return;
-    const Time at = time_of(*record);
-    if (at >= end_) return;
-    const Key key =
-        record->number ? names_.key(KeyNames::kNumbers, *record->number) : names_.key(record->key);
-    frequent_.add(key);
-    arrivals.push_back({.at = at,
-                        .key = key,
-                        .luck = luck_(),
-                        .ttl = record->ttl,
-                        .size = record->size,
-                        .workload = id_,
-                        .operation = record->operation});
+    if (record == nullptr || (arrival.at = time_of(*record)) >= end_) break;
+    arrival.key = record->number ? names_.key(KeyNames::kNumbers, *record->number) : names_.key(record->key);
+    arrival.luck = luck_();
+    arrival.ttl = record->ttl;
+    arrival.size = record->size;
+    arrival.workload = id_;
+    arrival.operation = record->operation;
+    ++count;
   }
+  for (const Arrival& arrival : arrivals.first(count)) frequent_.add(arrival.key);
+  return count;
 }
 
 }  // namespace stampede

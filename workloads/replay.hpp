@@ -12,7 +12,7 @@ class Replay final : public Source {
  public:
   Replay(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
 
-  void produce(std::size_t count, std::vector<Arrival>& arrivals) override;
+  std::size_t produce(std::span<Arrival> arrivals) override;
   std::vector<KeyCount> hottest() const override { return frequent_.counts(); }
   std::uint64_t keys_requested() const override { return frequent_.total(); }
   std::optional<double> progress() const override { return reader_->progress(); }

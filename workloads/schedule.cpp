@@ -38,7 +38,7 @@ Pacer::Pacer(const Schedule& schedule, Time from, bool is_poisson, Random random
   if (is_poisson) expected_ = step();
 }
 
-Time Pacer::solve() {
+[[gnu::noinline]] Time Pacer::solve() {
   while (expected_ >= stretch_.expected) {
     if (later_.empty()) return kNever;
     expected_ -= stretch_.expected;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "workloads/frequent_keys.hpp"
@@ -14,8 +15,9 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  /// Appends the next `count` requests, or fewer if the workload ends.
-  virtual void produce(std::size_t count, std::vector<Arrival>& arrivals) = 0;
+  /// Overwrites these, which are blank or its own, with its next requests. Returns how many there are, which is
+  /// fewer only if the workload ends.
+  virtual std::size_t produce(std::span<Arrival> arrivals) = 0;
 
   /// The keys asked for most so far, in no order.
   virtual std::vector<KeyCount> hottest() const = 0;

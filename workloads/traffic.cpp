@@ -9,9 +9,9 @@ namespace stampede {
 
 bool Traffic::Feed::refill() {
   if (next < ahead.size()) return true;
-  ahead.clear();
   next = 0;
-  if (!has_ended) source->produce(kBatch, ahead);
+  ahead.resize(has_ended ? 0 : kBatch);
+  ahead.resize(source->produce(ahead));
   has_ended = ahead.size() < kBatch;
   return !ahead.empty();
 }

@@ -66,7 +66,7 @@ double Zipf::weight_of(std::uint64_t first, std::uint64_t count) const {
   return low * weight(low) * (power == 0 ? span : std::expm1(power * span) / power);
 }
 
-bool Zipf::accepts(const Column& band, std::uint64_t rank, std::uint64_t luck) const {
+[[gnu::noinline]] bool Zipf::accepts(const Column& band, std::uint64_t rank, std::uint64_t luck) const {
   return unit_interval(luck) < weight(static_cast<double>(rank) / static_cast<double>(band.first));
 }
 

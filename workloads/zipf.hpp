@@ -29,9 +29,9 @@ class Zipf {
       // Each product gives two independent draws: its upper half picks, and its lower half is uniform.
       const __uint128_t column = static_cast<__uint128_t>(random()) * columns_.size();
       const auto own = static_cast<std::size_t>(column >> 64);
+      const std::size_t is_kept = static_cast<std::uint64_t>(column) < columns_[own].keep_below ? 1 : 0;
       const std::size_t alias = columns_[own].alias;
-      const Column& band =
-          columns_[static_cast<std::uint64_t>(column) < columns_[own].keep_below ? own : alias];
+      const Column& band = columns_[alias + is_kept * (own - alias)];  // a branch here would be a coin toss
       const __uint128_t offset = static_cast<__uint128_t>(random()) * band.count;
       const std::uint64_t rank = band.first + static_cast<std::uint64_t>(offset >> 64);
       const auto luck = static_cast<std::uint64_t>(offset);

@@ -61,7 +61,7 @@ class ItemTable {
     return static_cast<Slot>(items_.size() - 1);
   }
 
-  void reserve(std::size_t count) {
+  [[gnu::noinline]] void reserve(std::size_t count) {
     constexpr std::size_t kListHeads = 2;
     count = std::min<std::uint64_t>(count, most_);
     if (count <= index_.room()) return;

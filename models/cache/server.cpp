@@ -2,18 +2,18 @@
 
 namespace stampede {
 
-Answer CacheServer::serve(Node& node, RequestId id) {
+Answer CacheServer::serve(Node& node, RequestId id, Stage stage) {
   const Request& request = world_.requests[id];
   Store& store = *node.store;
-  if (request.stage == Stage::lookup) return look_up(store, id);
-  if (request.stage == Stage::fill) {
+  if (stage == Stage::lookup) return look_up(store, id);
+  if (stage == Stage::fill) {
     if (!world_.flights.is_void(request.flight)) keep(node, id);
-  } else if (request.stage == Stage::old_owner) {
+  } else if (stage == Stage::old_owner) {
     const Slot slot = store.find(request.key, world_.now);
     return slot != kNoSlot && world_.now < store.value(slot).expires ? hand_over(store, slot, id)
                                                                      : Answer::miss;
-  } else if (request.stage == Stage::update || request.stage == Stage::remove) {
-    request.stage == Stage::update ? keep(node, id) : store.erase(request.key);
+  } else if (stage == Stage::update || stage == Stage::remove) {
+    stage == Stage::update ? keep(node, id) : store.erase(request.key);
     world_.flights.void_lease(request.key);
   }
   return Answer::done;
@@ -23,7 +23,7 @@ Answer CacheServer::look_up(Store& store, RequestId id) {
   const Request& request = world_.requests[id];
   const Slot slot = store.find(request.key, world_.now);
   if (slot != kNoSlot) {
-    return is_due(store.value(slot), request) ? refresh(store, slot, id) : hand_over(store, slot, id);
+    return is_due(store, slot, request) ? refresh(store, slot, id) : hand_over(store, slot, id);
   }
   if (!options_.leases || request.is_abandoned || request.flight != kNoSlot) return Answer::miss;
   return world_.flights.lead_or_follow(Flights::lease_on(request.key), id) ? Answer::miss : Answer::pending;
@@ -42,14 +42,15 @@ Answer CacheServer::hand_over(Store& store, Slot slot, RequestId id) {
 }
 
 /// Expired but in its grace, or picked for an early refresh (Vattani, Chierichetti and Lowenstein, 2015).
-bool CacheServer::is_due(const Value& value, const Request& request) const {
-  if (options_.early_refresh == 0) return world_.now >= value.expires;
+bool CacheServer::is_due(const Store& store, Slot slot, const Request& request) const {
+  if (options_.early_refresh == 0) return world_.now >= store.items()[slot].expires;
+ const Value value = store.value(slot);
   const double lead = options_.early_refresh * world_.luck(request, Draw::early_refresh).exponential();
   return world_.now + scaled(value.query_time, lead) >= value.expires;
 }
 
 /// An item in its grace is refreshed by one request at a time, and under leases any item is.
-Answer CacheServer::refresh(Store& store, Slot slot, RequestId id) {
+[[gnu::noinline]] Answer CacheServer::refresh(Store& store, Slot slot, RequestId id) {
   const Request& request = world_.requests[id];
   const bool takes_lease = options_.leases || world_.now >= store.value(slot).expires;
   if (!takes_lease || request.is_abandoned || request.flight != kNoSlot) return Answer::miss;

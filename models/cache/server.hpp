@@ -10,12 +10,12 @@ class CacheServer {
   explicit CacheServer(World& world) : world_(world), options_(world.cache) {}
 
   /// `Answer::pending` means that the request now waits for another's lease.
-  Answer serve(Node& node, RequestId id);
+  Answer serve(Node& node, RequestId id, Stage stage);
 
  private:
   Answer look_up(Store& store, RequestId id);
   Answer hand_over(Store& store, Slot slot, RequestId id);
-  bool is_due(const Value& value, const Request& request) const;
+  bool is_due(const Store& store, Slot slot, const Request& request) const;
   Answer refresh(Store& store, Slot slot, RequestId id);
   void keep(Node& node, RequestId id);
 

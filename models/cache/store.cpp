@@ -16,7 +16,7 @@ Store::Store(const StoreOptions& options)
       items_(capacity_),
       eviction_(options.eviction->build(items_, capacity_)) {}
 
-void Store::put(Key key, const Value& value, Time now) {
+[[gnu::flatten, gnu::noinline]] void Store::put(Key key, const Value& value, Time now) {
   const std::uint32_t weight = weight_of(value.size);
   Slot slot = items_.find(key);
   if (slot != kNoSlot && weight_of(sizes_.get(slot)) != weight) remove(std::exchange(slot, kNoSlot));
@@ -44,7 +44,7 @@ Slot Store::insert(Key key, std::uint32_t weight, Time now) {
   return slot;
 }
 
-void Store::erase(Key key) {
+[[gnu::noinline]] void Store::erase(Key key) {
   if (const Slot slot = items_.find(key); slot != kNoSlot) remove(slot);
 }
 
@@ -56,7 +56,7 @@ void Store::remove(Slot slot) {
 }
 
 /// Where nothing is evicted, this saves memory and changes no result.
-void Store::drop_expired(Time now) {
+[[gnu::noinline]] void Store::drop_expired(Time now) {
   items_.for_each([&](Slot slot) {
     if (items_[slot].expires + options_.grace <= now) remove(slot);
   });
@@ -65,7 +65,10 @@ void Store::drop_expired(Time now) {
 
 void Store::count_expiry(Time expires, int change) {
   const Time gone = expires + options_.grace;
-  if (gone > options_.count_until) return;
+  if (gone <= options_.count_until) count_departure(gone, change);
+}
+
+[[gnu::noinline]] void Store::count_departure(Time gone, int change) {
   (gone <= counted_at_ ? expired_ : expiring_[(gone - Duration(1)) / options_.count_every]) += change;
 }
 

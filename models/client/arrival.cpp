@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "models/client/clients.hpp"
@@ -12,6 +13,12 @@ std::vector<Stock> stocks_of(const Model& model) {
     stocks.emplace_back(workload.stock.value_or(std::numeric_limits<std::uint64_t>::max()));
   }
   return stocks;
+}
+
+/// Whether every request is let in, and is for one key that has no copies.
+bool are_requests_plain(const Model& model, const Standing& standing) {
+  return model.hot_keys.empty() && standing.admitted == 1 && std::ranges::count(model.events, Action::throttle, &EventOptions::action) == 0 &&
+         std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.keys_per_read == 1; });
 }
 
 }  // namespace
@@ -31,34 +38,54 @@ Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& 
       endings_(world),
       stocks_(stocks_of(world.model)),
       write_behind_(world, transport, router_, hot_keys, stocks_),
-      minds_sizes_(world.model.minds_sizes()) {}
+      minds_sizes_(world.model.minds_sizes()), is_plain_(are_requests_plain(world.model, standing)) {}
 
-void Clients::on_arrival(const Arrival& arrival, std::optional<User> user) {
-  Request whole{.key = arrival.key,
-                .arrived = arrival.at,
-                .luck = static_cast<std::uint32_t>(arrival.luck),
-                .client = static_cast<std::uint32_t>(spread_over(arrival.luck, options_.count)),
-                .workload = arrival.workload,
-                .operation = arrival.operation};
-  Counts& counts = world_.counts(whole);
+[[gnu::flatten]] void Clients::on_arrival(const Arrival& arrival) {
+  const RequestId id = receive(arrival);
+  if (!is_plain_) return launch_parts(arrival, id, std::nullopt);
+  launch(arrival, id, 1);
+}
+
+void Clients::on_user_request(const Arrival& arrival, User user) { launch_parts(arrival, receive(arrival), user); }
+
+/// The request is filled in where it will stay: copying one that has just been written stalls the processor.
+RequestId Clients::receive(const Arrival& arrival) {
+  const RequestId id = world_.requests.add();
+  Request& request = world_.requests[id];
+  request.key = arrival.key;
+  request.arrived = arrival.at;
+  request.luck = static_cast<std::uint32_t>(arrival.luck);
+  request.client = static_cast<std::uint32_t>(spread_over(arrival.luck, options_.count));
+  request.workload = arrival.workload;
+  request.operation = arrival.operation;
+  Counts& counts = world_.counts(request);
   ++counts[Count::requests];
-  counts[Count::reads] += whole.is_read() ? 1 : 0;
+  counts[Count::reads] += request.is_read() ? 1 : 0;
+  return id;
+}
 
+[[gnu::noinline]] void Clients::launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user) {
+  Request& whole = world_.requests[id];
   const double admitted = throttles_.admitted(world_.now);
   if (admitted < 1 && world_.luck(whole, Draw::throttle).uniform() >= admitted) {
-    ++counts[Count::throttled];
-    return endings_.turn_away(whole, user);
-  }
-  if (!user && hot_keys_.empty() && world_.model.workloads[whole.workload].keys_per_read == 1) {
-    return launch(arrival, whole, {whole.key});
+    ++world_.counts(whole)[Count::throttled];
+    whole.parent = endings_.gather(1, user);
+    endings_.fail(id);
+    return world_.requests.remove(id);
   }
 
   split(whole);
-  if (whole.is_read()) counts[Count::extra_fetches] += parts_.size() - 1;
-  if (parts_.size() > 1 || user) whole.parent = endings_.gather(parts_.size(), user);
+  if (whole.is_read()) world_.counts(whole)[Count::extra_fetches] += parts_.size() - 1;
+  const Slot parent = parts_.size() > 1 || user ? endings_.gather(parts_.size(), user) : kNoSlot;
   for (const Part& part : parts_) {
-    launch(arrival, whole, part);
-    whole.luck = static_cast<std::uint32_t>(mix(whole.luck, 1));
+    const bool is_last = &part == &parts_.back();
+    const RequestId part_id = is_last ? id : world_.requests.copy(id);
+    Request& request = world_.requests[part_id];
+    request.key = part.key;
+    request.parent = parent;
+    request.shares_row = part.remedy != nullptr && part.remedy->shares_row;
+    if (!is_last) whole.luck = static_cast<std::uint32_t>(mix(whole.luck, 1));
+    launch(arrival, part_id, part.remedy != nullptr ? part.remedy->pieces() : 1);
   }
 }
 
@@ -86,21 +113,17 @@ void Clients::add_parts(Key key, const Request& whole) {
     parts_.push_back({key.copy(remedy.spread, copy), &remedy});
 }
 
-void Clients::launch(const Arrival& arrival, const Request& whole, const Part& part) {
-  const RequestId id = world_.requests.add(whole);
-  Request& request = world_.requests[id];
-  request.key = part.key;
-  if (part.remedy != nullptr) request.shares_row = part.remedy->shares_row;
+/// `pieces` is into how many the value is cut.
+void Clients::launch(const Arrival& arrival, RequestId id, std::uint32_t pieces) {
+  const Request& request = world_.requests[id];
   if (world_.requests.carry_payloads()) {
     Payload& payload = world_.requests.payload(id);
-    const std::uint32_t pieces = part.remedy != nullptr ? part.remedy->pieces() : 1;
     payload.ttl = arrival.ttl;
     payload.size = piece_of(arrival.size, pieces);
     world_.ledger.brief(request.row(), payload);
-    if (minds_sizes_ && payload.size == 0)
-      payload.size = piece_of(traffic_.size_of(part.key, whole.workload), pieces);
+    if (minds_sizes_ && payload.size == 0) payload.size = piece_of(traffic_.size_of(request.key, request.workload), pieces);
   }
-  retries_.note_first_attempt(whole.client);
+  retries_.note_first_attempt(request.client);
   attempt(id);
 }
 

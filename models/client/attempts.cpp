@@ -14,12 +14,11 @@ void Clients::attempt(RequestId id) {
   request.is_read() ? read(id) : write(id);
 }
 
-void Clients::send(RequestId id, Stage stage, NodeId node) {
-  world_.requests[id].stage = stage;
-  transport_.send(id, node);
+[[gnu::noinline]] void Clients::send(RequestId id, Stage stage, NodeId node) {
+  transport_.send(id, stage, node);
 }
 
-void Clients::on_reply(RequestId id) {
+[[gnu::flatten, gnu::noinline]] void Clients::on_reply(RequestId id) {
   const Request& request = world_.requests[id];
   if (request.stage == Stage::query) return on_query(id);
   if (request.is_abandoned) return transport_.discard(id);
@@ -34,7 +33,7 @@ void Clients::on_reply(RequestId id) {
   }
 }
 
-void Clients::query(RequestId id) {
+[[gnu::flatten, gnu::noinline]] void Clients::query(RequestId id) {
   Request& request = world_.requests[id];
   request.stage = Stage::query;
   const NodeId node = router_.database_node(request);
@@ -48,7 +47,7 @@ void Clients::query(RequestId id) {
       request.is_read() ? (is_duplicate ? Count::db_duplicates : Count::db_first_fills) : Count::db_writes;
   ++counts[request.attempt > 1 ? Count::db_retries : purpose];
   ++counts[Count::db_queries];
-  transport_.send(id, node);
+  transport_.send(id, Stage::query, node);
 }
 
 /// Every query comes back here, abandoned or not.
@@ -66,7 +65,7 @@ void Clients::on_query(RequestId id) {
 }
 
 /// An abandoned query has given up its lease, but a write would have voided that all the same.
-bool Clients::fills_late(RequestId id) {
+[[gnu::noinline]] bool Clients::fills_late(RequestId id) {
   const bool is_overwritten =
       world_.ledger.latest(world_.requests[id].row()) > world_.requests.payload(id).as_of;
   return options_.late_fill && !(world_.cache.leases && is_overwritten);
@@ -74,7 +73,7 @@ bool Clients::fills_late(RequestId id) {
 
 // Timers are never cancelled. One counts only if the request in its slot is due at that very time.
 
-void Clients::on_timeout(RequestId id) {
+[[gnu::noinline]] void Clients::on_timeout(RequestId id) {
   Request& request = world_.requests[id];
   if (request.stage == Stage::unused || request.is_abandoned || request.deadline != world_.now) return;
   ++world_.counts(request)[Count::timeouts];
@@ -90,7 +89,7 @@ void Clients::on_timeout(RequestId id) {
   fail_attempt(next);
 }
 
-void Clients::on_cache_timeout(RequestId id) {
+[[gnu::noinline]] void Clients::on_cache_timeout(RequestId id) {
   const Request& request = world_.requests[id];
   if (!request.is_at_cache() || request.is_abandoned || request.sent + options_.cache_timeout != world_.now)
     return;
@@ -109,7 +108,7 @@ RequestId Clients::walk_away(RequestId id) {
   return next;
 }
 
-void Clients::fail_attempt(RequestId id) {
+[[gnu::noinline]] void Clients::fail_attempt(RequestId id) {
   Request& request = world_.requests[id];
   if (request.flight != kNoSlot) transport_.land(id, Answer::rejected, world_.now);
   request.stage = Stage::backoff;
@@ -121,7 +120,7 @@ void Clients::fail_attempt(RequestId id) {
   transport_.discard(id);
 }
 
-void Clients::on_retry(RequestId id) {
+[[gnu::noinline]] void Clients::on_retry(RequestId id) {
   Request& request = world_.requests[id];
   ++request.attempt;
   ++world_.counts(request)[Count::retries];
@@ -129,7 +128,7 @@ void Clients::on_retry(RequestId id) {
 }
 
 /// An abandoned request has already been counted, as failed or by its next attempt.
-void Clients::succeed(RequestId id, bool is_hit) {
+[[gnu::flatten, gnu::noinline]] void Clients::succeed(RequestId id, bool is_hit) {
   if (!world_.requests[id].is_abandoned) endings_.succeed(id, is_hit);
   transport_.discard(id);
 }

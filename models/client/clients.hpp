@@ -20,7 +20,8 @@ class Clients {
  public:
   Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& hot_keys, const Standing& standing);
 
-  void on_arrival(const Arrival& arrival, std::optional<User> user = std::nullopt);
+  void on_arrival(const Arrival& arrival);
+ void on_user_request(const Arrival& arrival, User user);
   void on_reply(RequestId id);
   void on_timeout(RequestId id);
   void on_cache_timeout(RequestId id);
@@ -39,9 +40,11 @@ class Clients {
   };
 
   // arrival.cpp: a request becomes its parts
-  void split(const Request& whole);
+  RequestId receive(const Arrival& arrival);
+ void launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user);
+ void split(const Request& whole);
   void add_parts(Key key, const Request& whole);
-  void launch(const Arrival& arrival, const Request& whole, const Part& part);
+  void launch(const Arrival& arrival, RequestId id, std::uint32_t pieces);
 
   // read_path.cpp
   void read(RequestId id);
@@ -90,6 +93,7 @@ class Clients {
   std::vector<Stock> stocks_;
   WriteBehind write_behind_;
   bool minds_sizes_;
+ bool is_plain_;
   std::vector<Part> parts_;
   /// How many reads of each row the database has not yet answered.
   KeyCounter being_read_;

@@ -25,7 +25,7 @@ class ClosedLoops {
     const WorkloadOptions& workload = world_.model.workloads[looper.workload];
     if (world_.now >= std::min(world_.end, workload.until)) return;
     const std::uint64_t serial = ++looper.serial;
-    clients_.on_arrival(traffic_.generator(looper.workload)->request(serial, world_.now),
+    clients_.on_user_request(traffic_.generator(looper.workload)->request(serial, world_.now),
                         User{user, looper.think->draw(pauses_[looper.workload][serial])});
   }
 

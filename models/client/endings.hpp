@@ -24,11 +24,6 @@ class Endings {
 
   void succeed(RequestId id, bool is_hit);
   void fail(RequestId id) { end(world_.requests[id], {.has_failed = true}); }
-  /// Fails a request that was never begun.
-  void turn_away(Request request, std::optional<User> user) {
-    request.parent = gather(1, user);
-    end(request, {.has_failed = true});
-  }
 
  private:
   struct Ending {

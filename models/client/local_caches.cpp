@@ -23,7 +23,7 @@ LocalCaches::Bank* LocalCaches::bank_for(Key key, WorkloadId workload) {
   return bank == banks_.end() ? nullptr : &*bank;
 }
 
-bool LocalCaches::serve(RequestId id) {
+[[gnu::noinline]] bool LocalCaches::serve(RequestId id) {
   const Request& request = world_.requests[id];
   Bank* bank = bank_for(request.key, request.workload);
   if (bank == nullptr) return false;
@@ -35,7 +35,7 @@ bool LocalCaches::serve(RequestId id) {
   return true;
 }
 
-void LocalCaches::keep(RequestId id) {
+[[gnu::noinline]] void LocalCaches::keep(RequestId id) {
   const Request& request = world_.requests[id];
   const Payload& payload = world_.requests.payload(id);
   if (Bank* bank = bank_for(request.key, request.workload)) {

@@ -20,7 +20,7 @@ void Clients::read(RequestId id) {
 }
 
 void Clients::look_up(RequestId id) {
-  send(id, Stage::lookup, router_.first_cache_node(world_.requests[id]));
+  transport_.send(id, Stage::lookup, router_.first_cache_node(world_.requests[id]));
 }
 
 void Clients::on_lookup(RequestId id) {
@@ -33,7 +33,7 @@ void Clients::on_lookup(RequestId id) {
 }
 
 /// Copies that reads never reach would otherwise be the first to be evicted, hot or not.
-void Clients::use_other_copies(const Request& request) {
+[[gnu::noinline]] void Clients::use_other_copies(const Request& request) {
   if (world_.cache.copies == 1 || !world_.cache.capacity) return;
   for (const NodeId holder : router_.holders(request)) {
     Store& store = *world_.nodes[holder].store;
@@ -42,7 +42,7 @@ void Clients::use_other_copies(const Request& request) {
   }
 }
 
-void Clients::fail_over(RequestId id) {
+[[gnu::noinline]] void Clients::fail_over(RequestId id) {
   const auto next = router_.next_cache_node(world_.requests[id]);
   next ? send(id, Stage::lookup, *next) : on_miss(id);
 }
@@ -52,7 +52,7 @@ void Clients::on_miss(RequestId id) {
   former ? send(id, Stage::old_owner, *former) : fetch(id);
 }
 
-void Clients::on_old_owner(RequestId id) {
+[[gnu::noinline]] void Clients::on_old_owner(RequestId id) {
   if (world_.requests[id].answer != Answer::value) return fetch(id);
   fill(id);
   answer_read(id);
@@ -67,7 +67,7 @@ void Clients::fetch(RequestId id) {
 }
 
 /// The request that this one followed has the value, has failed, or has timed out and left it the lead.
-void Clients::on_leader(RequestId id) {
+[[gnu::noinline]] void Clients::on_leader(RequestId id) {
   switch (world_.requests[id].answer) {
     case Answer::value: return answer_read(id);
     case Answer::miss: return query(id);

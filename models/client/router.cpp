@@ -11,7 +11,7 @@ bool Router::spills(Tier tier, const Request& request) const {
 }
 
 /// Consistent hashing with bounded loads (Mirrokni, Thorup and Zadimoghaddam, 2016).
-std::pair<NodeId, std::uint8_t> Router::spill(Tier tier, const Request& request) {
+[[gnu::noinline]] std::pair<NodeId, std::uint8_t> Router::spill(Tier tier, const Request& request) {
   Routing& routing = world_.routing(tier);
   const Arrangement& arrangement = *routing.latest();
   const double bound =
@@ -35,7 +35,7 @@ NodeId Router::first_cache_node(Request& request) {
   return node;
 }
 
-std::optional<NodeId> Router::next_cache_node(Request& request) {
+[[gnu::noinline]] std::optional<NodeId> Router::next_cache_node(Request& request) {
   if (request.uses_gutter) return std::nullopt;
   if (const auto nodes = holders(request); request.rank + 1U < nodes.size()) return nodes[++request.rank];
   const auto spare = gutter_node(request.key);

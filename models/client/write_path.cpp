@@ -6,7 +6,7 @@
 
 namespace stampede {
 
-void Clients::write(RequestId id) {
+[[gnu::noinline]] void Clients::write(RequestId id) {
   const Request& request = world_.requests[id];
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, request.key, request.workload);
   const bool stops_at_cache =
@@ -14,7 +14,7 @@ void Clients::write(RequestId id) {
   stops_at_cache ? send(id, Stage::increment, router_.owner(Tier::cache, request)) : query(id);
 }
 
-void Clients::on_increment(RequestId id) {
+[[gnu::noinline]] void Clients::on_increment(RequestId id) {
   const Request& request = world_.requests[id];
   if (request.answer != Answer::done) return fail_attempt(id);
   if (request.operation != Operation::reserve ||
@@ -36,7 +36,7 @@ bool Clients::changes_row(const Request& request) {
                             world_.counts(request));
 }
 
-void Clients::on_written(RequestId id) {
+[[gnu::noinline]] void Clients::on_written(RequestId id) {
   const Request& request = world_.requests[id];
   if (!changes_row(request)) return succeed(id, false);
   for (const NodeId replica : world_.nodes[request.node].replicas) {
@@ -83,7 +83,7 @@ NodeId Clients::tell_all_but_owner(RequestId id) {
 }
 
 /// A cache node that could not be told does not fail the write. What it holds is then stale.
-void Clients::answer_write(RequestId id) {
+[[gnu::noinline]] void Clients::answer_write(RequestId id) {
   const Request& request = world_.requests[id];
   if (!request.is_abandoned) world_.ledger.acknowledge(request.row(), world_.requests.payload(id));
   succeed(id, false);

@@ -14,7 +14,7 @@ bool Flights::lead(Scope scope, RequestId id) {
   return true;
 }
 
-bool Flights::lead_or_follow(Scope scope, RequestId id) {
+[[gnu::noinline]] bool Flights::lead_or_follow(Scope scope, RequestId id) {
   if (lead(scope, id)) return true;
   flights_[open_in(scope)[scope.name]].followers.push_back(id);
   requests_[id].stage = Stage::following;
@@ -25,11 +25,11 @@ void Flights::close(Flight& flight) {
   if (std::exchange(flight.is_open, false)) open_in(flight.scope).erase(flight.scope.name);
 }
 
-void Flights::void_lease(Key key) {
+[[gnu::noinline]] void Flights::void_lease(Key key) {
   if (const Slot* flight = leases_.find(key.bits())) close(flights_[*flight]);
 }
 
-RequestId Flights::pass_on(Request& leader) {
+[[gnu::noinline]] RequestId Flights::pass_on(Request& leader) {
   std::vector<RequestId>& followers = flights_[leader.flight].followers;
   std::erase_if(followers, [&](RequestId id) {
     const bool has_left = requests_[id].is_abandoned;
@@ -43,7 +43,7 @@ RequestId Flights::pass_on(Request& leader) {
   return heir;
 }
 
-std::vector<RequestId> Flights::land(Request& leader) {
+[[gnu::noinline]] std::vector<RequestId> Flights::land(Request& leader) {
   Flight& flight = flights_[leader.flight];
   close(flight);
   flights_.release(std::exchange(leader.flight, kNoSlot));

@@ -3,45 +3,73 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <new>
 #include <utility>
 
 namespace stampede {
 namespace {
 
+constexpr std::uint64_t kMostListed = 1 << 24;
 constexpr std::uint64_t kFewAnswers = 1 << 12;
 constexpr std::uint64_t kManyAnswers = 1 << 21;
 
 }  // namespace
 
-Placement::Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, std::uint64_t keys)
-    : arrangement_(std::move(arrangement)), names_(&names), is_single_(arrangement_->seats().size() == 1) {
-  const bool is_costly = arrangement_->policy().kind->costly && !is_single_;
-  known_.resize(std::bit_ceil(std::clamp(is_costly ? keys : 0, kFewAnswers, kManyAnswers)));
-  mask_ = known_.size() - 1;
+Placement::Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, const LikelyKeys& likely)
+    : arrangement_(std::move(arrangement)),
+      names_(&names),
+      is_single_(arrangement_->seats().size() == 1),
+      single_(arrangement_->seats().front().node),
+      likely_(likely),
+      others_(kFewAnswers),
+      mask_(kFewAnswers - 1) {
+  if (is_costly()) make_room();
 }
 
-NodeId Placement::look_up(Key key) {
-  if (key.spread() == Spread::distinct) return arrangement_->nth(names_->text(key.base()), key.copy_index());
-  return arrangement_->owner(names_->text(key));
+/// A quick partitioner gets its list only once it serves batches, as many placements may be in use at once
+/// while rebalances overlap.
+void Placement::make_room() {
+  const std::uint64_t count = likely_.consecutive <= kMostListed ? likely_.consecutive : 0;
+  list_.reset(static_cast<NodeId*>(std::calloc(count + 1, sizeof(NodeId))));
+  if (!list_) throw std::bad_alloc();
+  listed_ = count;
+  if (!is_costly()) return;
+  others_.assign(std::bit_ceil(std::clamp(likely_.others + likely_.consecutive - count, kFewAnswers, kManyAnswers)), {});
+  mask_ = others_.size() - 1;
+}
+
+void Placement::remember(Key key, NodeId node) {
+  const auto answer = static_cast<NodeId>(node + 1);
+  if (key.bits() - likely_.first.bits() < listed_) {
+    list_.get()[key.bits() - likely_.first.bits()] = answer;
+  } else {
+    others_[place_of(key)] = {key, answer};
+  }
+}
+
+[[gnu::noinline]] NodeId Placement::learn(Key key) {
+  const NodeId node = key.spread() == Spread::distinct ? arrangement_->nth(names_->text(key.base()), key.copy_index())
+                                                       : arrangement_->owner(names_->text(key));
+  remember(key, node);
+  return node;
 }
 
 /// Each step is a loop of its own. No loop then has a branch that is hard to predict, and no text is hashed
 /// while its letters are still on their way to memory.
 void Placement::owners(std::span<const Arrival> arrivals, std::span<NodeId> nodes) {
-  if (is_single_) return static_cast<void>(std::ranges::fill(nodes, owner(Key())));
-  std::array<std::uint8_t, kBatch> unknown;
+  if (is_single_) return static_cast<void>(std::ranges::fill(nodes, single_));
+  if (!list_) make_room();
+  for (std::size_t i = 0; i < arrivals.size(); ++i) nodes[i] = recall(arrivals[i].key);
+  std::array<std::uint16_t, kBatch> unknown;
   std::size_t unknowns = 0;
   for (std::size_t i = 0; i < arrivals.size(); ++i) {
-    const Known& known = place_of(arrivals[i].key);
-    nodes[i] = known.node;
-    unknown[unknowns] = static_cast<std::uint8_t>(i);
-    unknowns += known.key != arrivals[i].key ? 1 : 0;
+    unknown[unknowns] = static_cast<std::uint16_t>(i);
+    unknowns += nodes[i]-- == 0 ? 1 : 0;
   }
   std::array<std::string_view, kBatch> texts;
   for (std::size_t i = 0; i < unknowns; ++i) texts[i] = names_->base_text(arrivals[unknown[i]].key, i);
   for (std::size_t i = 0; i < unknowns; ++i) nodes[unknown[i]] = arrangement_->owner(texts[i]);
-  for (std::size_t i = 0; i < unknowns; ++i)
-    place_of(arrivals[unknown[i]].key) = {arrivals[unknown[i]].key, nodes[unknown[i]]};
+  for (std::size_t i = 0; i < unknowns; ++i) remember(arrivals[unknown[i]].key, nodes[unknown[i]]);
 }
 
 /// Distinct copies take the original's order of preference, each starting one node further on.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <span>
 #include <vector>
@@ -11,38 +12,62 @@
 
 namespace stampede {
 
-/// An arrangement as one run uses it: by `Key`, with its latest answers remembered.
+/// The keys that a run is likely to ask for. Only speed depends on it.
+struct LikelyKeys {
+  /// A run of consecutive keys.
+  Key first;
+  std::uint64_t consecutive = 0;
+  std::uint64_t others = 0;
+};
+
+/// An arrangement as one run uses it: by `Key`, with its answers remembered in bounded memory.
 class Placement {
  public:
-  /// `keys` is about how many distinct keys it will be asked for.
-  Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, std::uint64_t keys);
+  Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, const LikelyKeys& likely);
 
   NodeId owner(Key key) {
-    if (is_single_) return arrangement_->seats().front().node;
-    Known& known = place_of(key);
-    if (known.key != key) known = {key, look_up(key)};
-    return known.node;
+    if (is_single_) return single_;
+    const NodeId known = recall(key);
+    return known != 0 ? known - 1 : learn(key);
   }
-  /// The owners of several keys that are no copies. Together they take much less time than one by one.
+  /// The owners of a batch of keys that are no copies. Together they take much less time than one by one.
   void owners(std::span<const Arrival> arrivals, std::span<NodeId> nodes);
   void walk(Key key, const Arrangement::Visitor& visit);
 
   const std::shared_ptr<const Arrangement>& arrangement() const { return arrangement_; }
 
  private:
-  struct Known {
-    Key key{~std::uint64_t{0}};
+  // An answer is kept as the node plus 1, so that 0 is none.
+  struct Remembered {
+    Key key;
     NodeId node = 0;
   };
+  struct Free {
+    void operator()(NodeId* memory) const { std::free(memory); }
+  };
 
-  Known& place_of(Key key) { return known_[(key.bits() + (key.bits() >> 40) * kGoldenRatio) & mask_]; }
-  NodeId look_up(Key key);
+  std::size_t place_of(Key key) const { return (key.bits() + (key.bits() >> 40) * kGoldenRatio) & mask_; }
+  NodeId recall(Key key) const {
+    if (key.bits() - likely_.first.bits() < listed_) return list_.get()[key.bits() - likely_.first.bits()];
+    const Remembered& answer = others_[place_of(key)];
+    return static_cast<NodeId>(answer.node * static_cast<int>(answer.key == key));
+  }
+  void remember(Key key, NodeId node);
+  NodeId learn(Key key);
+  void make_room();
+ bool is_costly() const { return arrangement_->policy().kind->costly && !is_single_; }
 
   std::shared_ptr<const Arrangement> arrangement_;
   KeyNames* names_;
   bool is_single_;
+  NodeId single_;
+  LikelyKeys likely_;
+  /// Two bytes for each of the consecutive keys. Pages that no key touches take no memory.
+  std::unique_ptr<NodeId, Free> list_;
+  std::uint64_t listed_ = 0;
+  /// Any other key has one place here, which it takes from the last to have it.
+  std::vector<Remembered> others_;
   std::uint64_t mask_;
-  std::vector<Known> known_;
 };
 
 }  // namespace stampede

@@ -40,7 +40,7 @@ enum class Answer : std::uint8_t {
 /// discard it: a node's queue, a flight that it follows, or an event. A client that gives up on it carries
 /// on with a copy, and leaves it to its holder as abandoned.
 struct Request {
-  Key key;
+  Key key{};
   Time arrived{};
   /// Of this attempt.
   Time deadline = kNever;
@@ -94,7 +94,7 @@ class Requests {
   bool carry_payloads() const { return payload_mask_ != 0; }
   Payload& payload(RequestId id) { return payloads_[id & payload_mask_]; }
 
-  RequestId add(const Request& request) {
+  RequestId add(const Request& request = kBlank) {
     const RequestId id = pool_.acquire();
     pool_[id] = request;
     if (carry_payloads()) {
@@ -128,7 +128,9 @@ class Requests {
   }
 
  private:
-  Pool<Request> pool_;
+  static constexpr Request kBlank{};
+
+ Pool<Request> pool_;
   Blocks<Payload> payloads_;
   Slot payload_mask_;
 };

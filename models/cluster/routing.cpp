@@ -6,7 +6,7 @@ namespace stampede {
 
 /// Follows the key through each change in turn. A change that does not move it leaves it wherever the
 /// earlier ones have it so far, unless that change is the one that gave up on that node.
-Routing::Route Routing::trace(Key key, Time seen, const Handover* stop) {
+[[gnu::noinline]] Routing::Route Routing::trace(Key key, Time seen, const Handover* stop) {
   NodeId placed = epochs_[0].placement.owner(key);
   Route route{placed};
   for (auto epoch = epochs_.begin() + 1; epoch != epochs_.end(); ++epoch) {
@@ -25,14 +25,14 @@ Routing::Route Routing::trace(Key key, Time seen, const Handover* stop) {
   return route;
 }
 
-void Routing::walk(Key key, Time seen, const Arrangement::Visitor& visit) {
+[[gnu::noinline]] void Routing::walk(Key key, Time seen, const Arrangement::Visitor& visit) {
   if (is_settled()) return epochs_[0].placement.walk(key, visit);
   const NodeId first = owner(key, seen);
   const auto known = std::ranges::upper_bound(epochs_, seen, {}, &Epoch::since) - 1;
   if (visit(first)) known->placement.walk(key, [&](NodeId node) { return node == first || visit(node); });
 }
 
-std::optional<NodeId> Routing::detour(Key key, std::uint32_t client) {
+[[gnu::noinline]] std::optional<NodeId> Routing::detour(Key key, std::uint32_t client) {
   for (std::size_t i = 1; i < epochs_.size(); ++i) {
     const NodeId before = epochs_[i - 1].placement.owner(key);
     if (before != epochs_[i].placement.owner(key) && epochs_[i].handover->redirects(key, client))
@@ -41,7 +41,7 @@ std::optional<NodeId> Routing::detour(Key key, std::uint32_t client) {
   return std::nullopt;
 }
 
-void Routing::note_write(Key key) {
+[[gnu::noinline]] void Routing::note_write(Key key) {
   for (std::size_t i = 1; i < epochs_.size(); ++i) epochs_[i].handover->note_write(key);
 }
 

@@ -46,7 +46,7 @@ void Tally::begin_window(Time now) {
   for (Histogram*& latencies : current_latencies_) latencies = &open_.emplace_back();
 }
 
-void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
+[[gnu::noinline]] void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
   ++counts(arrived, workload)[Count::stale_reads];
   if (arrived / recording_.window >= static_cast<std::int64_t>(recording_.skipped_windows)) {
     recording_.stalest = std::max(recording_.stalest, age);

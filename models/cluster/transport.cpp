@@ -21,48 +21,53 @@ Transport::Transport(World& world, bool hits_end_early)
       cache_(world),
       database_(world),
       hits_end_early_(hits_end_early),
-      errand_luck_(Stream(world.model.seed, "errands")[0]) {
-  for (const Tier tier : kTiers) {
+      cache_timeout_(clients_.cache_timeout),
+ errand_luck_(Stream(world.model.seed, "errands")[0]) {
+  if (clients_.network.is_constant()) constant_round_trip_ = 2 * clients_.network.mean();
+ for (const Tier tier : kTiers) {
     tiers_[tier] = &world.model.tier(tier);
     counts_in_flight_[tier] = ever_bounds_load(world.model, tier);
   }
 }
 
-void Transport::send(RequestId id, NodeId to) {
+void Transport::send(RequestId id, Stage stage, NodeId to) {
   Request& request = world_.requests[id];
   Node& node = world_.nodes[to];
+  request.stage = stage;
+  request.answer = Answer::pending;
   request.node = to;
   request.sent = world_.now;
-  request.answer = Answer::pending;
-  node.offered += request.stage != Stage::fill && request.stage != Stage::errand ? 1 : 0;
-  if (node.health != Health::up) return turn_away(node, id);
-
-  const bool is_idle = node.station.waiting() == 0 && node.station.has_free_server(world_.now);
-  if (!is_idle && node.station.is_full())
-    return deliver(id, Answer::rejected, world_.now + round_trip(request));
+  node.offered += stage != Stage::fill && stage != Stage::errand ? 1 : 0;
+  if (node.health != Health::up || !node.station.is_idle(world_.now)) return hold_up(node, id);
   count_in_flight(node, 1);
-  if (is_idle) return serve(node, id);
+  serve(node, id, stage);
+}
+
+[[gnu::noinline]] void Transport::hold_up(Node& node, RequestId id) {
+  const Request& request = world_.requests[id];
+  if (node.health != Health::up) return turn_away(node, id);
+  if (node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
+  count_in_flight(node, 1);
   node.station.enqueue(id);
   watch(id, kNever);
-  wake_when_free(node, to);
+  wake_when_free(node, request.node);
 }
 
 void Transport::post(RequestId id, Stage stage, NodeId to) {
-  world_.requests[id].stage = stage;
   world_.requests[id].is_abandoned = true;
-  send(id, to);
+  send(id, stage, to);
 }
 
-void Transport::run_errand(NodeId to, std::uint32_t bytes, Sequel sequel) {
+[[gnu::noinline]] void Transport::run_errand(NodeId to, std::uint32_t bytes, Sequel sequel) {
   const RequestId id = world_.requests.add(
       Request{.luck = static_cast<std::uint32_t>(errand_luck_()), .stage = Stage::errand});
   world_.requests.payload(id).size = bytes;
   if (!sequel) return post(id, Stage::errand, to);
   sequels_[world_.requests[id].parent = sequels_.acquire()] = std::move(sequel);
-  send(id, to);
+ send(id, Stage::errand, to);
 }
 
-void Transport::on_errand_reply(RequestId id) {
+[[gnu::noinline]] void Transport::on_errand_reply(RequestId id) {
   const Request request = world_.requests[id];
   const Sequel sequel = std::move(sequels_[request.parent]);
   sequels_.release(request.parent);
@@ -76,34 +81,38 @@ void Transport::wake_when_free(Node& node, NodeId id) {
     world_.schedule(node.station.next_free(), Happening::server_free, id);
 }
 
-void Transport::on_server_free(NodeId id) {
+[[gnu::flatten, gnu::noinline]] void Transport::on_server_free(NodeId id) {
   Node& node = world_.nodes[id];
   node.will_wake = false;
   while (node.station.waiting() > 0) {
     if (!node.station.has_free_server(world_.now)) return wake_when_free(node, id);
-    serve(node, node.station.dequeue());
+    const RequestId next = node.station.dequeue();
+ serve(node, next, world_.requests[next].stage);
   }
 }
 
-void Transport::serve(Node& node, RequestId id) {
+void Transport::serve(Node& node, RequestId id, Stage stage) {
   Request& request = world_.requests[id];
-  Duration service = tiers_[node.tier]->service.draw(world_.luck(request, Draw::service));
-  if (node.slowdown != 1) service = scaled(service, node.slowdown);
+  const Time now = world_.now;
+  const Tier tier = stage == Stage::errand ? node.tier : (stage == Stage::query ? Tier::database : Tier::cache);
+  Duration service = tiers_[tier]->service.draw(world_.luck(request, Draw::service));
+  if (node.slowdown != 1) [[unlikely]] service = scaled(service, node.slowdown);
   Answer answer = request.is_read() ? Answer::value : Answer::done;
-  if (node.tier == Tier::cache) {
-    answer = cache_.serve(node, id);
+  if (tier == Tier::cache) {
+    answer = cache_.serve(node, id, stage);
   } else {
     service = database_.serve(node, id, service);
   }
-  const Time served = std::min(world_.now + with_transfer(node, id, answer, service), kNever);
-  node.station.occupy(world_.now, served);
+  if (tiers_[tier]->bandwidth) [[unlikely]] service = with_transfer(node, id, answer, service);
+  const Time served = std::min(now + service, kNever);
+  node.station.occupy(now, served);
 
   const Time answered = served + round_trip(request);
-  if (counts_in_flight_[node.tier]) world_.schedule(answered, Happening::answer_lands, request.node);
-  if (request.stage == Stage::query) count_database_time(request, served - world_.now, answered);
-  if (answer == Answer::value && ends_early(id, answered)) {
-    world_.tally.complete(request.arrived, request.workload, answered - request.arrived,
-                          request.attempt == 1);
+  if (counts_in_flight_[tier]) [[unlikely]] world_.schedule(answered, Happening::answer_lands, request.node);
+  if (stage == Stage::query) count_database_time(request, served - now, answered);
+  if (stage == Stage::fill) return discard(id);
+  if (stage == Stage::lookup && answer == Answer::value && ends_early(id, answered)) {
+    world_.tally.complete(request.arrived, request.workload, answered - request.arrived, request.attempt == 1);
     return world_.requests.remove(id);
   }
   answer == Answer::pending ? watch(id, kNever) : deliver(id, answer, answered);
@@ -112,22 +121,21 @@ void Transport::serve(Node& node, RequestId id) {
 bool Transport::ends_early(RequestId id, Time answered) const {
   const Request& request = world_.requests[id];
   const Payload& payload = world_.requests.payload(id);
-  return hits_end_early_ && request.stage == Stage::lookup && !request.is_abandoned &&
+  return hits_end_early_ && !request.is_abandoned &&
          (request.parent & request.flight) == kNoSlot && answered <= request.deadline &&
-         answered <= request.sent + clients_.cache_timeout && payload.as_of >= payload.fresh_from;
+         answered <= request.sent + cache_timeout_ && payload.as_of >= payload.fresh_from;
 }
 
 /// A value occupies the server until it has crossed the node's link, which all its servers share.
-Duration Transport::with_transfer(Node& node, RequestId id, Answer answer, Duration service) {
-  const std::optional<Bytes>& bandwidth = tiers_[node.tier]->bandwidth;
-  if (!bandwidth) return service;
+[[gnu::noinline]] Duration Transport::with_transfer(Node& node, RequestId id, Answer answer, Duration service) {
+  const Bytes bandwidth = tiers_[node.tier]->bandwidth.value_or(1);
   const Request& request = world_.requests[id];
   const bool sends_value =
       request.stage == Stage::query
           ? request.operation == Operation::write
           : request.stage == Stage::fill || request.stage == Stage::update || request.stage == Stage::errand;
   if (!sends_value && answer != Answer::value) return service;
-  const Duration transfer = from_seconds(world_.requests.payload(id).size / static_cast<double>(*bandwidth));
+  const Duration transfer = from_seconds(world_.requests.payload(id).size / static_cast<double>(bandwidth));
   node.link_free = std::min(std::max(node.link_free, world_.now) + transfer, kNever);
   return std::max(service + transfer, node.link_free - world_.now);
 }
@@ -139,7 +147,7 @@ void Transport::count_database_time(const Request& request, Duration service, Ti
 }
 
 /// A hung node's refusal comes just after the client has stopped listening, so that the request is freed.
-void Transport::turn_away(const Node& node, RequestId id) {
+[[gnu::noinline]] void Transport::turn_away(const Node& node, RequestId id) {
   const Request& request = world_.requests[id];
   const Time patience = std::min(request.deadline, cache_deadline(request));
   const bool is_silent = node.health == Health::hung && !request.is_abandoned && patience < kNever;
@@ -166,6 +174,11 @@ void Transport::cancel(RequestId id) {
 }
 
 void Transport::watch(RequestId id, Time until) {
+  const Request& request = world_.requests[id];
+  if (until > request.deadline || until > request.sent + cache_timeout_) [[unlikely]] set_timers(id, until);
+}
+
+[[gnu::noinline]] void Transport::set_timers(RequestId id, Time until) {
   Request& request = world_.requests[id];
   if (request.is_abandoned) return;
   if (until > request.deadline && request.deadline < kNever && !request.has_timer) {
@@ -186,7 +199,7 @@ void Transport::deliver(RequestId id, Answer answer, Time at) {
   world_.schedule(at, Happening::reply, id);
 }
 
-void Transport::land(RequestId leader, Answer answer, Time at) {
+[[gnu::noinline]] void Transport::land(RequestId leader, Answer answer, Time at) {
   for (const RequestId follower : world_.flights.land(world_.requests[leader])) {
     world_.requests.payload(follower).as_of = world_.requests.payload(leader).as_of;
     deliver(follower, answer, at);
@@ -209,11 +222,14 @@ void Transport::count_in_flight(Node& node, int change) {
 }
 
 Time Transport::cache_deadline(const Request& request) const {
-  return request.is_at_cache() ? request.sent + clients_.cache_timeout : kNever;
+  return request.is_at_cache() ? request.sent + cache_timeout_ : kNever;
 }
 
 Duration Transport::round_trip(const Request& request) const {
-  if (clients_.network.is_constant()) return 2 * clients_.network.mean();
+  return constant_round_trip_ ? *constant_round_trip_ : random_round_trip(request);
+}
+
+[[gnu::noinline]] Duration Transport::random_round_trip(const Request& request) const {
   Random random = world_.luck(request, Draw::network);
   const Duration there = clients_.network.draw(Random(random()));
   return there + clients_.network.draw(Random(random()));

@@ -21,7 +21,7 @@ class Transport {
   /// If `hits_end_early`, a hit on which nothing else depends is counted when it is served, with no event.
   Transport(World& world, bool hits_end_early);
 
-  void send(RequestId id, NodeId to);
+  void send(RequestId id, Stage stage, NodeId to);
   /// Sends a request that nobody will wait for.
   void post(RequestId id, Stage stage, NodeId to);
   /// Costs a node one service, for the cluster's own business.
@@ -49,14 +49,17 @@ class Transport {
   std::uint64_t in_flight(Tier tier) const { return in_flight_[tier]; }
 
  private:
-  void serve(Node& node, RequestId id);
+  void hold_up(Node& node, RequestId id);
+  void serve(Node& node, RequestId id, Stage stage);
   Duration with_transfer(Node& node, RequestId id, Answer answer, Duration service);
   void turn_away(const Node& node, RequestId id);
   void wake_when_free(Node& node, NodeId id);
   void count_database_time(const Request& request, Duration service, Time answered);
   bool ends_early(RequestId id, Time answered) const;
+  void set_timers(RequestId id, Time until);
   Time cache_deadline(const Request& request) const;
   Duration round_trip(const Request& request) const;
+  Duration random_round_trip(const Request& request) const;
   void count_in_flight(Node& node, int change);
 
   World& world_;
@@ -65,6 +68,8 @@ class Transport {
   CacheServer cache_;
   DatabaseServer database_;
   bool hits_end_early_;
+ Duration cache_timeout_;
+ std::optional<Duration> constant_round_trip_;
   PerTier<bool> counts_in_flight_;
   PerTier<std::uint64_t> in_flight_;
   Pool<Sequel> sequels_;

@@ -5,7 +5,7 @@
 
 namespace stampede {
 
-double DatabaseOptions::contention(double running) const {
+[[gnu::noinline]] double DatabaseOptions::contention(double running) const {
   if (throughput.empty()) return 1;
   const auto next = std::ranges::lower_bound(throughput, running, {}, &Throughput::concurrency);
   double per_second = throughput.back().per_second;

@@ -19,7 +19,7 @@ Duration DatabaseServer::serve(Node& node, RequestId id, Duration service) {
 }
 
 /// When the write gets its row. Until then it holds a connection, as in PostgreSQL and MySQL.
-Time DatabaseServer::lock(Key row, Duration service) {
+[[gnu::noinline]] Time DatabaseServer::lock(Key row, Duration service) {
   if (locked_until_.size() >= sweep_at_) {
     locked_until_.erase_if([&](const auto& entry) { return entry.value <= world_.now; });
     sweep_at_ = std::max(sweep_at_, 2 * locked_until_.size() + 1024);
