@@ -57,6 +57,8 @@ class Simulation {
 
   Recording run() try {
     if (model_.starts_warm) start_warm(world_, traffic_, hot_keys_, clients_);
+    // For a trace that would take a second reading of it.
+    if (setup_.records_nodes && !model_.has_trace()) director_.survey_start(model_.first_tier());
     schedule_window_end();
     for (auto batch = traffic_.next_batch(); !batch.empty(); batch = traffic_.next_batch()) play(batch);
     if (world_.end == kNever) end_with_the_traces();

@@ -68,13 +68,24 @@ bool Contrast::is_closing(Windows span) const {
   if (length == 0) return true;  // one window cannot show that anything has settled
   const Windows late{span.last - length, span.last};
   const Windows early{late.first - length, late.first};
-  const auto [early_run, early_control] = misses(early);
-  const auto [late_run, late_control] = misses(late);
-  const double late_share = to_seconds(run_.start_of(late.last) - run_.start_of(late.first)) /
-                            to_seconds(run_.start_of(early.last) - run_.start_of(early.first));
-  const double fall = late_share * (early_run - early_control) - (late_run - late_control);
-  // The two share their arrivals, so most of the control's misses are the run's too and cancel out.
-  return fall > 3 * std::sqrt(early_run + late_run) + 1 || is_draining(late);
+  // Most of the control's misses are the run's too and cancel out, so noise is judged from the gap itself: by
+  // how it jumps from window to window, and no less than if the excess misses were Poisson.
+  double fall = 0;
+  double jumps = 0;
+  double excess = 0;
+  for (std::size_t i = early.first; i < late.last; ++i) {
+    fall += i < late.first ? miss_gap(i) : -miss_gap(i);
+    excess += std::abs(miss_gap(i));
+    if (i > early.first && i != late.first) jumps += std::pow(miss_gap(i) - miss_gap(i - 1), 2) / 2;
+  }
+  constexpr double kOneInAHundred = 2.33;  // standard deviations, one-sided
+  return fall > kOneInAHundred * std::sqrt(std::max(jumps, excess)) || is_draining(late);
+}
+
+/// The excess misses of a window, as if it had its full length.
+double Contrast::miss_gap(std::size_t window) const {
+  const auto [run, control] = misses({window, window + 1});
+  return (run - control) * to_seconds(run_.window) / to_seconds(run_.length_of(window));
 }
 
 bool Contrast::is_draining(Windows windows) const {

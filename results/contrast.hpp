@@ -22,6 +22,7 @@ class Contrast {
  private:
   /// The run's and the control's.
   std::pair<double, double> misses(Windows windows) const;
+  double miss_gap(std::size_t window) const;
   bool misses_more(std::size_t window, Windows span) const;
   bool fails_more(std::size_t window) const;
   bool is_slower(std::size_t window) const;

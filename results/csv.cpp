@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "results/wording.hpp"
+
 namespace stampede {
 
 std::string format_number(double number) {
@@ -34,6 +36,7 @@ void CsvWriter::end_row() {
 
 /// The characters are those that OWASP lists under CSV injection.
 void CsvWriter::put(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) return put(printable(text));  // CSV has no NUL
   const bool is_formula =
       !text.empty() && std::string_view("=+-@\t\r\n").find(text.front()) != std::string_view::npos;
   is_formula ? put(Verbatim{"'" + std::string(text)}) : put(Verbatim{text});

@@ -60,7 +60,8 @@ void write_series(const Model& model, const Recording& run, const std::vector<bo
               window.tiers[Tier::database].nodes * model.database.most_per_second());
     tier_cells(csv, window.tiers[Tier::database], true);
     tier_cells(csv, window.tiers[Tier::cache], model.has(Tier::cache));
-    csv.row(n(Count::migrated), impaired.empty() ? std::nullopt : std::optional(impaired[i] ? 1 : 0), run.length_of(i));
+    csv.row(n(Count::migrated), impaired.empty() ? std::nullopt : std::optional(impaired[i] ? 1 : 0),
+            run.length_of(i));
   }
 }
 

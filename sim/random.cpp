@@ -7,7 +7,9 @@
 
 namespace stampede {
 
-[[gnu::flatten]] double Random::exponential() { return boost::random::exponential_distribution<double>()(*this); }
+[[gnu::flatten]] double Random::exponential() {
+  return boost::random::exponential_distribution<double>()(*this);
+}
 
 double Random::normal() { return boost::random::normal_distribution<double>()(*this); }
 

@@ -34,7 +34,8 @@ void Station::occupy(Time now, Time until) {
   const std::span heap(free_at_);
   std::size_t hole = 0;
   for (std::size_t child = 1; child < heap.size(); hole = child, child = 2 * hole + 1) {
-    child += static_cast<std::size_t>(heap[std::min(child + 1, heap.size() - 1)].count() < heap[child].count());
+    child +=
+        static_cast<std::size_t>(heap[std::min(child + 1, heap.size() - 1)].count() < heap[child].count());
     heap[hole] = heap[child];
   }
   for (; hole > 0 && until < heap[(hole - 1) / 2]; hole = (hole - 1) / 2) heap[hole] = heap[(hole - 1) / 2];

@@ -52,7 +52,7 @@ class Station {
 
  private:
   void add_server(Time until);
- void replace_first(Time until);
+  void replace_first(Time until);
 
   StationOptions options_;
   std::vector<Time> free_at_{Time{}};  // a heap, earliest first, of the servers used so far

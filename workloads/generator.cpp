@@ -7,7 +7,8 @@ namespace stampede {
 Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end,
                      KeyNames& names)
     : options_(options),
-      id_(id), may_write_(options.may_write()),
+      id_(id),
+      may_write_(options.may_write()),
       end_(std::min(end, options.until)),
       popularity_(options, seed, names),
       pacer_(options.rate, options.from, options.is_poisson, Stream(seed, "arrivals " + options.name)[0]),

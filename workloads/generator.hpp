@@ -38,11 +38,11 @@ class Generator final : public Source {
     return popularity_.key_at(rank);
   }
   void draw(std::uint64_t serial, Arrival& arrival);
- Operation draw_operation(std::uint64_t serial) const;
+  Operation draw_operation(std::uint64_t serial) const;
 
   const WorkloadOptions& options_;
   WorkloadId id_;
- bool may_write_;
+  bool may_write_;
   Time end_;
   Popularity popularity_;
   Pacer pacer_;

@@ -53,7 +53,9 @@ KeyNames::Pattern KeyNames::add_pattern(std::string_view text) {
   return patterns_.size() - 1;
 }
 
-[[gnu::noinline]] Key KeyNames::key_by_text(Pattern pattern, std::uint64_t id) { return key(std::string(spell(pattern, id))); }
+[[gnu::noinline]] Key KeyNames::key_by_text(Pattern pattern, std::uint64_t id) {
+  return key(std::string(spell(pattern, id)));
+}
 
 Key KeyNames::key(std::string_view text) {
   for (Pattern pattern = 0; pattern < patterns_.size(); ++pattern) {

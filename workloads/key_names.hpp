@@ -70,7 +70,7 @@ class KeyNames {
   };
 
   Key key_by_text(Pattern pattern, std::uint64_t id);
- std::string_view spell(Pattern pattern, std::uint64_t id, std::size_t lane = 0);
+  std::string_view spell(Pattern pattern, std::uint64_t id, std::size_t lane = 0);
 
   std::vector<Affixes> patterns_;
   KeyMap<Text> known_;

@@ -42,7 +42,9 @@ std::vector<KeySpec> keys_of(std::string_view spec) {
 }
 
 Field::Field(Echo& echo, std::string path, const Origin& parent)
-    : echo_(&echo), path_(std::move(path)), origin_(origin_of(*echo.node, parent)) {}
+    : echo_(&echo), path_(std::move(path)), origin_(echo.origin.value_or(origin_of(*echo.node, parent))) {
+  echo.origin = origin_;
+}
 
 void Field::fail(std::string_view why) const {
   throw InputError(origin_, path_.empty() ? std::string(why) : fmt::format("{}: {}", path_, why));

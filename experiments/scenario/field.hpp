@@ -24,6 +24,8 @@ struct Echo {
   std::list<Echo> parts;
   /// Holds a value that is not in the document.
   toml::table own;
+  /// Kept from its first reading, as a value that is restated has no line.
+  std::optional<Origin> origin;
 };
 
 class Section;

@@ -100,8 +100,15 @@ std::vector<Expectation> read_expectations(const Field& field) {
   return expectations;
 }
 
-void warn_of_no_misses(Scenario& scenario) {
+void warn_of_warm_start(Scenario& scenario) {
   const Model& model = scenario.model;
+  const auto is_quiet = [&](const WorkloadOptions& w) {
+    return w.trace || w.rate_at(Time{}, model.least_latency()) == 0;
+  };
+  if (model.cache && model.starts_warm && std::ranges::all_of(model.workloads, is_quiet)) {
+    scenario.warnings.emplace_back("No workload has traffic at 0 s, so the cache starts empty.");
+    return;
+  }
   if (!model.cache || model.cache->capacity || model.cache->lifetime.ttl < kNever || !model.starts_warm ||
       model.has_writes())
     return;
@@ -163,7 +170,7 @@ Scenario load_scenario(const ScenarioSource& source) {
   if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
   scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
   if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect);
-  warn_of_no_misses(scenario);
+  warn_of_warm_start(scenario);
   warn_of_unused_gutter(scenario);
   warn_of_unused_keys(scenario);
   scenario.resolved = print_echo(echo);

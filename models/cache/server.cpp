@@ -44,7 +44,7 @@ Answer CacheServer::hand_over(Store& store, Slot slot, RequestId id) {
 /// Expired but in its grace, or picked for an early refresh (Vattani, Chierichetti and Lowenstein, 2015).
 bool CacheServer::is_due(const Store& store, Slot slot, const Request& request) const {
   if (options_.early_refresh == 0) return world_.now >= store.items()[slot].expires;
- const Value value = store.value(slot);
+  const Value value = store.value(slot);
   const double lead = options_.early_refresh * world_.luck(request, Draw::early_refresh).exponential();
   return world_.now + scaled(value.query_time, lead) >= value.expires;
 }

@@ -42,7 +42,7 @@ class Store {
     const Slot slot = items_.find(key);
     if (slot == kNoSlot || now < items_[slot].expires + options_.grace) return slot;
     erase(key);
- return kNoSlot;
+    return kNoSlot;
   }
   void use(Slot slot) { eviction_->used(slot); }
   Value value(Slot slot) const {
@@ -75,7 +75,7 @@ class Store {
   void remove(Slot slot);
   void drop_expired(Time now);
   void count_expiry(Time expires, int change);
- void count_departure(Time gone, int change);
+  void count_departure(Time gone, int change);
 
   StoreOptions options_;
   std::uint64_t capacity_;

@@ -17,7 +17,8 @@ std::vector<Stock> stocks_of(const Model& model) {
 
 /// Whether every request is let in, and is for one key that has no copies.
 bool are_requests_plain(const Model& model, const Standing& standing) {
-  return model.hot_keys.empty() && standing.admitted == 1 && std::ranges::count(model.events, Action::throttle, &EventOptions::action) == 0 &&
+  return model.hot_keys.empty() && standing.admitted == 1 &&
+         std::ranges::count(model.events, Action::throttle, &EventOptions::action) == 0 &&
          std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.keys_per_read == 1; });
 }
 
@@ -38,7 +39,8 @@ Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& 
       endings_(world),
       stocks_(stocks_of(world.model)),
       write_behind_(world, transport, router_, hot_keys, stocks_),
-      minds_sizes_(world.model.minds_sizes()), is_plain_(are_requests_plain(world.model, standing)) {}
+      minds_sizes_(world.model.minds_sizes()),
+      is_plain_(are_requests_plain(world.model, standing)) {}
 
 [[gnu::flatten]] void Clients::on_arrival(const Arrival& arrival) {
   const RequestId id = receive(arrival);
@@ -46,7 +48,9 @@ Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& 
   launch(arrival, id, 1);
 }
 
-void Clients::on_user_request(const Arrival& arrival, User user) { launch_parts(arrival, receive(arrival), user); }
+void Clients::on_user_request(const Arrival& arrival, User user) {
+  launch_parts(arrival, receive(arrival), user);
+}
 
 /// The request is filled in where it will stay: copying one that has just been written stalls the processor.
 RequestId Clients::receive(const Arrival& arrival) {
@@ -121,7 +125,8 @@ void Clients::launch(const Arrival& arrival, RequestId id, std::uint32_t pieces)
     payload.ttl = arrival.ttl;
     payload.size = piece_of(arrival.size, pieces);
     world_.ledger.brief(request.row(), payload);
-    if (minds_sizes_ && payload.size == 0) payload.size = piece_of(traffic_.size_of(request.key, request.workload), pieces);
+    if (minds_sizes_ && payload.size == 0)
+      payload.size = piece_of(traffic_.size_of(request.key, request.workload), pieces);
   }
   retries_.note_first_attempt(request.client);
   attempt(id);

@@ -21,7 +21,7 @@ class Clients {
   Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& hot_keys, const Standing& standing);
 
   void on_arrival(const Arrival& arrival);
- void on_user_request(const Arrival& arrival, User user);
+  void on_user_request(const Arrival& arrival, User user);
   void on_reply(RequestId id);
   void on_timeout(RequestId id);
   void on_cache_timeout(RequestId id);
@@ -41,17 +41,19 @@ class Clients {
 
   // arrival.cpp: a request becomes its parts
   RequestId receive(const Arrival& arrival);
- void launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user);
- void split(const Request& whole);
+  void launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user);
+  void split(const Request& whole);
   void add_parts(Key key, const Request& whole);
   void launch(const Arrival& arrival, RequestId id, std::uint32_t pieces);
 
   // read_path.cpp
   void read(RequestId id);
+  bool takes_detour(RequestId id);
   void look_up(RequestId id);
   void on_lookup(RequestId id);
   void fail_over(RequestId id);
   void on_miss(RequestId id);
+  void fall_back(RequestId id);
   void on_old_owner(RequestId id);
   void on_leader(RequestId id);
   void fetch(RequestId id);
@@ -93,7 +95,7 @@ class Clients {
   std::vector<Stock> stocks_;
   WriteBehind write_behind_;
   bool minds_sizes_;
- bool is_plain_;
+  bool is_plain_;
   std::vector<Part> parts_;
   /// How many reads of each row the database has not yet answered.
   KeyCounter being_read_;

@@ -26,7 +26,7 @@ class ClosedLoops {
     if (world_.now >= std::min(world_.end, workload.until)) return;
     const std::uint64_t serial = ++looper.serial;
     clients_.on_user_request(traffic_.generator(looper.workload)->request(serial, world_.now),
-                        User{user, looper.think->draw(pauses_[looper.workload][serial])});
+                             User{user, looper.think->draw(pauses_[looper.workload][serial])});
   }
 
  private:

@@ -12,11 +12,17 @@ void Clients::read(RequestId id) {
     return succeed(id, world_.requests[id].attempt == 1);
   }
   if (!world_.model.cache) return fetch(id);
-  if (const auto former = router_.detour(world_.requests[id])) {
-    ++world_.counts(world_.requests[id])[Count::redirects];
-    return send(id, Stage::redirect, *former);
-  }
+  if (router_.is_rebalancing() && takes_detour(id)) return;
   look_up(id);
+}
+
+/// Redis Cluster has moved the key, and the client does not know yet.
+[[gnu::noinline]] bool Clients::takes_detour(RequestId id) {
+  const auto former = router_.detour(world_.requests[id]);
+  if (!former) return false;
+  ++world_.counts(world_.requests[id])[Count::redirects];
+  send(id, Stage::redirect, *former);
+  return true;
 }
 
 void Clients::look_up(RequestId id) {
@@ -47,7 +53,9 @@ void Clients::on_lookup(RequestId id) {
   next ? send(id, Stage::lookup, *next) : on_miss(id);
 }
 
-void Clients::on_miss(RequestId id) {
+void Clients::on_miss(RequestId id) { router_.is_rebalancing() ? fall_back(id) : fetch(id); }
+
+[[gnu::noinline]] void Clients::fall_back(RequestId id) {
   const auto former = router_.old_owner(world_.requests[id]);
   former ? send(id, Stage::old_owner, *former) : fetch(id);
 }

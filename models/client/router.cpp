@@ -77,7 +77,7 @@ std::optional<NodeId> Router::old_owner(const Request& request) {
 
 std::optional<NodeId> Router::detour(const Request& request) {
   Routing& routing = world_.routing(Tier::cache);
-  if (routing.is_settled() || isolation(Tier::cache, request) != nullptr) return std::nullopt;
+  if (isolation(Tier::cache, request) != nullptr) return std::nullopt;
   return routing.detour(request.key, request.client);
 }
 

@@ -73,7 +73,8 @@ NodeId Clients::tell_all_but_owner(RequestId id) {
   const Request& request = world_.requests[id];
   const auto tell = [&](Stage stage, NodeId node) { transport_.post(world_.requests.copy(id), stage, node); };
   world_.routing(Tier::cache).note_write(request.key);
-  if (const auto former = router_.old_owner(request)) tell(Stage::remove, *former);
+  if (const auto former = router_.is_rebalancing() ? router_.old_owner(request) : std::nullopt)
+    tell(Stage::remove, *former);
   const auto holders = router_.holders(request);
   for (const NodeId holder : holders.subspan(1)) tell(request.stage, holder);
   const auto is_down = [&](NodeId node) { return world_.nodes[node].health != Health::up; };

@@ -15,7 +15,8 @@ constexpr std::uint64_t kManyAnswers = 1 << 21;
 
 }  // namespace
 
-Placement::Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names, const LikelyKeys& likely)
+Placement::Placement(std::shared_ptr<const Arrangement> arrangement, KeyNames& names,
+                     const LikelyKeys& likely)
     : arrangement_(std::move(arrangement)),
       names_(&names),
       is_single_(arrangement_->seats().size() == 1),
@@ -34,7 +35,8 @@ void Placement::make_room() {
   if (!list_) throw std::bad_alloc();
   listed_ = count;
   if (!is_costly()) return;
-  others_.assign(std::bit_ceil(std::clamp(likely_.others + likely_.consecutive - count, kFewAnswers, kManyAnswers)), {});
+  others_.assign(
+      std::bit_ceil(std::clamp(likely_.others + likely_.consecutive - count, kFewAnswers, kManyAnswers)), {});
   mask_ = others_.size() - 1;
 }
 
@@ -48,8 +50,9 @@ void Placement::remember(Key key, NodeId node) {
 }
 
 [[gnu::noinline]] NodeId Placement::learn(Key key) {
-  const NodeId node = key.spread() == Spread::distinct ? arrangement_->nth(names_->text(key.base()), key.copy_index())
-                                                       : arrangement_->owner(names_->text(key));
+  const NodeId node = key.spread() == Spread::distinct
+                          ? arrangement_->nth(names_->text(key.base()), key.copy_index())
+                          : arrangement_->owner(names_->text(key));
   remember(key, node);
   return node;
 }

@@ -55,7 +55,7 @@ class Placement {
   void remember(Key key, NodeId node);
   NodeId learn(Key key);
   void make_room();
- bool is_costly() const { return arrangement_->policy().kind->costly && !is_single_; }
+  bool is_costly() const { return arrangement_->policy().kind->costly && !is_single_; }
 
   std::shared_ptr<const Arrangement> arrangement_;
   KeyNames* names_;

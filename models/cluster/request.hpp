@@ -130,7 +130,7 @@ class Requests {
  private:
   static constexpr Request kBlank{};
 
- Pool<Request> pool_;
+  Pool<Request> pool_;
   Blocks<Payload> payloads_;
   Slot payload_mask_;
 };

@@ -24,9 +24,7 @@ class Routing {
   Placement& oldest_placement() { return epochs_[0].placement; }
   bool is_settled() const { return epochs_.size() == 1; }
   /// The node that a miss should ask before the database, and that a write must reach too.
-  std::optional<NodeId> old_owner(Key key, Time seen) {
-    return is_settled() ? std::nullopt : trace(key, seen).fallback;
-  }
+  std::optional<NodeId> old_owner(Key key, Time seen) { return trace(key, seen).fallback; }
   /// The node that this client asks in vain, to be redirected.
   std::optional<NodeId> detour(Key key, std::uint32_t client);
   /// Tells every handover in progress.

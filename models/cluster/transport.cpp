@@ -22,9 +22,9 @@ Transport::Transport(World& world, bool hits_end_early)
       database_(world),
       hits_end_early_(hits_end_early),
       cache_timeout_(clients_.cache_timeout),
- errand_luck_(Stream(world.model.seed, "errands")[0]) {
+      errand_luck_(Stream(world.model.seed, "errands")[0]) {
   if (clients_.network.is_constant()) constant_round_trip_ = 2 * clients_.network.mean();
- for (const Tier tier : kTiers) {
+  for (const Tier tier : kTiers) {
     tiers_[tier] = &world.model.tier(tier);
     counts_in_flight_[tier] = ever_bounds_load(world.model, tier);
   }
@@ -64,7 +64,7 @@ void Transport::post(RequestId id, Stage stage, NodeId to) {
   world_.requests.payload(id).size = bytes;
   if (!sequel) return post(id, Stage::errand, to);
   sequels_[world_.requests[id].parent = sequels_.acquire()] = std::move(sequel);
- send(id, Stage::errand, to);
+  send(id, Stage::errand, to);
 }
 
 [[gnu::noinline]] void Transport::on_errand_reply(RequestId id) {
@@ -87,32 +87,37 @@ void Transport::wake_when_free(Node& node, NodeId id) {
   while (node.station.waiting() > 0) {
     if (!node.station.has_free_server(world_.now)) return wake_when_free(node, id);
     const RequestId next = node.station.dequeue();
- serve(node, next, world_.requests[next].stage);
+    serve(node, next, world_.requests[next].stage);
   }
 }
 
 void Transport::serve(Node& node, RequestId id, Stage stage) {
   Request& request = world_.requests[id];
   const Time now = world_.now;
-  const Tier tier = stage == Stage::errand ? node.tier : (stage == Stage::query ? Tier::database : Tier::cache);
+  const Tier tier =
+      stage == Stage::errand ? node.tier : (stage == Stage::query ? Tier::database : Tier::cache);
   Duration service = tiers_[tier]->service.draw(world_.luck(request, Draw::service));
-  if (node.slowdown != 1) [[unlikely]] service = scaled(service, node.slowdown);
+  if (node.slowdown != 1) [[unlikely]]
+    service = scaled(service, node.slowdown);
   Answer answer = request.is_read() ? Answer::value : Answer::done;
   if (tier == Tier::cache) {
     answer = cache_.serve(node, id, stage);
   } else {
     service = database_.serve(node, id, service);
   }
-  if (tiers_[tier]->bandwidth) [[unlikely]] service = with_transfer(node, id, answer, service);
+  if (tiers_[tier]->bandwidth) [[unlikely]]
+    service = with_transfer(node, id, answer, service);
   const Time served = std::min(now + service, kNever);
   node.station.occupy(now, served);
 
   const Time answered = served + round_trip(request);
-  if (counts_in_flight_[tier]) [[unlikely]] world_.schedule(answered, Happening::answer_lands, request.node);
+  if (counts_in_flight_[tier]) [[unlikely]]
+    world_.schedule(answered, Happening::answer_lands, request.node);
   if (stage == Stage::query) count_database_time(request, served - now, answered);
   if (stage == Stage::fill) return discard(id);
   if (stage == Stage::lookup && answer == Answer::value && ends_early(id, answered)) {
-    world_.tally.complete(request.arrived, request.workload, answered - request.arrived, request.attempt == 1);
+    world_.tally.complete(request.arrived, request.workload, answered - request.arrived,
+                          request.attempt == 1);
     return world_.requests.remove(id);
   }
   answer == Answer::pending ? watch(id, kNever) : deliver(id, answer, answered);
@@ -121,13 +126,14 @@ void Transport::serve(Node& node, RequestId id, Stage stage) {
 bool Transport::ends_early(RequestId id, Time answered) const {
   const Request& request = world_.requests[id];
   const Payload& payload = world_.requests.payload(id);
-  return hits_end_early_ && !request.is_abandoned &&
-         (request.parent & request.flight) == kNoSlot && answered <= request.deadline &&
-         answered <= request.sent + cache_timeout_ && payload.as_of >= payload.fresh_from;
+  return hits_end_early_ && !request.is_abandoned && (request.parent & request.flight) == kNoSlot &&
+         answered <= request.deadline && answered <= request.sent + cache_timeout_ &&
+         payload.as_of >= payload.fresh_from;
 }
 
 /// A value occupies the server until it has crossed the node's link, which all its servers share.
-[[gnu::noinline]] Duration Transport::with_transfer(Node& node, RequestId id, Answer answer, Duration service) {
+[[gnu::noinline]] Duration Transport::with_transfer(Node& node, RequestId id, Answer answer,
+                                                    Duration service) {
   const Bytes bandwidth = tiers_[node.tier]->bandwidth.value_or(1);
   const Request& request = world_.requests[id];
   const bool sends_value =
@@ -175,7 +181,8 @@ void Transport::cancel(RequestId id) {
 
 void Transport::watch(RequestId id, Time until) {
   const Request& request = world_.requests[id];
-  if (until > request.deadline || until > request.sent + cache_timeout_) [[unlikely]] set_timers(id, until);
+  if (until > request.deadline || until > request.sent + cache_timeout_) [[unlikely]]
+    set_timers(id, until);
 }
 
 [[gnu::noinline]] void Transport::set_timers(RequestId id, Time until) {

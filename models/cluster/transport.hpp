@@ -68,8 +68,8 @@ class Transport {
   CacheServer cache_;
   DatabaseServer database_;
   bool hits_end_early_;
- Duration cache_timeout_;
- std::optional<Duration> constant_round_trip_;
+  Duration cache_timeout_;
+  std::optional<Duration> constant_round_trip_;
   PerTier<bool> counts_in_flight_;
   PerTier<std::uint64_t> in_flight_;
   Pool<Sequel> sequels_;

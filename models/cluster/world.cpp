@@ -79,10 +79,13 @@ NodeId World::add_node(NodeState state) {
 
 Placement World::placement_of(std::shared_ptr<const Arrangement> arrangement) {
   constexpr std::uint64_t kTraceKeys = 1 << 20;
-  const auto numbered_keys = [](const WorkloadOptions& w) { return w.trace || !w.literal_keys.empty() ? 0 : w.keys; };
+  const auto numbered_keys = [](const WorkloadOptions& w) {
+    return w.trace || !w.literal_keys.empty() ? 0 : w.keys;
+  };
   const WorkloadOptions& largest = *std::ranges::max_element(model.workloads, {}, numbered_keys);
   LikelyKeys likely{Key::numbered(names.add_pattern(largest.key_pattern), 1), numbered_keys(largest)};
-  for (const WorkloadOptions& workload : model.workloads) likely.others += workload.trace ? kTraceKeys : workload.keys;
+  for (const WorkloadOptions& workload : model.workloads)
+    likely.others += workload.trace ? kTraceKeys : workload.keys;
   likely.others -= likely.consecutive;
   return {std::move(arrangement), names, likely};
 }

@@ -14,6 +14,10 @@ class Director {
   /// If it `surveys`, it measures the keys that each event moves.
   Director(World& world, Transport& transport, Throttles& throttles, const Census& census, bool surveys);
 
+  /// Notes who owns the keys at the start, even if no event will move them.
+  void survey_start(Tier tier) {
+    if (survey_) survey_->begin(tier);
+  }
   /// For when the run has ended: adds the events that began, and the ownership after each.
   void report(Recording& recording);
 

@@ -30,12 +30,14 @@ std::vector<NodeId> Survey::owners_under(const Arrangement& arrangement) const {
   return owners;
 }
 
+void Survey::begin(Tier tier) {
+  if (!owners_[tier].empty()) return;
+  owners_[tier] = owners_under(*world_.routing(tier).latest());
+  note_ownership("", tier, Time{});
+}
+
 std::vector<Transfer> Survey::follow(Tier tier, const Arrangement& next, Movement& moved) {
-  if (owners_[tier].empty()) {
-    owners_[tier] = owners_under(*world_.routing(tier).latest());
-    note_ownership("", tier, world_.now);
-    ownership_.back().time = Time{};
-  }
+  begin(tier);
   const std::vector<NodeId> before = std::exchange(owners_[tier], owners_under(next));
   moved.resize(before.size());
   std::map<std::pair<NodeId, NodeId>, Transfer> pairs;

@@ -15,6 +15,8 @@ class Survey {
  public:
   Survey(World& world, const Census& census) : world_(world), census_(census) {}
 
+  /// Notes how the tier's keys are shared out at the start, unless that has been done.
+  void begin(Tier tier);
   /// Call it before the tier's routing changes. Marks the keys that move, and sums them by their two nodes.
   std::vector<Transfer> follow(Tier tier, const Arrangement& next, Movement& moved);
   /// Fills in what the event has moved, and notes how the tier's keys are now shared out.

@@ -12,9 +12,11 @@ void CacheMigration::prepare() {
   if (is_slotted()) known_lots_.resize(world_.model.clients.count);
 
   for (std::size_t id = 0; id < world_.nodes.size(); ++id) {
-    if (!world_.nodes[id].store) continue;
-    world_.nodes[id].store->for_each_key([&](Key key) {
-      if (routing().source(*this, key, world_.now) == id) enlist(key);
+    Store* store = world_.nodes[id].store.get();
+    if (store == nullptr) continue;
+    store->for_each_key([&](Key key) {
+      if (routing().source(*this, key, world_.now) == id && store->find(key, world_.now) != kNoSlot)
+        enlist(key);
     });
   }
   // A real scan goes by the hash table's order, which knows nothing of node or popularity.

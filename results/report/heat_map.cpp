@@ -57,7 +57,8 @@ class HeatGrid {
     map_.times.resize(kHalf);
     for (HeatMap::Row& row : map_.rows) {
       row.cells.resize(kMostColumns, NAN);
-      for (std::size_t i = 0; i < kHalf; ++i) row.cells[i] = std::fmax(row.cells[2 * i], row.cells[2 * i + 1]);
+      for (std::size_t i = 0; i < kHalf; ++i)
+        row.cells[i] = std::fmax(row.cells[2 * i], row.cells[2 * i + 1]);
       row.cells.resize(kHalf);
     }
     windows_per_column_ *= 2;
@@ -110,7 +111,8 @@ HeatMap condensed_by_tier(HeatMap map) {
     std::vector<HeatMap::Row>& tier = tiers[row.tier];
     tier.push_back(std::move(row));
   }
-  for (auto& [tier, rows] : tiers) std::ranges::move(condensed(std::move(rows)), std::back_inserter(map.rows));
+  for (auto& [tier, rows] : tiers)
+    std::ranges::move(condensed(std::move(rows)), std::back_inserter(map.rows));
   return map;
 }
 

@@ -9,8 +9,8 @@
 
 namespace stampede {
 
-/// Each node's utilization over time, at a bounded size. A cell that stands for several windows or nodes holds
-/// the greatest of their values, so no peak is hidden.
+/// Each node's utilization over time, at a bounded size. A cell that stands for several windows or nodes
+/// holds the greatest of their values, so no peak is hidden.
 struct HeatMap {
   struct Row {
     std::string tier;
@@ -23,8 +23,8 @@ struct HeatMap {
 
   /// When each column begins.
   std::vector<double> times;
-  /// Tier by tier. A small tier has its nodes in the file's order. A large one has them busiest first, and all
-  /// but the first few share rows.
+  /// Tier by tier. A small tier has its nodes in the file's order. A large one has them busiest first, and
+  /// all but the first few share rows.
   std::vector<Row> rows;
 };
 
