@@ -175,10 +175,13 @@ struct RunTable {
   void (*write)(const RunResult&, CsvWriter&);
 };
 
+constexpr const char* kControlFile = "control.csv";
 constexpr auto kRunTables = std::to_array<RunTable>({
     {"summary.csv", write_summary},
     {"timeseries.csv",
      [](const RunResult& r, CsvWriter& csv) { write_series(r.model, r.run, r.analysis.impaired, csv); }},
+    {kControlFile,
+     [](const RunResult& r, CsvWriter& csv) { write_series(r.model, r.control.value(), {}, csv); }},
     {"nodes.csv", write_nodes},
     {"workloads.csv", write_workloads},
     {"workload_timeseries.csv", write_workload_series},
@@ -190,30 +193,30 @@ constexpr auto kRunTables = std::to_array<RunTable>({
     {"ownership.csv", write_ownership},
     {"ring.csv", write_ring},
 });
-constexpr const char* kControlFile = "control.csv";
 constexpr const char* kScenarioFile = "scenario.toml";
 
 }  // namespace
 
+std::vector<std::string_view> run_table_names(const RunResult& result) {
+  std::vector<std::string_view> names = names_of(kRunTables);
+  if (!result.control) std::erase(names, kControlFile);
+  return names;
+}
+
+void write_run_table(const RunResult& result, std::string_view name, std::ostream& out) {
+  CsvWriter csv(out);
+  row_named(kRunTables, "table", name).write(result, csv);
+}
+
 void claim_run_files(const ResultFolder& folder) {
   for (const RunTable& table : kRunTables) folder.claim(table.name);
-  for (const char* name : {kControlFile, kScenarioFile, kReportFile}) folder.claim(name);
+  for (const char* name : {kScenarioFile, kReportFile}) folder.claim(name);
 }
 
 void write_run_files(const RunResult& result, ResultFolder& folder) {
-  for (const RunTable& table : kRunTables) {
-    folder.write(table.name, [&](std::ostream& out) {
-      CsvWriter csv(out);
-      table.write(result, csv);
-    });
-  }
+  for (const std::string_view name : run_table_names(result))
+    folder.write(std::string(name), [&](std::ostream& out) { write_run_table(result, name, out); });
   folder.supersede(kControlFile);
-  if (const auto& control = result.control) {
-    folder.write(kControlFile, [&](std::ostream& out) {
-      CsvWriter csv(out);
-      write_series(result.model, *control, {}, csv);
-    });
-  }
   folder.write(kScenarioFile, [&](std::ostream& out) { out << result.scenario; });
   write_report(folder);
   folder.publish();

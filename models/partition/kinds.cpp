@@ -26,21 +26,23 @@ void check_member(const PartitionerKind& kind, const Member& member) {
   }
 }
 
-/// Puts the checks that all kinds share in front of each one's `build`.
-std::vector<PartitionerKind> with_member_checks(std::vector<PartitionerKind> kinds) {
-  for (PartitionerKind& kind : kinds) {
-    kind.build = [unchecked = kind](const Layout& layout) {
-      for (const Member& member : layout.members) check_member(unchecked, member);
-      return unchecked.build(layout);
-    };
-  }
+std::vector<PartitionerKind> checked_kinds(std::vector<PartitionerKind> kinds) {
+  for (PartitionerKind& kind : kinds) kind = with_member_checks(kind);
   return kinds;
 }
 
 }  // namespace
 
+PartitionerKind with_member_checks(PartitionerKind kind) {
+  kind.build = [unchecked = kind](const Layout& layout) {
+    for (const Member& member : layout.members) check_member(unchecked, member);
+    return unchecked.build(layout);
+  };
+  return kind;
+}
+
 std::span<const PartitionerKind> partitioner_kinds() {
-  static const std::vector<PartitionerKind> kinds = with_member_checks(
+  static const std::vector<PartitionerKind> kinds = checked_kinds(
       {modulo_kind(), ring_kind(), rendezvous_kind(), jump_kind(), maglev_kind(), multi_probe_kind(),
        bounded_load_kind(), range_kind(), libmemcached_kind(), twemproxy_kind(), redis_cluster_kind(),
        mcrouter_kind(), spymemcached_kind(), pymemcache_kind(), nginx_kind(), envoy_kind()});

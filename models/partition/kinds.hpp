@@ -23,4 +23,7 @@ PartitionerKind pymemcache_kind();
 PartitionerKind nginx_kind();
 PartitionerKind envoy_kind();
 
+/// Puts the checks that all kinds share in front of this one's `build`.
+PartitionerKind with_member_checks(PartitionerKind kind);
+
 }  // namespace stampede
