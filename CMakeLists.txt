@@ -7,6 +7,7 @@ option(STAMPEDE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/report.cmake)
+include(cmake/examples.cmake)
 include(cmake/targets.cmake)
 
 add_library(stampede_core STATIC)
@@ -18,10 +19,28 @@ set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSI
 set_target_properties(stampede_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                                VISIBILITY_INLINES_HIDDEN ON)
 
+# A shared library that exports the public header alone keeps our other names and our dependencies to itself.
+add_library(stampede_library SHARED)
+add_library(stampede::stampede ALIAS stampede_library)
+stampede_sources(stampede_library library)
+target_link_libraries(stampede_library PRIVATE stampede_core fmt::fmt)
+target_link_options(stampede_library PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/library/exports.map")
+target_include_directories(stampede_library PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(stampede_library INTERFACE cxx_std_17)
+set_target_properties(stampede_library PROPERTIES OUTPUT_NAME stampede EXPORT_NAME stampede
+                      DEFINE_SYMBOL STAMPEDE_BUILDING_LIBRARY VERSION ${PROJECT_VERSION} SOVERSION 1
+                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
 add_executable(stampede_program)
 stampede_sources(stampede_program cli)
 target_link_libraries(stampede_program PRIVATE stampede_core Boost::program_options fmt::fmt)
 set_target_properties(stampede_program PROPERTIES OUTPUT_NAME stampede)
+stampede_embed_examples(stampede_program)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(stampede_program PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+include(cmake/install.cmake)
 
 if(STAMPEDE_TESTS)
   enable_testing()

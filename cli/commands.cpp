@@ -12,6 +12,7 @@ std::span<const Command> commands() {
       plan_command(),
       import_command(),
       report_command(),
+      examples_command(),
   };
   // clang-format on
   return all;

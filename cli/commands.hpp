@@ -13,5 +13,6 @@ Command compare_command();
 Command plan_command();
 Command import_command();
 Command report_command();
+Command examples_command();
 
 }  // namespace stampede

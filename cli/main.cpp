@@ -5,7 +5,6 @@
 #include <iostream>
 #include <new>
 
-#include "base/version.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 
@@ -36,15 +35,22 @@ Exit print(const std::string& text) {
   return Exit::done;
 }
 
+Exit print_for_flag(const std::vector<std::string>& words) {
+  const ProgramFlag& flag = row_named(program_flags(), "flag", words[0]);
+  if (words.size() > 1)
+    throw InputError(in_quotes(words[1]) + " is one word too many; see `stampede --help`");
+  return print(flag.text());
+}
+
 Exit dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     std::cerr << general_help();
     return Exit::bad_input;
   }
-  if (words[0] == "--version") return print("stampede " + std::string(version()) + "\n");
   if (asks_for_help(words[0]) || words[0] == "help") {
     return print(words.size() > 1 ? help_for(row_named(commands(), "command", words[1])) : general_help());
   }
+  if (words[0].starts_with('-')) return print_for_flag(words);
   const Command& command = row_named(commands(), "command", words[0]);
   words.erase(words.begin());
   if (std::ranges::any_of(words, asks_for_help)) return print(help_for(command));

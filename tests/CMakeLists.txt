@@ -1,8 +1,9 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(stampede_tests)
-stampede_sources(stampede_tests support base sim workloads models results experiments cli examples)
-target_link_libraries(stampede_tests PRIVATE stampede_core Catch2::Catch2WithMain ${STAMPEDE_DEPENDENCIES})
+stampede_sources(stampede_tests support base sim workloads models results experiments cli examples
+                 library compatibility)
+target_link_libraries(stampede_tests PRIVATE stampede_core stampede::stampede Catch2::Catch2WithMain ${STAMPEDE_DEPENDENCIES})
 target_compile_definitions(stampede_tests PRIVATE STAMPEDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   STAMPEDE_PROGRAM="$<TARGET_FILE:stampede_program>")
 add_dependencies(stampede_tests stampede_program)
@@ -10,5 +11,12 @@ add_dependencies(stampede_tests stampede_program)
 target_compile_options(stampede_tests PRIVATE -O0)
 set_target_properties(stampede_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_subdirectory(fuzz)
+
 include(Catch)
-catch_discover_tests(stampede_tests)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  catch_discover_tests(stampede_tests TEST_SPEC "~[release]")
+else()
+  catch_discover_tests(stampede_tests)
+  add_subdirectory(install)
+endif()

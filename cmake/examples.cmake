@@ -1,0 +1,13 @@
+# Puts examples/*.toml into the program, as rows of the table in cli/examples.cpp.
+function(stampede_embed_examples target)
+  file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.toml")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
+  set(rows "")
+  foreach(example IN LISTS examples)
+    cmake_path(GET example STEM LAST_ONLY name)
+    file(READ "${example}" text)
+    string(APPEND rows "{\"${name}\", R\"example(${text})example\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/examples/examples.inc" CONTENT "@rows@" @ONLY)
+  target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}/examples")
+endfunction()

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+#include <stampede/stampede.hpp>
+
+#include <sstream>
+#include <utility>
+
+#include "library/errors.hpp"
+#include "library/results_state.hpp"
+#include "results/csv.hpp"
+#include "results/run_files.hpp"
+#include "results/terminal.hpp"
+
+namespace stampede::v1 {
+
+Results::Results(State state) : state_(std::make_shared<const State>(std::move(state))) {}
+
+std::vector<std::string> Results::metric_names() const {
+  const std::vector<std::string_view> names = stampede::metric_names();
+  return {names.begin(), names.end()};
+}
+
+std::optional<double> Results::number(std::string_view metric) const {
+  const std::optional<double> value = translating([&] { return state_->result.summary.number(metric); });
+  if (is_verdict_metric(metric)) throw InputError(fmt::format("{} is a word; read it with text()", metric));
+  return value;
+}
+
+std::string Results::text(std::string_view metric) const {
+  return translating([&] { return format_metric(state_->result.summary[metric]); });
+}
+
+std::vector<std::string> Results::table_names() const {
+  std::vector<std::string> names;
+  for (const std::filesystem::path file : run_table_names(state_->result)) names.push_back(file.stem());
+  return names;
+}
+
+Table Results::table(std::string_view name) const {
+  std::ostringstream csv;
+  const std::size_t index = position_among(table_names(), "table", name);
+  write_run_table(state_->result, run_table_names(state_->result)[index], csv);
+  return Table(csv.view());
+}
+
+bool Results::meets_expectations() const { return state_->result.meets_expectations(); }
+
+std::vector<std::string> Results::warnings() const { return state_->result.warnings; }
+
+std::string Results::describe() const { return describe_run(state_->result); }
+
+void Results::write(const std::filesystem::path& folder) const {
+  translating([&] {
+    ResultFolder files(folder);
+    write_run_files(state_->result, files);
+  });
+}
+
+}  // namespace stampede::v1

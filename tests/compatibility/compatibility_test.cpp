@@ -1,0 +1,121 @@
+// What users have stored must go on working. Figures are not compared, as a release may correct them.
+
+#include <toml++/toml.h>
+
+#include <set>
+
+#include "base/table/table_reader.hpp"
+#include "base/text_file.hpp"
+#include "experiments/scenario/schema.hpp"
+#include "models/partition/partitioner.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace stampede {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::set<std::string, std::less<>>;
+
+std::vector<fs::path> stored_files(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(project_file("tests/data/compatibility") / folder)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  REQUIRE_FALSE(files.empty());
+  return files;
+}
+
+/// Gathers each key as "table.key", and each text as it is. A policy's options go under its kind.
+void gather_words(const toml::node& node, const std::string& name, Words& words) {
+  if (const auto* text = node.as_string()) words.insert(text->get());
+  if (const toml::array* list = node.as_array()) {
+    for (const toml::node& item : *list) gather_words(item, name == "nodes" ? "node" : name, words);
+  }
+  const toml::table* table = node.as_table();
+  if (table == nullptr) return;
+  const bool is_distribution = Words{"size", "think", "network", "service"}.contains(name);
+  const std::string owner = is_distribution         ? "distribution"
+                            : name == "partitioner" ? (*table)["kind"].value_or(name)
+                                                    : name;
+  for (const auto& [key, value] : *table) {
+    words.insert(owner + "." + std::string(key.str()));
+    gather_words(value, std::string(key.str()), words);
+  }
+}
+
+/// The header of a result file and, for the summary, its metrics too.
+Words names_in(const fs::path& file) {
+  const std::string text = read_text_file(file);
+  const std::string first = text.substr(0, text.find(','));
+  TableReader table(file, {first});
+  Words names(table.header().begin(), table.header().end());
+  while (file.filename() == "summary.csv" && table.next_row()) names.emplace(table.text({0}));
+  return names;
+}
+
+const fs::path kFirstResults = project_file("tests/data/compatibility/results-1.0");
+
+}  // namespace
+
+TEST_CASE("every stored scenario runs") {
+  const Scratch scratch;
+  for (const fs::path& file : stored_files("scenarios", ".toml")) {
+    const Finished finished = program(scratch.path(), {"run", file});
+    INFO(file << finished.err);
+    CHECK(finished.status == 0);
+  }
+}
+
+TEST_CASE("the stored scenarios use every key and every partitioner between them") {
+  Words used;
+  for (const fs::path& file : stored_files("scenarios", ".toml"))
+    gather_words(toml::parse(read_text_file(file)), "scenario", used);
+  std::vector<std::string> unused;
+  const auto want = [&](const std::string& word) {
+    if (!used.contains(word)) unused.push_back(word);
+  };
+  for (const TableSpec& table : scenario_schema()) {
+    for (const KeySpec& key : table.keys) want(std::string(table.name) + "." + std::string(key.name));
+  }
+  for (const PartitionerKind& kind : partitioner_kinds()) {
+    want(std::string(kind.name));
+    for (const OptionSpec& option : kind.options)
+      want(std::string(kind.name) + "." + std::string(option.name));
+  }
+  CHECK(unused == std::vector<std::string>{});
+}
+
+TEST_CASE("a stored result folder's scenario still gives each of its files, columns and metrics") {
+  const Scratch scratch;
+  REQUIRE(program(scratch.path(), {"run", kFirstResults / "scenario.toml", "--out", "."}).status == 0);
+  for (const fs::path& stored : stored_files(kFirstResults, ".csv")) {
+    const Words now = names_in(scratch.path() / stored.filename());
+    for (const std::string& name : names_in(stored)) {
+      INFO(stored.filename() << " " << name);
+      CHECK(now.contains(name));
+    }
+  }
+}
+
+TEST_CASE("a stored result folder opens as a report") {
+  const Scratch scratch;
+  fs::copy(kFirstResults, scratch.path() / "results");
+  const Finished finished = program(scratch.path(), {"report", "results"});
+  INFO(finished.err);
+  REQUIRE(finished.status == 0);
+  CHECK_THAT(read_text_file(scratch.path() / "results/report.html"), says("ticket:1"));
+}
+
+TEST_CASE("every command and flag of the first release is still there") {
+  const Scratch scratch;
+  TableReader flags(project_file("tests/data/compatibility/flags-1.0.csv"), {"command"});
+  while (flags.next_row()) {
+    const Finished help = program(scratch.path(), {std::string(flags.text({0})), "--help"});
+    CHECK(help.status == 0);
+    CHECK_THAT(help.out, says(std::string(flags.text({1})) + " "));
+  }
+}
+
+}  // namespace stampede
