@@ -19,7 +19,7 @@ std::string digest_of_file(const std::filesystem::path& file) {
   std::string block(std::size_t{1} << 20, '\0');
   std::string digest;
   while (in.read(block.data(), std::ssize(block)).gcount() > 0)
-    digest = digest_of(digest + digest_of(std::string_view(block).substr(0, in.gcount())));
+    digest = digest_of(digest.append(digest_of(std::string_view(block).substr(0, in.gcount()))));
   if (!in.eof()) throw InputError({file.string()}, "the trace cannot be read");
   return digest;
 }

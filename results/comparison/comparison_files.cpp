@@ -36,7 +36,8 @@ void write_runs(const Comparison& comparison, const Ranking& /*ranking*/, std::o
     for (const Summary& run : option.runs) {
       option_cells(csv, option).cells(seed++);
       for (const Metric& metric : run.metrics) csv.cells(metric.value);
-      csv.row(option.meets_expectations(run) ? 1 : 0);
+      const int met = option.meets_expectations(run) ? 1 : 0;
+      csv.row(option.expectations.empty() ? std::nullopt : std::optional(met));
     }
   }
 }
