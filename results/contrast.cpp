@@ -24,16 +24,14 @@ std::pair<double, double> Contrast::misses(Windows windows) const {
 }
 
 /// The stretch over which noise is judged stays inside the span, so that the next storm does not vouch for
-/// this one's noise, and the end of the run does not hide a gap that is still there.
+/// this one's noise.
 bool Contrast::misses_more(std::size_t window, Windows span) const {
   const auto ours = hit_ratio(run_.windows[window].counts);
   const auto theirs = hit_ratio(control_.windows[window].counts);
   if (!ours || !theirs) return false;
   if (*theirs - *ours <= std::max(tolerances_.miss_rise * (1 - *theirs), tolerances_.miss_floor))
     return false;
-  const std::size_t length = std::min(windows_in(run_, tolerances_.quiet), span.size());
-  const std::size_t first = std::min(window, span.last - length);
-  const auto [run, control] = misses({first, first + length});
+  const auto [run, control] = misses({window, std::min(window + windows_in(run_, tolerances_.quiet), span.last)});
   return run - control >
          std::max(tolerances_.miss_rise * control, tolerances_.noise * std::sqrt(run + control));
 }

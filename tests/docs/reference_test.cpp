@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/text_file.hpp"
+#include "experiments/scenario/schema.hpp"
+#include "models/model.hpp"
+#include "results/summary.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+
+namespace stampede {
+namespace {
+
+std::string page(std::string_view name) { return read_text_file(project_file(fmt::format("docs/{}.md", name))); }
+
+/// From the heading to the next one.
+std::string section(const std::string& text, std::string_view heading) {
+  const std::size_t start = text.find(fmt::format("# {}\n", heading));
+  REQUIRE(start != std::string::npos);
+  return text.substr(start, text.find("\n##", start) - start);
+}
+
+void check_names(const std::string& text, const std::vector<std::string_view>& names) {
+  for (const std::string_view name : names) CHECK_THAT(text, says(fmt::format("`{}`", name)));
+}
+
+template <class Kinds>
+void check_policies(const std::string& text, const Kinds& kinds) {
+  check_names(text, names_of(kinds));
+  for (const auto& kind : kinds) check_names(text, names_of(kind.options));
+}
+
+}  // namespace
+
+TEST_CASE("the scenario reference lists every key of the parser, under its own table") {
+  const std::string reference = page("scenario");
+  for (const TableSpec& table : scenario_schema()) {
+    INFO(table.name);
+    check_names(section(reference, table.name), names_of(table.keys));
+  }
+  check_names(section(reference, "event"), {kActionNames.begin(), kActionNames.end()});
+  check_policies(section(reference, "event"), rebalance_kinds());
+  check_policies(section(reference, "hot_key"), remedy_kinds(Tier::cache));
+  check_policies(page("partitioners"), partitioner_kinds());
+  for (const EvictionKind& kind : eviction_kinds()) CHECK_THAT(section(reference, "cache"), says(std::string(kind.name)));
+}
+
+TEST_CASE("the scenario reference gives the parser's defaults") {
+  const std::string reference = page("scenario");
+  for (const TableSpec& table : scenario_schema()) {
+    for (const KeySpec& key : table.keys) {
+      if (key.fallback.empty() || key.fallback.starts_with('{') || table.name == "trace") continue;
+      INFO(table.name << "." << key.name);
+      CHECK_THAT(section(reference, table.name), says(fmt::format("`{}`", key.fallback)));
+    }
+  }
+}
+
+TEST_CASE("the results page lists every metric") { check_names(section(page("results"), "summary.csv"), metric_names()); }
+
+TEST_CASE("every link in the docs leads to a file") {
+  std::vector<std::filesystem::path> pages{project_file("README.md")};
+  for (const auto& entry : std::filesystem::directory_iterator(project_file("docs"))) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  for (const auto& file : pages) {
+    const std::string text = read_text_file(file);
+    for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 2)) {
+      const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+      INFO(file << " links to " << target);
+      CHECK((target.find("://") != std::string::npos || exists(file.parent_path() / target)));
+    }
+  }
+}
+
+TEST_CASE("no folder includes one above it") {
+  const std::vector<std::string> floors{"base", "sim", "workloads", "models", "results", "experiments", "library", "cli", "tests"};
+  for (auto floor = floors.begin(); floor + 1 != floors.end(); ++floor) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(project_file(*floor))) {
+      if (!entry.is_regular_file()) continue;
+      const std::string text = read_text_file(entry.path());
+      for (auto above = floor + 1; above != floors.end(); ++above) {
+        INFO(entry.path() << " includes " << *above);
+        CHECK(text.find("#include \"" + *above + "/") == std::string::npos);
+      }
+    }
+  }
+}
+
+}  // namespace stampede
