@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cassert>
 #include <new>
 
 #include "base/memory.hpp"
 #include "models/client/closed_loops.hpp"
+#include "models/client/lookahead.hpp"
 #include "models/events/director.hpp"
 #include "models/hot_keys/hottest.hpp"
 #include "models/warm_start/warm_start.hpp"
@@ -52,6 +52,7 @@ class Simulation {
                    setup.takes_shortcuts && !has_local_caches(model_) && model_.copies(Tier::cache) == 1),
         hot_keys_(world_, traffic_, setup.standing),
         clients_(world_, transport_, traffic_, hot_keys_, setup.standing),
+        lookahead_(world_, clients_.are_hits_plain()),
         closed_loops_(world_, traffic_, clients_),
         director_(world_, transport_, clients_.throttles(), setup.census, true) {}
 
@@ -72,29 +73,15 @@ class Simulation {
 
  private:
   void play(std::span<const Arrival> batch) {
-    if (setup_.takes_shortcuts && model_.cache) fetch_ahead(batch);
-    for (const Arrival& arrival : batch) {
-      run_until(arrival.at);
-      assert(arrival.at >= world_.now);
-      world_.now = arrival.at;
-      clients_.on_arrival(arrival);
+    if (setup_.takes_shortcuts) lookahead_.begin(batch);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      run_until(batch[i].at);
+      assert(batch[i].at >= world_.now);
+      world_.now = batch[i].at;
+      if (!lookahead_.settles(batch[i], i)) clients_.on_arrival(batch[i]);
     }
     if (world_.names.wants_sweep()) sweep_names();
     count_work(batch.size());
-  }
-
-  /// Finding a key in a large cache waits on memory, so the whole batch's waits are begun together.
-  void fetch_ahead(std::span<const Arrival> batch) {
-    Routing& routing = world_.routing(Tier::cache);
-    if (!routing.is_settled()) return;
-    std::array<NodeId, kBatch> owners;
-    routing.oldest_placement().owners(batch, owners);
-    std::array<const ItemTable*, kBatch> tables;
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      tables[i] = &world_.nodes[owners[i]].store->items();
-      tables[i]->prefetch_index(batch[i].key);
-    }
-    for (std::size_t i = 0; i < batch.size(); ++i) tables[i]->prefetch_item(batch[i].key);
   }
 
   void run_until(Time limit) {
@@ -199,6 +186,7 @@ class Simulation {
   Transport transport_;
   HotKeys hot_keys_;
   Clients clients_;
+  Lookahead lookahead_;
   ClosedLoops closed_loops_;
   Director director_;
   bool has_ended_ = false;

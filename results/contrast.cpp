@@ -31,7 +31,8 @@ bool Contrast::misses_more(std::size_t window, Windows span) const {
   if (!ours || !theirs) return false;
   if (*theirs - *ours <= std::max(tolerances_.miss_rise * (1 - *theirs), tolerances_.miss_floor))
     return false;
-  const auto [run, control] = misses({window, std::min(window + windows_in(run_, tolerances_.quiet), span.last)});
+  const auto [run, control] =
+      misses({window, std::min(window + windows_in(run_, tolerances_.quiet), span.last)});
   return run - control >
          std::max(tolerances_.miss_rise * control, tolerances_.noise * std::sqrt(run + control));
 }

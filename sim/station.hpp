@@ -42,6 +42,8 @@ class Station {
 
   std::uint32_t waiting() const { return waiting_; }
   bool is_full() const { return waiting_ >= options_.queue_limit; }
+  /// When a job that joined the queue now would begin at the latest; `kNever` if that is not known.
+  Time latest_start() const { return waiting_ == 0 && !options_.newest_first ? next_free() : kNever; }
   void enqueue(Job job);
   Job dequeue();
   /// Takes a waiting job out of the queue. Quick for one that has waited long.

@@ -36,7 +36,12 @@ class ItemTable {
   }
   /// A search waits on memory twice. These begin the first wait, and once that is over, the second.
   void prefetch_index(Key key) const { index_.prefetch(key.bits()); }
-  void prefetch_item(Key key) const { __builtin_prefetch(items_.data() + index_.guess(key.bits())); }
+  /// Returns the slot that most likely holds the key, which is a blank one if none does.
+  Slot prefetch_item(Key key) const {
+    const Slot guess = index_.guess(key.bits());
+    __builtin_prefetch(items_.data() + guess);
+    return guess;
+  }
 
   /// The key must be absent.
   Slot add(Key key) {

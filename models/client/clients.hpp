@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/key_counter.hpp"
+#include "base/probing_map.hpp"
 #include "models/client/breakers.hpp"
 #include "models/client/endings.hpp"
 #include "models/client/local_caches.hpp"
@@ -26,6 +26,12 @@ class Clients {
   void on_timeout(RequestId id);
   void on_cache_timeout(RequestId id);
   void on_retry(RequestId id);
+
+  /// Whether a client does no more with a read than send it to its key's owner, and take it if it is a hit.
+  bool are_hits_plain() const {
+    return is_plain_ && local_caches_.empty() && world_.cache.copies == 1 && !options_.retry.budget &&
+           !transport_.counts_in_flight(Tier::cache);
+  }
 
   Router& router() { return router_; }
   LocalCaches& local_caches() { return local_caches_; }
@@ -98,7 +104,7 @@ class Clients {
   bool is_plain_;
   std::vector<Part> parts_;
   /// How many reads of each row the database has not yet answered.
-  KeyCounter being_read_;
+  ProbingMap being_read_;
 };
 
 }  // namespace stampede

@@ -6,27 +6,30 @@
 namespace stampede {
 
 bool Flights::lead(Scope scope, RequestId id) {
-  if (open_in(scope).contains(scope.name)) return false;
-  const Slot flight = flights_.acquire();
+  std::uint64_t& open = open_in(scope).claim(scope.name);
+  if (open != 0) return false;
+  const Slot flight = requests_[id].flight = flights_.acquire();
+  open = flight + 1;
   flights_[flight].scope = scope;
   flights_[flight].is_open = true;
-  open_in(scope)[scope.name] = requests_[id].flight = flight;
+  flights_[flight].followers.clear();
   return true;
 }
 
-[[gnu::noinline]] bool Flights::lead_or_follow(Scope scope, RequestId id) {
+[[gnu::flatten, gnu::noinline]] bool Flights::lead_or_follow(Scope scope, RequestId id) {
   if (lead(scope, id)) return true;
-  flights_[open_in(scope)[scope.name]].followers.push_back(id);
+  flights_[static_cast<Slot>(open_in(scope).get(scope.name) - 1)].followers.push_back(id);
   requests_[id].stage = Stage::following;
   return false;
 }
 
-void Flights::close(Flight& flight) {
-  if (std::exchange(flight.is_open, false)) open_in(flight.scope).erase(flight.scope.name);
+void Flights::close(Slot flight) {
+  const Scope scope = flights_[flight].scope;
+  if (std::exchange(flights_[flight].is_open, false)) open_in(scope).subtract(scope.name, flight + 1);
 }
 
 [[gnu::noinline]] void Flights::void_lease(Key key) {
-  if (const Slot* flight = leases_.find(key.bits())) close(flights_[*flight]);
+  if (const std::uint64_t open = leases_.get(key.bits()); open != 0) close(static_cast<Slot>(open - 1));
 }
 
 [[gnu::noinline]] RequestId Flights::pass_on(Request& leader) {
@@ -43,11 +46,11 @@ void Flights::close(Flight& flight) {
   return heir;
 }
 
-[[gnu::noinline]] std::vector<RequestId> Flights::land(Request& leader) {
-  Flight& flight = flights_[leader.flight];
+[[gnu::flatten, gnu::noinline]] std::span<const RequestId> Flights::land(Request& leader) {
+  const Slot flight = std::exchange(leader.flight, kNoSlot);
   close(flight);
-  flights_.release(std::exchange(leader.flight, kNoSlot));
-  return std::exchange(flight.followers, {});
+  flights_.release(flight);
+  return flights_[flight].followers;
 }
 
 }  // namespace stampede

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "base/probing_map.hpp"
 #include "models/cluster/request.hpp"
 
 namespace stampede {
@@ -35,8 +37,8 @@ class Flights {
   /// Hands the lead to the newest follower, which has the most time left, and returns it. If none is still
   /// waiting, the leader keeps it and the result is `kNoSlot`.
   RequestId pass_on(Request& leader);
-  /// Ends the leader's flight, and returns its followers.
-  std::vector<RequestId> land(Request& leader);
+  /// Ends the leader's flight, and returns its followers. They are valid until another flight begins.
+  std::span<const RequestId> land(Request& leader);
 
  private:
   struct Flight {
@@ -45,13 +47,14 @@ class Flights {
     std::vector<RequestId> followers;
   };
 
-  KeyMap<Slot>& open_in(Scope scope) { return scope.is_lease ? leases_ : coalesced_; }
-  void close(Flight& flight);
+  /// From a scope's name to its flight plus 1.
+  ProbingMap& open_in(Scope scope) { return scope.is_lease ? leases_ : coalesced_; }
+  void close(Slot flight);
 
   Requests& requests_;
   Pool<Flight> flights_;
-  KeyMap<Slot> leases_;
-  KeyMap<Slot> coalesced_;
+  ProbingMap leases_;
+  ProbingMap coalesced_;
 };
 
 }  // namespace stampede

@@ -24,6 +24,12 @@ class Tally {
     rows_[row].counts[Count::hits] += is_hit ? 1 : 0;
     (row >= current_row_ ? current_latencies_[workload] : &open_[row - first_open_row_])->add(latency);
   }
+  /// A read that arrives now, and is a hit.
+  void hit(WorkloadId workload, Duration latency) {
+    Counts& counts = rows_[current_row_ + workload].counts;
+    for (const Count count : {Count::requests, Count::reads, Count::hits, Count::completed}) ++counts[count];
+    current_latencies_[workload]->add(latency);
+  }
   void stale_read(Time arrived, WorkloadId workload, Duration age);
 
   /// Samples the nodes. Unless it `is_last`, the next window begins.

@@ -48,8 +48,8 @@ void Transport::send(RequestId id, Stage stage, NodeId to) {
   if (node.health != Health::up) return turn_away(node, id);
   if (node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
   count_in_flight(node, 1);
-  node.station.enqueue(id);
-  watch(id, kNever);
+  watch(id, node.station.latest_start());
+ node.station.enqueue(id);
   wake_when_free(node, request.node);
 }
 

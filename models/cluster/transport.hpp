@@ -36,7 +36,7 @@ class Transport {
   /// Takes an abandoned request out of its node's queue, if it is still there.
   void cancel(RequestId id);
 
-  /// Makes sure that the request's timeouts will fire if it has no answer by `until`. Most requests know that
+  /// Makes sure that the request's timeouts will fire if it is still waiting at `until`. Most requests know that
   /// they will have one in time, and so never need a timer.
   void watch(RequestId id, Time until);
   /// Gives a request its answer at that time.
@@ -45,7 +45,8 @@ class Transport {
   void land(RequestId leader, Answer answer, Time at);
   void discard(RequestId id);
 
-  /// Counted only under a partitioner that bounds load.
+  /// They are counted only under a partitioner that bounds load.
+  bool counts_in_flight(Tier tier) const { return counts_in_flight_[tier]; }
   std::uint64_t in_flight(Tier tier) const { return in_flight_[tier]; }
 
  private:

@@ -55,6 +55,7 @@ void World::at(Time time, std::function<void()> action) {
 void World::perform(Slot action) {
   const std::function<void()> work = std::move(actions[action]);
   actions.release(action);
+  ++actions_performed;
   if (now < end) work();
 }
 

@@ -53,10 +53,12 @@ struct World {
   void at(Time time, std::function<void()> action);
   void perform(Slot action);
 
-  Random luck(const Request& request, Draw draw) const {
-    return luck_stream[request.luck | std::uint64_t{request.attempt} << 32 |
-                       static_cast<std::uint64_t>(request.stage) << 40 |
+  Random luck(std::uint32_t request, std::uint64_t attempt, Stage stage, Draw draw) const {
+    return luck_stream[request | attempt << 32 | static_cast<std::uint64_t>(stage) << 40 |
                        static_cast<std::uint64_t>(draw) << 48];
+  }
+  Random luck(const Request& request, Draw draw) const {
+    return luck(request.luck, request.attempt, request.stage, draw);
   }
   Counts& counts(const Request& request) { return tally.counts(request.arrived, request.workload); }
 
@@ -74,6 +76,7 @@ struct World {
   Time end;
   EventQueue events;
   Pool<std::function<void()>> actions;
+  std::uint64_t actions_performed = 0;
   Stream luck_stream;
   KeyNames names;
 

@@ -12,7 +12,9 @@
 namespace stampede {
 namespace {
 
-std::string page(std::string_view name) { return read_text_file(project_file(fmt::format("docs/{}.md", name))); }
+std::string page(std::string_view name) {
+  return read_text_file(project_file(fmt::format("docs/{}.md", name)));
+}
 
 /// From the heading to the next one.
 std::string section(const std::string& text, std::string_view heading) {
@@ -43,7 +45,8 @@ TEST_CASE("the scenario reference lists every key of the parser, under its own t
   check_policies(section(reference, "event"), rebalance_kinds());
   check_policies(section(reference, "hot_key"), remedy_kinds(Tier::cache));
   check_policies(page("partitioners"), partitioner_kinds());
-  for (const EvictionKind& kind : eviction_kinds()) CHECK_THAT(section(reference, "cache"), says(std::string(kind.name)));
+  for (const EvictionKind& kind : eviction_kinds())
+    CHECK_THAT(section(reference, "cache"), says(std::string(kind.name)));
 }
 
 TEST_CASE("the scenario reference gives the parser's defaults") {
@@ -57,7 +60,9 @@ TEST_CASE("the scenario reference gives the parser's defaults") {
   }
 }
 
-TEST_CASE("the results page lists every metric") { check_names(section(page("results"), "summary.csv"), metric_names()); }
+TEST_CASE("the results page lists every metric") {
+  check_names(section(page("results"), "summary.csv"), metric_names());
+}
 
 TEST_CASE("every link in the docs leads to a file") {
   std::vector<std::filesystem::path> pages{project_file("README.md")};
@@ -75,7 +80,8 @@ TEST_CASE("every link in the docs leads to a file") {
 }
 
 TEST_CASE("no folder includes one above it") {
-  const std::vector<std::string> floors{"base", "sim", "workloads", "models", "results", "experiments", "library", "cli", "tests"};
+  const std::vector<std::string> floors{"base",        "sim",     "workloads", "models", "results",
+                                        "experiments", "library", "cli",       "tests"};
   for (auto floor = floors.begin(); floor + 1 != floors.end(); ++floor) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(project_file(*floor))) {
       if (!entry.is_regular_file()) continue;
