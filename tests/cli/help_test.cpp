@@ -31,7 +31,7 @@ std::string completions_of(const Workplace& here, const std::string& words) {
 
 }  // namespace
 
-TEST_CASE("--version prints the name and three numbers") {
+TEST_CASE("the version is the name and three numbers") {
   const Workplace here;
   CHECK(here.sh(R"("$STAMPEDE" --version | grep -Ex 'stampede [0-9]+\.[0-9]+\.[0-9]+')").status == 0);
 }
