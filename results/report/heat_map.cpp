@@ -23,7 +23,7 @@ class HeatGrid {
  public:
   void begin_window(double time) {
     next_row_ = 0;
-    if (windows_++ % windows_per_column_ != 0) return;
+    if (windows_++ % map_.windows_per_column != 0) return;
     if (map_.times.size() == kMostColumns) double_columns();
     map_.times.push_back(time);
   }
@@ -61,14 +61,13 @@ class HeatGrid {
         row.cells[i] = std::fmax(row.cells[2 * i], row.cells[2 * i + 1]);
       row.cells.resize(kHalf);
     }
-    windows_per_column_ *= 2;
+    map_.windows_per_column *= 2;
   }
 
   HeatMap map_;
   std::map<std::pair<std::string, std::string>, std::size_t> places_;
   std::size_t next_row_ = 0;
   std::size_t windows_ = 0;
-  std::size_t windows_per_column_ = 1;
 };
 
 /// By peak; among the nodes that saturate, by the whole run's load.
@@ -150,7 +149,9 @@ Json to_json(const HeatMap& map) {
                                  {"nodes", Json::number(static_cast<double>(row.nodes))},
                                  {"cells", Json::numbers(row.cells)}}));
   }
-  return Json::object({{"times", Json::numbers(map.times)}, {"rows", Json::list(rows)}});
+  return Json::object({{"times", Json::numbers(map.times)},
+                       {"windows_per_column", Json::number(static_cast<double>(map.windows_per_column))},
+                       {"rows", Json::list(rows)}});
 }
 
 }  // namespace stampede

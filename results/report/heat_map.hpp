@@ -23,6 +23,7 @@ struct HeatMap {
 
   /// When each column begins.
   std::vector<double> times;
+  std::size_t windows_per_column = 1;
   /// Tier by tier. A small tier has its nodes in the file's order. A large one has them busiest first, and
   /// all but the first few share rows.
   std::vector<Row> rows;

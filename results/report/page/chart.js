@@ -1,20 +1,24 @@
 // A chart of lines over time. dygraphs is never given a name, since it writes names into the page as markup.
 
 /**
- * Each line is from `lineOf`, with `{name, color}` and perhaps `isFaint` or `isLimit`. Null ones are passed
- * over, and with no line there is no chart. `floor` is where the axis begins; without it the axis fits the data.
+ * Each line is from `lineOf`, with `{name, color}` and perhaps `isFaint`, `isLimit` or `isOffScale`.
+ * Null ones are passed over, and with no line there is no chart.
  */
-function chart(timeline, { title, unit, lines, floor = null, mayBeLogarithmic = false }) {
-  lines = present(lines);
-  if (lines.length === 0) return null;
-  const plot = html("div", { class: "plot" });
-  const legend = new Legend(lines, unit);
+function chart(timeline, title, axis, ...someLines) {
+  const lines = present(someLines);
+  const isFlat = lines.every((line) => greatest(line.values) === 0);
+  // A hit ratio that never leaves zero means that there is no cache, whereas no failures are worth showing.
+  if (lines.length === 0 || (isFlat && axis === AXES.hits)) return null;
+  const plot = html("div", { class: isFlat ? "plot flat" : "plot" });
+  const legend = new Legend(lines, axis.unit, (i, isShown) =>
+    graph.setVisibility(lines.length - 1 - i, isShown),
+  );
   let graph;
   timeline.add({
     draw() {
       graph ??= new Dygraph(plot, stepsOf(lines), {
-        ...lookOfLines(lines),
-        ...axesOf(lines, unit, floor, mayBeLogarithmic),
+        ...lookOf(lines),
+        ...axesOf(lines, axis),
         ...linksTo(timeline),
       });
       graph.resize();
@@ -25,8 +29,12 @@ function chart(timeline, { title, unit, lines, floor = null, mayBeLogarithmic = 
       plot.style.setProperty("--pointer", time == null ? "-9999px" : `${graph.toDomXCoord(time)}px`);
     },
   });
-  legend.onToggle = (index, isShown) => graph.setVisibility(lines.length - 1 - index, isShown);
-  return html("figure", { class: "chart" }, html("figcaption", {}, html("h3", {}, title), legend.element), plot);
+  return html(
+    "figure",
+    { class: "chart" },
+    html("figcaption", {}, html("h3", {}, title), legend.element),
+    plot,
+  );
 }
 
 /** A row for each time at which a line steps. The first line comes last, to be drawn on top. */
@@ -36,10 +44,14 @@ function stepsOf(lines) {
   return times.map((time) => [time, ...backToFront.map((line) => line.valueAt(time))]);
 }
 
-function lookOfLines(lines) {
+function lookOf(lines) {
   const looks = lines.map((line, i) => [
     `line ${i}`,
-    { color: line.color, strokeWidth: line.isFaint || line.isLimit ? 1.2 : 1.7, strokePattern: line.isLimit ? [6, 4] : null },
+    {
+      color: line.color,
+      strokeWidth: line.isFaint || line.isLimit || line.times.length > 500 ? 1.1 : 1.7,
+      strokePattern: line.isLimit ? [6, 4] : null,
+    },
   ]);
   return {
     labels: ["time", ...looks.map(([label]) => label).reverse()],
@@ -50,16 +62,21 @@ function lookOfLines(lines) {
   };
 }
 
-function axesOf(lines, unit, floor, mayBeLogarithmic) {
+function axesOf(lines, axis) {
+  const { unit, mayBeLogarithmic = false } = axis;
   const values = lines.filter((line) => !line.isOffScale).flatMap((line) => line.values);
   const [low, high] = [least(values), greatest(values)];
   const logscale = mayBeLogarithmic && low > 0 && high / low > 200;
-  const common = { axisLineColor: "#c5ccd6", gridLineColor: "#dfe4ea", axisLabelFontSize: 11 };
-  const y = { axisLabelWidth: GUTTER.left - 6, pixelsPerLabel: 26, axisLabelFormatter: (value) => unit.tick(value) };
+  const common = { axisLineColor: "#c5ccd6", gridLineColor: "#aab2bd", axisLabelFontSize: 11 };
+  const y = {
+    axisLabelWidth: GUTTER.left - 6,
+    pixelsPerLabel: 19,
+    axisLabelFormatter: (value) => unit.tick(value),
+  };
   return {
     ...common,
     logscale,
-    valueRange: logscale ? [low / 1.5, high * 1.5] : linearRange(low, high, floor, unit),
+    valueRange: logscale ? [low / 1.5, high * 1.5] : linearRange(low, high, axis),
     rightGap: GUTTER.right,
     axes: {
       x: { drawGrid: false, pixelsPerLabel: 80, axisLabelWidth: 70, axisLabelFormatter: moment },
@@ -68,12 +85,12 @@ function axesOf(lines, unit, floor, mayBeLogarithmic) {
   };
 }
 
-/** Leaves a margin, so that no line lies on the plot's edge, and does not blow noise up to fill the plot. */
-function linearRange(low, high, floor, unit) {
-  const bottom = floor ?? low;
-  const span = Math.max(high - bottom, floor == null ? high / 20 : 0) || (unit.most ? 0.01 : 1);
-  const below = floor == null ? Math.max(low - span / 5, 0) : floor;
-  return [below - span / 30, Math.min(bottom + span * 1.12, (unit.most ?? Infinity) + span / 12)];
+/** Leaves a margin, so that no line lies on the plot's edge. */
+function linearRange(low, high, { unit, floor, leastSpan }) {
+  const span = Math.max(high - (floor ?? low), leastSpan);
+  const bottom = floor ?? Math.max(high - span * 1.15, 0);
+  const top = Math.min(Math.max(high, bottom + span) + span / 10, unit.most ?? Infinity);
+  return [bottom - span / 30, top + span / 30];
 }
 
 function powersOfTen(from, to, unit) {
@@ -85,7 +102,14 @@ function powersOfTen(from, to, unit) {
 }
 
 function linksTo(timeline) {
+  const { mousedown, willDestroyContextMyself } = Dygraph.defaultInteractionModel;
   return {
+    // No panning, which would move one chart alone, and no touch, which would trap a phone's scrolling.
+    interactionModel: {
+      mousedown: (event, ...rest) => !event.shiftKey && !event.altKey && mousedown(event, ...rest),
+      dblclick: () => timeline.zoom([0, timeline.end]),
+      willDestroyContextMyself,
+    },
     underlayCallback(context, area) {
       timeline.shade(context, area);
       timeline.markEvents(context, area);

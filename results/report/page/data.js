@@ -2,7 +2,9 @@
 
 /** An excerpt's rows, as objects. */
 function rowsOf(excerpt) {
-  return (excerpt?.rows ?? []).map((row) => Object.fromEntries(excerpt.columns.map((name, i) => [name, row[i]])));
+  return (excerpt?.rows ?? []).map((row) =>
+    Object.fromEntries(excerpt.columns.map((name, i) => [name, row[i]])),
+  );
 }
 
 function leftOutNote(part, things, file) {
@@ -52,7 +54,7 @@ function endOf(series) {
 function lineOf(series, column, look) {
   const values = series?.curves[column];
   if (!values?.some((value) => value != null)) return null;
-  const valueAt = (time) => (time > endOf(series) ? null : values[indexAt(series.times, time)] ?? null);
+  const valueAt = (time) => (time > endOf(series) ? null : (values[indexAt(series.times, time)] ?? null));
   return { times: series.times, end: endOf(series), values, valueAt, ...look };
 }
 

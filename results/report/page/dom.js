@@ -44,15 +44,32 @@ function table(rows, columns) {
     .map((column) => ({ ...column, cells: rows.map((row) => column.cell(row)) }))
     .filter((column) => present(column.cells).some((cell) => cell !== "" && cell !== NOTHING));
   const alignment = (column) => ({ class: column.isText ? "text" : "number" });
-  const head = html("tr", {}, shown.map((column) => html("th", alignment(column), column.title)));
+  const head = html(
+    "tr",
+    {},
+    shown.map((column) => html("th", alignment(column), column.title)),
+  );
   const body = rows.map((_, i) =>
-    html("tr", {}, shown.map((column) => html("td", alignment(column), column.cells[i]))));
-  return html("div", { class: "scrolls" }, html("table", {}, html("thead", {}, head), html("tbody", {}, body)));
+    html(
+      "tr",
+      {},
+      shown.map((column) => html("td", alignment(column), column.cells[i])),
+    ),
+  );
+  return html(
+    "div",
+    { class: "scrolls" },
+    html("table", {}, html("thead", {}, head), html("tbody", {}, body)),
+  );
 }
 
 /** A drop-down list, and below it what `show` makes of the chosen index. */
 function chooser(label, choices, first, show) {
-  const list = html("select", {}, choices.map((choice) => html("option", {}, choice)));
+  const list = html(
+    "select",
+    {},
+    choices.map((choice) => html("option", {}, choice)),
+  );
   const view = html("div", {}, show(first));
   list.selectedIndex = first;
   list.onchange = () => view.replaceChildren(...present([show(list.selectedIndex)]));

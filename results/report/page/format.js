@@ -35,7 +35,23 @@ const UNITS = {
   rate: { value: withUnit("/s"), tick: (rate) => `${COMPACT.format(rate)}/s` },
   factor: { value: withUnit("×"), tick: (factor) => `${EXACT.format(factor)}×` },
   seconds: { value: withUnit(" s"), tick: moment },
-  milliseconds: { value: withUnit(" ms"), tick: (ms) => (ms < 1000 ? `${EXACT.format(ms)} ms` : moment(ms / 1000)) },
+  milliseconds: {
+    value: withUnit(" ms"),
+    tick: (ms) => (ms < 1000 ? `${EXACT.format(ms)} ms` : moment(ms / 1000)),
+  },
+};
+
+/**
+ * The kinds of y-axis. Each begins at its `floor`, or fits the data if it has none, and covers at least its
+ * `leastSpan`, so that noise is not blown up to fill the plot.
+ */
+const AXES = {
+  hits: { unit: UNITS.share, leastSpan: 0.05 },
+  failures: { unit: UNITS.share, floor: 0, leastSpan: 0.001 },
+  queries: { unit: UNITS.rate, floor: 0, leastSpan: 1 },
+  queue: { unit: UNITS.count, floor: 0, leastSpan: 5 },
+  skew: { unit: UNITS.factor, floor: 1, leastSpan: 1 },
+  latency: { unit: UNITS.milliseconds, floor: 0, leastSpan: 0.01, mayBeLogarithmic: true },
 };
 
 /** A metric's name gives its unit. */

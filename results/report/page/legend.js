@@ -1,18 +1,24 @@
 /** Names a chart's lines, and gives their values under the pointer. A click on a name hides its line. */
 class Legend {
-  onToggle = () => {};
-
-  constructor(lines, unit) {
-    Object.assign(this, { lines, unit, time: html("b", {}), values: lines.map(() => html("b", {})) });
-    this.element = html("div", { class: "legend" }, this.time, lines.map((line, i) => this.entry(line, i)));
+  constructor(lines, unit, onToggle) {
+    Object.assign(this, {
+      lines,
+      unit,
+      onToggle,
+      time: html("b", {}),
+      values: lines.map(() => html("b", {})),
+    });
+    this.element = html(
+      "div",
+      { class: "legend" },
+      this.time,
+      lines.map((line, i) => this.entry(line, i)),
+    );
   }
 
   entry(line, index) {
-    const button = html("button", { "aria-pressed": true }, swatch(line.color), line.name, this.values[index]);
-    button.onclick = () => {
-      button.ariaPressed = button.ariaPressed !== "true";
-      this.onToggle(index, button.ariaPressed === "true");
-    };
+    const button = html("button", {}, swatch(line.color), line.name, this.values[index]);
+    button.onclick = () => this.onToggle(index, !button.classList.toggle("off"));
     return button;
   }
 

@@ -3,21 +3,28 @@
 const MOST_OWNERS_LISTED = 24;
 
 function ownershipSection(data) {
-  const changes = ownershipChanges(data);
-  const names = changes.map(({ after }) => `${after.event} at ${moment(after.time)} (${after.tier})`);
-  return section("Who owns the keys",
-    changes.length === 1 && `Before and after ${names[0]}.`,
-    changes.length > 0 && chooser("Before and after ", names, 0, (i) => ownershipChange(changes[i])),
-    leftOutNote(data.ownership, "rows", "ownership.csv"));
+  const views = ownershipViews(data);
+  const names = views.map(([first, after]) =>
+    after
+      ? `The ${after.tier}, before and after ${after.event} at ${moment(after.time)}`
+      : `The ${first.tier}`,
+  );
+  return section(
+    "Who owns the keys",
+    views.length === 1 && `${names[0]}.`,
+    views.length > 0 && chooser("Show ", names, 0, (i) => ownershipView(views[i])),
+    leftOutNote(data.ownership, "rows", "ownership.csv"),
+  );
 }
 
-/** Each state of a tier, with the one before it. */
-function ownershipChanges(data) {
+/** A view is a tier's states before and after a change, or the one state of a tier that never changes. */
+function ownershipViews(data) {
   const rings = new Map(statesIn(data.ring).map((state) => [state.id, state.rows]));
   const states = statesIn(data.ownership).map((state) => ({ ...state, arcs: rings.get(state.id) }));
-  return groupsOf(states, (state) => state.tier)
-    .flatMap((tier) => tier.slice(1).map((after, i) => ({ before: tier[i], after })))
-    .sort((a, b) => a.after.time - b.after.time);
+  const tiers = groupsOf(states, (state) => state.tier);
+  const changes = tiers.flatMap((tier) => tier.slice(1).map((after, i) => [tier[i], after]));
+  const unchanged = tiers.filter((tier) => tier.length === 1 && tier[0].rows.length > 1);
+  return [...changes.sort((a, b) => a[1].time - b[1].time), ...unchanged];
 }
 
 /** Where the excerpt is cut short, its last state may be too, and is dropped. */
@@ -29,33 +36,46 @@ function statesIn(excerpt) {
   return excerpt?.left_out > 0 ? states.slice(0, -1) : states;
 }
 
-function ownershipChange({ before, after }) {
-  const nodes = distinct([...before.rows, ...after.rows].map((row) => row.node));
+function ownershipView(states) {
+  const nodes = distinct(states.flatMap((state) => state.rows.map((row) => row.node)));
   const colors = new Map(nodes.map((node, i) => [node, colorAt(i)]));
-  return html("div", { class: "ownership" }, ringPicture(before.arcs, after.arcs, colors), sharesTable(before, after, colors));
+  const rings = states.map((state) => state.arcs);
+  return html("div", { class: "ownership" }, ringPicture(rings, colors), sharesTable(states, colors));
 }
 
-function sharesTable(before, after, colors) {
-  const [was, is] = [before, after].map((state) => new Map(state.rows.map((row) => [row.node, row])));
-  const change = (node) => Math.abs((is.get(node)?.key_share ?? 0) - (was.get(node)?.key_share ?? 0));
+function sharesTable(states, colors) {
+  const shares = states.map((state) => new Map(state.rows.map((row) => [row.node, row])));
+  const isChange = states.length > 1;
+  const keysOf = (node, state) => shares[state]?.get(node)?.key_share ?? 0;
+  const weight = (node) => Math.abs(keysOf(node, 1) - keysOf(node, 0));
   const nodes = [...colors.keys()];
   const isCut = nodes.length > MOST_OWNERS_LISTED;
-  const listed = isCut ? nodes.sort((a, b) => change(b) - change(a)).slice(0, MOST_OWNERS_LISTED) : nodes;
-  const most = greatest([...before.rows, ...after.rows].flatMap((row) => [row.key_share, row.traffic_share]));
-  const column = (title, state, share) => ({
-    title,
-    isText: true,
-    cell: (node) => shareBar(state.get(node)?.[share], most, state === was ? COLORS.control : colors.get(node)),
-  });
-  return html("div", { class: "shares" },
+  const listed = isCut ? nodes.sort((a, b) => weight(b) - weight(a)).slice(0, MOST_OWNERS_LISTED) : nodes;
+  const most = greatest(
+    states.flatMap((state) => state.rows).flatMap((row) => [row.key_share, row.traffic_share]),
+  );
+  const columns = (title, share) =>
+    shares.map((byNode, i) => ({
+      title: isChange ? `${title} ${["before", "after"][i]}` : title,
+      isText: true,
+      cell: (node) =>
+        shareBar(
+          byNode.has(node) ? byNode.get(node)[share] : 0,
+          most,
+          isChange && i === 0 ? COLORS.control : colors.get(node),
+        ),
+    }));
+  const chosen = isChange ? "whose share of the keys changed most" : "that own the most keys";
+  return html(
+    "div",
+    { class: "shares" },
     table(listed, [
       { title: "Node", isText: true, cell: (node) => [swatch(colors.get(node)), node] },
-      column("Keys before", was, "key_share"),
-      column("Keys after", is, "key_share"),
-      column("Traffic before", was, "traffic_share"),
-      column("Traffic after", is, "traffic_share"),
+      ...columns("Keys", "key_share"),
+      ...columns("Traffic", "traffic_share"),
     ]),
-    isCut && note(`The ${listed.length} of ${amount(nodes.length)} nodes whose share of the keys changed most.`));
+    isCut && note(`The ${listed.length} of ${amount(nodes.length)} nodes ${chosen}.`),
+  );
 }
 
 function shareBar(share, most, color) {

@@ -7,11 +7,7 @@ function showReport(data) {
   timeline.start();
 }
 
-const ZOOM_HINT = "Drag across a chart to zoom, and double-click to zoom out.";
-
-function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+const CHART_HINT = "Drag to zoom; double-click to undo.";
 
 function findingsList(findings) {
   const items = findings.map(({ topic, text }) => html("li", { "data-topic": topic }, text));

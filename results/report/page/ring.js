@@ -1,17 +1,26 @@
 // The hash ring before a change and after it, one inside the other, with the arcs that changed hands.
 
-/** Each ring is a list of `{node, arc_end}`, or undefined if the partitioner has none. */
-function ringPicture(before, after, colors) {
-  if (!before && !after) return null;
+/** One ring or two. Each is a list of `{node, arc_end}`, or undefined if the partitioner has none. */
+function ringPicture(rings, colors) {
+  if (present(rings).length === 0) return null;
+  const [first, second] = rings;
   const owned = (arcs, radius) =>
     groupsOf(spansOf(arcs ?? []), (span) => span.node).map((spans) =>
-      ringBand(spans, radius, 16, colors.get(spans[0].node), spans[0].node));
-  const moved = before && after && ringBand(spansMoved(before, after), 97, 5, "#1c2430", "changed hands");
-  const rings = [before && "before (inner)", after && "after (outer)"];
-  return html("figure", { class: "ring" },
-    svg("svg", { viewBox: "-100 -100 200 200", role: "img", "aria-label": "The hash ring" },
-      owned(before, 62), owned(after, 83), moved),
-    note(`The ring ${present(rings).join(" and ")}.${moved ? " Black marks what changed hands." : ""}`));
+      ringBand(spans, radius, 16, colors.get(spans[0].node), spans[0].node),
+    );
+  const moved = first && second && ringBand(spansMoved(first, second), 97, 5, "#1c2430", "changed hands");
+  const caption = ["Inner ring: before. Outer ring: after.", moved && "Black: what changed hands."];
+  return html(
+    "figure",
+    { class: "ring" },
+    svg(
+      "svg",
+      { viewBox: "-100 -100 200 200", role: "img", "aria-label": "The hash ring" },
+      rings.map((arcs, i) => owned(arcs, i === rings.length - 1 ? 83 : 62)),
+      moved,
+    ),
+    rings.length > 1 && note(present(caption).join(" ")),
+  );
 }
 
 /** What lies past the last arc's end belongs to the first. */
@@ -31,9 +40,10 @@ function spansMoved(before, after) {
     .filter(({ from }) => ownerAt(0, from) !== ownerAt(1, from));
 }
 
-/** Clockwise from the top. A span is drawn in halves, since SVG draws nothing for an arc that ends at its start. */
+/** Clockwise from the top. A span is drawn in halves, since one SVG arc cannot be a whole circle. */
 function ringBand(spans, radius, width, color, name) {
-  const at = (share) => `${radius * Math.sin(2 * Math.PI * share)} ${-radius * Math.cos(2 * Math.PI * share)}`;
+  const at = (share) =>
+    `${radius * Math.sin(2 * Math.PI * share)} ${-radius * Math.cos(2 * Math.PI * share)}`;
   const arcTo = (share) => `A${radius} ${radius} 0 0 1 ${at(share)}`;
   const path = spans.map(({ from, to }) => `M${at(from)}${arcTo((from + to) / 2)}${arcTo(to)}`).join("");
   return svg("path", { d: path, fill: "none", stroke: color, "stroke-width": width }, svg("title", {}, name));

@@ -21,25 +21,31 @@ function overTimeSection(data, timeline) {
   ];
   const beside = (column, name) => lineOf(run, column, { name, color: COLORS.second });
   const charts = [
-    { title: "Hit ratio", unit: UNITS.share, lines: paired("hit_ratio", "run") },
-    { title: "Database load", unit: UNITS.rate, floor: 0, lines: withCapacity(paired("db_queries", "queries"), run) },
-    { title: "Longest queue", unit: UNITS.count, floor: 0, lines: [paired("db_queue_max", "database"), beside("cache_queue_max", "cache")] },
-    { title: "Failed requests", unit: UNITS.share, floor: 0, lines: paired("failed_ratio", "run") },
-    { title: "Latency", unit: UNITS.milliseconds, floor: 0, mayBeLogarithmic: true, lines: [paired("latency_p99_ms", "p99"), beside("latency_p50_ms", "median")] },
-    { title: "Why the database is asked", unit: UNITS.rate, floor: 0, lines: reasonsForQueries(run) },
+    chart(timeline, "Hit ratio", AXES.hits, paired("hit_ratio", "run")),
+    chart(timeline, "Database load", AXES.queries, withCapacity(paired("db_queries", "queries"), run)),
+    chart(
+      timeline,
+      "Longest queue",
+      AXES.queue,
+      paired("db_queue_max", "database"),
+      beside("cache_queue_max", "cache"),
+    ),
+    chart(timeline, "Failed requests", AXES.failures, paired("failed_ratio", "run")),
+    chart(
+      timeline,
+      "Latency of completed requests",
+      AXES.latency,
+      paired("latency_p99_ms", "p99"),
+      beside("latency_p50_ms", "median"),
+    ),
+    chart(timeline, "Why the database is asked", AXES.queries, reasonsForQueries(run)),
   ];
   const explanation = [
     control && "The control is the same traffic without the events.",
     timeline.shaded.length > 0 && "Shaded windows are impaired.",
-    ZOOM_HINT,
+    CHART_HINT,
   ];
-  return section("Over time", present(explanation).join(" ") + thinningNote(run), stack(timeline, charts));
-}
-
-/** Charts one above another, under the events' names. */
-function stack(timeline, charts) {
-  const figures = present(charts.map((options) => chart(timeline, options)));
-  return figures.length > 0 && [timeline.eventLabels(), figures];
+  return section("Over time", present(explanation).join(" ") + thinningNote(run), timeline.stack(charts));
 }
 
 /** A capacity far above the load would flatten it, and is then named but not drawn. */
@@ -48,7 +54,12 @@ function withCapacity(loads, run) {
   if (!capacity || !loads[0]) return loads;
   const lowest = least(capacity.values);
   const isOffScale = lowest > 8 * greatest(loads[0].values);
-  return [loads, isOffScale ? { ...capacity, isOffScale, name: `capacity, off the scale at ${UNITS.rate.value(lowest)}` } : capacity];
+  return [
+    loads,
+    isOffScale
+      ? { ...capacity, isOffScale, name: `capacity, off the scale at ${UNITS.rate.value(lowest)}` }
+      : capacity,
+  ];
 }
 
 const QUERY_REASONS = [
@@ -58,9 +69,12 @@ const QUERY_REASONS = [
   ["db_writes", "writes"],
 ];
 
-/** None, unless two reasons are large enough to see. */
+/** None, unless there is a cache to fill and two reasons are large enough to see. */
 function reasonsForQueries(run) {
-  const lines = present(QUERY_REASONS.map(([column, name], i) => lineOf(run, column, { name, color: colorAt(i) })));
+  if (greatest(run?.curves.hit_ratio ?? []) === 0) return [];
+  const lines = present(
+    QUERY_REASONS.map(([column, name], i) => lineOf(run, column, { name, color: colorAt(i) })),
+  );
   const peak = greatest(lines.map((line) => greatest(line.values)));
   const visible = lines.filter((line) => greatest(line.values) > peak / 50);
   return visible.length > 1 ? visible : [];
@@ -72,20 +86,26 @@ function loadSection(data, timeline) {
     lineOf(run, "cache_skew", { name: "cache", color: COLORS.second }),
     lineOf(run, "db_skew", { name: "database", color: COLORS.run }),
   ].filter((line) => line && greatest(line.values) > 1);
-  const figures = present([
-    heatMaps(timeline, data.heat_map),
-    chart(timeline, { title: "Skew: the busiest node over the mean", unit: UNITS.factor, floor: 1, lines: skews }),
-  ]);
-  return section("Load on each node", null, figures.length > 0 && [timeline.eventLabels(), figures]);
+  return section(
+    "Load on each node",
+    null,
+    timeline.stack([
+      heatMaps(timeline, data.heat_map),
+      chart(timeline, "Skew: the busiest node over the mean", AXES.skew, skews),
+    ]),
+  );
 }
 
 function workloadsSection(data, timeline) {
   const workloads = rowsOf(data.workloads);
   if (workloads.length < 2) return null;
   const series = data.workload_series?.series ?? [];
-  const lines = (column) => series.map((one, i) => lineOf(one, column, { name: one.label[0], color: colorAt(i) }));
+  const lines = (column) =>
+    series.map((one, i) => lineOf(one, column, { name: one.label[0], color: colorAt(i) }));
   const column = (title, metric) => ({ title, cell: (row) => metricValue(metric, row[metric]) });
-  return section("Workloads", "Each workload on its own, which shows the harm that one does to the others.",
+  return section(
+    "Workloads",
+    "Each workload on its own, which shows the harm that one does to the others.",
     table(workloads, [
       { title: "Workload", isText: true, cell: (row) => row.workload },
       column("Requests", "requests"),
@@ -94,10 +114,11 @@ function workloadsSection(data, timeline) {
       column("Median latency", "latency_p50_ms"),
       column("p99 latency", "latency_p99_ms"),
     ]),
-    stack(timeline, [
-      { title: "Hit ratio", unit: UNITS.share, lines: lines("hit_ratio") },
-      { title: "Failed requests", unit: UNITS.share, floor: 0, lines: lines("failed_ratio") },
-      { title: "p99 latency", unit: UNITS.milliseconds, floor: 0, mayBeLogarithmic: true, lines: lines("latency_p99_ms") },
+    timeline.stack([
+      chart(timeline, "Hit ratio", AXES.hits, lines("hit_ratio")),
+      chart(timeline, "Failed requests", AXES.failures, lines("failed_ratio")),
+      chart(timeline, "p99 latency", AXES.latency, lines("latency_p99_ms")),
     ]),
-    leftOutNote(data.workload_series, "workloads", "workload_timeseries.csv"));
+    leftOutNote(data.workload_series, "workloads", "workload_timeseries.csv"),
+  );
 }

@@ -1,15 +1,22 @@
 // The resolved scenario, in which a comment marks each default.
 
-/** "# default" ends a line that is all default, and "# default: a, b" one with some. No string ends a line so. */
+/** "# default" ends a line that is all default, and "# default: a, b" one with some. */
 const DEFAULT_MARK = /  # default(: [\w, -]+)?$/;
 
 function scenarioSection(lines) {
-  return section("The scenario", "As it was run. What is grey was left at its default.",
-    lines && html("div", { class: "scenario" }, lines.join("\n").split("\n\n").map(scenarioBlock)));
+  return section(
+    "The scenario",
+    "As it was run. What is grey was left at its default.",
+    lines && html("div", { class: "scenario" }, lines.join("\n").split("\n\n").map(scenarioBlock)),
+  );
 }
 
 function scenarioBlock(block) {
-  return html("pre", {}, block.split("\n").map((line) => [scenarioLine(line), "\n"]));
+  return html(
+    "pre",
+    {},
+    block.split("\n").map((line) => [scenarioLine(line), "\n"]),
+  );
 }
 
 function scenarioLine(line) {

@@ -48,27 +48,30 @@ class Timeline {
   shade(context, area) {
     context.fillStyle = "#fcf1df";
     for (const [from, to] of this.shaded) {
-      const [left, right] = [from, to].map((time) => area.x + area.w * this.shareAt(time));
+      const [left, right] = [from, to].map((time) => Math.round(area.x + area.w * this.shareAt(time)));
       context.fillRect(left, area.y, Math.max(right - left, 1), area.h);
     }
   }
 
   markEvents(context, area) {
     context.fillStyle = "#39424e";
-    for (const time of distinct(this.events.flatMap((event) => [event.time_s, event.end_s ?? event.time_s]))) {
+    for (const time of distinct(
+      this.events.flatMap((event) => [event.time_s, event.end_s ?? event.time_s]),
+    )) {
       const x = Math.round(area.x + area.w * this.shareAt(time));
       for (let y = 0; y < area.h; y += 6) context.fillRect(x, area.y + y, 1, 3);
     }
   }
 
-  /** A strip with the events' names above their marks. A name that would cover another is dropped. */
-  eventLabels() {
-    if (this.events.length === 0) return null;
+  /** Figures one above another, under a strip with the events' names. */
+  stack(figures) {
+    if (this.events.length === 0 || present(figures).length === 0) return figures;
     const strip = html("div", { class: "event-labels" });
     this.add({ draw: () => this.placeLabels(strip) });
-    return strip;
+    return [strip, figures];
   }
 
+  /** A name that would cover another is dropped. */
   placeLabels(strip) {
     strip.replaceChildren();
     const width = strip.clientWidth;

@@ -3,36 +3,63 @@
 const VERDICTS_WORST_FIRST = ["overloaded", "metastable", "degraded", "recovering", "recovered", "healthy"];
 
 function verdictCounts(runs) {
-  return VERDICTS_WORST_FIRST
-    .map((verdict) => ({ verdict, count: runs.filter((run) => run.verdict === verdict).length }))
-    .filter(({ count }) => count > 0);
+  return VERDICTS_WORST_FIRST.map((verdict) => ({
+    verdict,
+    count: runs.filter((run) => run.verdict === verdict).length,
+  })).filter(({ count }) => count > 0);
 }
 
 /** `names` are "scenario" and the varied keys. */
 function verdictMapSection(options, names, metric) {
   if (names.length !== 3 || options.every((option) => option.runs.length === 0)) return null;
   const scenarios = groupsOf(options, (option) => option.values[0]);
-  return section("Map of verdicts",
+  return section(
+    "Map of verdicts",
     `Each cell has the worst verdict among its repetitions${metric ? `, and the mean of ${metric}` : ""}.`,
-    scenarios.map((group) => [scenarios.length > 1 && html("h3", {}, group[0].values[0]), verdictMap(group, names, metric)]));
+    scenarios.map((group) => [
+      scenarios.length > 1 && html("h3", {}, group[0].values[0]),
+      verdictMap(group, names, metric),
+    ]),
+  );
 }
 
 function verdictMap(options, names, metric) {
   const [down, across] = [1, 2].map((key) => distinct(options.map((option) => option.values[key])));
   const optionAt = (row, column) => options.find(({ values }) => values[1] === row && values[2] === column);
-  return html("div", { class: "scrolls" },
-    html("table", { class: "verdict-map" },
+  return html(
+    "div",
+    { class: "scrolls" },
+    html(
+      "table",
+      { class: "verdict-map" },
       html("tr", {}, html("td", {}), html("th", { class: "key", colspan: across.length }, names[2])),
-      html("tr", {}, html("th", { class: "key" }, names[1]), across.map((value) => html("th", {}, value))),
+      html(
+        "tr",
+        {},
+        html("th", { class: "key" }, names[1]),
+        across.map((value) => html("th", {}, value)),
+      ),
       down.map((row) =>
-        html("tr", {}, html("th", {}, row), across.map((column) => verdictCell(optionAt(row, column), metric))))));
+        html(
+          "tr",
+          {},
+          html("th", {}, row),
+          across.map((column) => verdictCell(optionAt(row, column), metric)),
+        ),
+      ),
+    ),
+  );
 }
 
 function verdictCell(option, metric) {
   const [worst] = verdictCounts(option?.runs ?? []);
   if (!worst) return html("td", {});
   const share = worst.count < option.runs.length ? ` in ${worst.count} of ${option.runs.length}` : "";
-  return html("td", { "data-verdict": worst.verdict },
-    html("b", {}, worst.verdict), share,
-    metric && html("div", {}, metricValue(metric, option.estimates.get(metric)?.mean)));
+  return html(
+    "td",
+    { "data-verdict": worst.verdict },
+    html("b", {}, worst.verdict),
+    share,
+    metric && html("div", {}, metricValue(metric, option.estimates.get(metric)?.mean)),
+  );
 }

@@ -1,0 +1,76 @@
+#include <unistd.h>
+
+#include <filesystem>
+#include <sstream>
+#include <string>
+
+#include "base/text_file.hpp"
+#include "tests/results/report/sample.hpp"
+
+namespace stampede {
+namespace {
+
+/// Opens `out/report.html` in Chromium, and returns what probe.js saw. Anything else on the console fails the
+/// test; that includes a request, which the page's security policy would refuse aloud.
+std::string seen_in_browser(const Scratch& scratch) {
+  const auto page = scratch.write(
+      "probed.html", read_text_file(scratch.path() / "out/report.html") + "<script type=module>" +
+                         read_text_file(project_file("tests/results/report/probe.js")) + "</script>");
+  const Finished browser = shell(
+      scratch.path(),
+      std::string(
+          "timeout 120 \"${CHROMIUM:-chromium}\" --headless --disable-gpu --disable-quic --no-first-run "
+          "--disable-background-networking --disable-component-update --disable-sync "
+          "--user-data-dir=profile --enable-logging=stderr --window-size=1100,900 --dump-dom ") +
+          (geteuid() == 0 ? "--no-sandbox " : "") + shell_word("file://" + page.string()));
+  INFO(browser.err);
+  REQUIRE(browser.status == 0);
+
+  std::string seen;
+  std::istringstream log(browser.err);
+  for (std::string line; std::getline(log, line);) {
+    if (line.find(":CONSOLE") == std::string::npos) continue;
+    CHECK_THAT(line, says("\"saw "));
+    seen += line + '\n';
+  }
+  CHECK_THAT(seen, says("images: 0;") && says("requests: 0;"));
+  return seen;
+}
+
+}  // namespace
+
+TEST_CASE("a run's report draws in a browser, with names as text", "[release]") {
+  const Scratch scratch;
+  save_sample_run(scratch);
+  const std::string seen = seen_in_browser(scratch);
+  CHECK_THAT(seen,
+             says("sections: Events, Over time, Load on each node, Workloads, Who owns the keys, Hot keys, "
+                  "All metrics, The scenario;"));
+  CHECK_THAT(seen, says("charts: Hit ratio, Database load, Longest queue, Failed requests, Latency"));
+  CHECK_THAT(seen, says("Utilization of the cache nodes") && says("Skew"));
+  CHECK_THAT(seen, says("ring bands: 8;"));  // three nodes before, four after, and what moved
+  CHECK_THAT(seen, says("defaults: true;") && says("names as text: eknw;"));
+  CHECK_THAT(seen, says("pointer: true;") && says("zoom: true;") && says("zoom out: true;"));
+}
+
+TEST_CASE("a comparison's report draws in a browser, with names as text", "[release]") {
+  const Scratch scratch;
+  save_sample_comparison(scratch);
+  const std::string seen = seen_in_browser(scratch);
+  CHECK_THAT(seen, says("charts: Hit ratio, Database load, Failed requests, p99 latency;"));
+  CHECK_THAT(seen, says("verdict cells: 4;"));
+  CHECK_THAT(seen, says("intervals: 7;"));  // four means, and three differences from the first
+  CHECK_THAT(seen, says("names as text: a;") && says("zoom: true;"));
+}
+
+TEST_CASE("a report leaves out what its folder has no file or column for", "[release]") {
+  const Scratch scratch;
+  std::filesystem::create_directory(scratch.path() / "out");
+  scratch.write("out/summary.csv", "metric,value\nverdict,healthy\n");
+  scratch.write("out/timeseries.csv", "time_s,hit_ratio\n0,0.9\n1,0.8\n");
+  REQUIRE(program(scratch.path(), {"report", "out"}).status == 0);
+  CHECK_THAT(seen_in_browser(scratch),
+             says("sections: Over time, All metrics;") && says("charts: Hit ratio;"));
+}
+
+}  // namespace stampede

@@ -1,0 +1,62 @@
+#include <filesystem>
+#include <string>
+
+#include "base/text_file.hpp"
+#include "tests/results/report/sample.hpp"
+
+namespace stampede {
+
+TEST_CASE("a report holds no user's markup, and carries the licence of its charts") {
+  const Scratch scratch;
+  save_sample_run(scratch);
+  const std::string page = read_text_file(scratch.path() / "out/report.html");
+  for (const char* held : {"onerror=alert(1)", "Permission is hereby granted"}) {
+    CHECK(page.find(held) != std::string::npos);
+  }
+  for (const char* absent : {"<img", "<!--", "sourceMappingURL"})
+    CHECK(page.find(absent) == std::string::npos);
+}
+
+TEST_CASE("report gives the same bytes again, also in a copy without the hidden files") {
+  const Scratch scratch;
+  GENERATE(save_sample_run, save_sample_comparison)(scratch);
+  const char* steps =
+      GENERATE("cp -r out copy", "cp -r out copy && rm copy/report.html", "mkdir copy && cp out/*.* copy");
+  REQUIRE(shell(scratch.path(), steps).status == 0);
+  CHECK(program(scratch.path(), {"report", "copy"}).status == 0);
+  CHECK(shell(scratch.path(), "cmp out/report.html copy/report.html").status == 0);
+}
+
+TEST_CASE("neither report nor run replaces a report.html that is the user's own") {
+  const Scratch scratch;
+  scratch.write("summary.csv", "metric,value\nverdict,healthy\n");
+  const auto own = scratch.write("report.html", "<html>mine</html>");
+  const Finished report = program(scratch.path(), {"report", "."});
+  CHECK(report.status == 2);
+  CHECK_THAT(report.err, says("stampede did not write"));
+
+  std::filesystem::remove(scratch.path() / "summary.csv");
+  scratch.write("sample.toml", kReportSample);
+  CHECK(program(scratch.path(), {"run", "sample.toml", "--out", "."}).status == 2);
+  CHECK(read_text_file(own) == "<html>mine</html>");
+}
+
+TEST_CASE("a damaged folder keeps its old report") {
+  const Scratch scratch;
+  save_sample_run(scratch);
+  scratch.write("out/timeseries.csv", "");
+  CHECK(program(scratch.path(), {"report", "out"}).status == 2);
+  CHECK(std::filesystem::exists(scratch.path() / "out/report.html"));
+}
+
+TEST_CASE("report refuses a folder without results, and makes none") {
+  const Scratch scratch;
+  CHECK_THAT(program(scratch.path(), {"report", "."}).err,
+             says("neither a summary.csv nor a comparison.csv"));
+  const Finished missing = program(scratch.path(), {"report", "typo"});
+  CHECK(missing.status == 2);
+  CHECK_THAT(missing.err, says("no such folder"));
+  CHECK(std::filesystem::is_empty(scratch.path()));
+}
+
+}  // namespace stampede
