@@ -11,6 +11,7 @@ add_dependencies(stampede_tests stampede_program)
 target_compile_options(stampede_tests PRIVATE -O0)
 set_target_properties(stampede_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 include(Catch)
