@@ -91,7 +91,7 @@ const Census::Survey& Census::survey() const {
   const std::uint64_t budget = std::max<std::uint64_t>(kSampledKeys / workloads_.size(), 1000);
   Survey survey{.trace_rates = std::vector<double>(workloads_.size())};
   sample_generated(budget, survey);
-  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(workloads_); ++id) {
     if (workloads_[id].trace) sample_trace(id, budget, survey);
   }
   return survey_.emplace(std::move(survey));
@@ -101,7 +101,7 @@ void Census::sample_generated(std::uint64_t budget, Survey& survey) const {
   KeyNames names = key_names_for(workloads_);
   std::vector<Popularity> all;
   std::vector<WorkloadId> ids;
-  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(workloads_); ++id) {
     if (workloads_[id].trace) continue;
     all.emplace_back(workloads_[id], seed_, names);
     ids.push_back(id);
@@ -131,7 +131,7 @@ void Census::sample_trace(WorkloadId id, std::uint64_t budget, Survey& survey) c
 
 std::vector<double> Census::workload_shares(Time time, Duration latency) const {
   std::vector<double> rates = survey().trace_rates;
-  for (WorkloadId id = 0; id < workloads_.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(workloads_); ++id) {
     const WorkloadOptions& workload = workloads_[id];
     if (!workload.trace || !workload.is_active(time)) rates[id] = workload.rate_at(time, latency);
   }

@@ -18,7 +18,7 @@ bool Traffic::Feed::refill() {
 
 Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names)
     : workloads_(workloads), sizes_(seed, "sizes"), feeds_(workloads.size()) {
-  for (WorkloadId id = 0; id < workloads.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(workloads); ++id) {
     Feed& feed = feeds_[id];
     if (workloads[id].trace) {
       feed.source = std::make_unique<Replay>(workloads[id], id, seed, end, names);
@@ -55,7 +55,7 @@ std::uint32_t Traffic::size_of(Key key, WorkloadId workload) const {
 
 std::vector<KeyCount> Traffic::hottest(std::size_t count) const {
   KeyMap<KeyCount> totals;
-  for (WorkloadId id = 0; id < feeds_.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(workloads_); ++id) {
     for (const KeyCount& seen : feeds_[id].source->hottest()) {
       KeyCount& total = totals[seen.key.bits()];
       total = {seen.key, total.count + seen.count, id};

@@ -60,6 +60,10 @@ struct WorkloadOptions {
   }
 };
 
+inline WorkloadId count_of(const std::vector<WorkloadOptions>& workloads) {
+  return static_cast<WorkloadId>(workloads.size());
+}
+
 /// A request, as it reaches a client.
 struct Arrival {
   Time at;

@@ -13,7 +13,7 @@ class ClosedLoops {
  public:
   ClosedLoops(World& world, Traffic& traffic, Clients& clients)
       : world_(world), traffic_(traffic), clients_(clients) {
-    for (WorkloadId id = 0; id < world.model.workloads.size(); ++id) {
+    for (WorkloadId id = 0; id < count_of(world.model.workloads); ++id) {
       const WorkloadOptions& workload = world.model.workloads[id];
       pauses_.emplace_back(world.model.seed, "think " + workload.name);
       if (workload.closed && workload.from < world.end) add_users(id, *workload.closed, workload.from);

@@ -49,7 +49,7 @@ void Transport::send(RequestId id, Stage stage, NodeId to) {
   if (node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
   count_in_flight(node, 1);
   watch(id, node.station.latest_start());
- node.station.enqueue(id);
+  node.station.enqueue(id);
   wake_when_free(node, request.node);
 }
 

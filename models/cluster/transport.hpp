@@ -36,8 +36,8 @@ class Transport {
   /// Takes an abandoned request out of its node's queue, if it is still there.
   void cancel(RequestId id);
 
-  /// Makes sure that the request's timeouts will fire if it is still waiting at `until`. Most requests know that
-  /// they will have one in time, and so never need a timer.
+  /// Makes sure that the request's timeouts will fire if it is still waiting at `until`. Most requests know
+  /// that they will have one in time, and so never need a timer.
   void watch(RequestId id, Time until);
   /// Gives a request its answer at that time.
   void deliver(RequestId id, Answer answer, Time at);

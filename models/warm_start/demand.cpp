@@ -7,7 +7,7 @@
 namespace stampede {
 
 Demand::Demand(const Model& model, const Traffic& traffic, double share, bool hear_writes) {
-  for (WorkloadId id = 0; id < model.workloads.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     const WorkloadOptions& workload = model.workloads[id];
     const double rate = share * workload.rate_at(Time{}, model.least_latency());
     if (workload.trace || rate == 0) continue;

@@ -85,7 +85,8 @@ std::vector<Warmer::Shelf> Warmer::gather(std::span<Store* const> stores, const 
 bool Warmer::would_fill(std::vector<Candidate>& candidates, bool may_repeat) const {
   if (may_repeat) {
     std::ranges::sort(candidates, {}, [](const Candidate& c) { return std::pair(c.key.bits(), c.age); });
-    candidates.erase(std::ranges::unique(candidates, {}, &Candidate::key).begin(), candidates.end());
+    const auto is_same = [](const Candidate& a, const Candidate& b) { return a.key == b.key; };
+    candidates.erase(std::unique(candidates.begin(), candidates.end(), is_same), candidates.end());
   }
   if (!setup_.capacity) return false;
   std::uint64_t weight = 0;
@@ -107,9 +108,9 @@ void Warmer::stock(Store& store, Shelf& shelf, const Stream& lives) const {
     if (shelf.is_full) shelf.memory = candidates.back().age;
   }
   store.reserve(candidates.size());
-  for (auto oldest = candidates.rbegin(); oldest != candidates.rend(); ++oldest) {
-    store.put(oldest->key, value_of(*oldest, shelf.memory, lives), Time{});
-  }
+  std::ranges::reverse(candidates);  // the oldest goes in first
+  for (const Candidate& candidate : candidates)
+    store.put(candidate.key, value_of(candidate, shelf.memory, lives), Time{});
 }
 
 void Warmer::replay(std::span<Store* const> stores, std::span<const Shelf> shelves, const Homes& homes_of,
