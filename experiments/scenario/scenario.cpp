@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/version.hpp"
 #include "experiments/scenario/document.hpp"
@@ -38,7 +37,7 @@ void read_timing(const Section& top, Scenario& scenario) {
     scenario.warnings.push_back(fmt::format("The warm-up was rounded up to {}, a whole number of windows.",
                                             format_duration(model.warmup)));
   }
-  model.seed = top["seed"].count(0, std::numeric_limits<std::int64_t>::max());
+  model.seed = top["seed"].count(0, std::int64_t{1} << 62);
 }
 
 void read_starting_state(const Section& top, Scenario& scenario) {

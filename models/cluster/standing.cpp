@@ -48,11 +48,6 @@ NodeNamer::NodeNamer(const Model& model, const std::vector<NodeState>& nodes) {
   for (const Tier tier : kTiers) {
     for (const Member& member : model.tier(tier).members) taken_.insert(member.name);
   }
-  for (const EventOptions& event : model.events) {
-    taken_.insert(event.with.begin(), event.with.end());
-    if (event.action != Action::join) continue;
-    for (const Member& member : event.nodes.named) taken_.insert(member.name);
-  }
 }
 
 std::string NodeNamer::member(Tier tier) { return next(stem_of(tier)); }

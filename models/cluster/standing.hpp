@@ -46,11 +46,12 @@ struct Standing {
 /// The cluster as the model describes it at 0 s.
 Standing initial_standing(const Model& model, const Census& census);
 
-/// Gives out node names that have not been used, and that the model does not use later.
+/// Gives out node names that have not been used.
 class NodeNamer {
  public:
   NodeNamer(const Model& model, const std::vector<NodeState>& nodes);
 
+  void note(const std::string& name) { taken_.insert(name); }
   /// `cache-1`, `cache-2`, ...
   std::string member(Tier tier);
   /// `STEM-1`, `STEM-2`, ...

@@ -156,6 +156,7 @@ NodeId Membership::enrol(Tier tier, Member& member) {
   const std::optional<NodeId> known = member.name.empty() ? std::nullopt : find(tier, member.name);
   if (!known) {
     if (member.name.empty()) member.name = namer_.member(tier);
+    namer_.note(member.name);
     if (member.zone.empty() && !zones.empty()) member.zone = zones[enrolled_[tier]++ % zones.size()];
     const auto id = static_cast<NodeId>(world_.nodes.size());
     for (NodeState& node : new_nodes(world_.model, tier, member, id, namer_))
