@@ -86,7 +86,9 @@ std::set<std::string> ResultFolder::read_manifest() const {
 }
 
 void ResultFolder::claim(const std::string& name) const {
-  if (!fs::exists(fs::symlink_status(folder_ / name)) || read_manifest().contains(name)) return;
+  if (!fs::exists(fs::symlink_status(folder_ / name)) || adopted_.contains(name) ||
+      read_manifest().contains(name))
+    return;
   throw InputError(
       {(folder_ / name).string()},
       "the results would replace this file, which stampede did not write; move it, or choose another --out");

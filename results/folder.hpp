@@ -23,6 +23,8 @@ class ResultFolder {
 
   /// Throws an `InputError` if the folder has a file of this name that is the user's own.
   void claim(const std::string& name) const;
+  /// Takes a file that the manifest does not list for one that the program wrote.
+  void adopt(const std::string& name) { adopted_.insert(name); }
   void write(const std::string& name, const std::function<void(std::ostream&)>& writer);
   /// Has `publish` remove an earlier result of this name, unless a new one is written.
   void supersede(const std::string& name) { superseded_.insert(name); }
@@ -42,6 +44,7 @@ class ResultFolder {
   std::filesystem::path staging_;
   bool is_new_ = false;
   int lock_ = -1;
+  std::set<std::string> adopted_;
   std::set<std::string> written_;
   std::set<std::string> superseded_;
 };

@@ -36,7 +36,7 @@ void rebuild_report(const std::filesystem::path& saved) {
   const Json data = page_data(saved);
   ResultFolder folder(saved);
   // A copy of the folder may have lost the hidden list of our files, so the old report speaks for itself.
-  if (is_report(saved / kReportFile)) std::filesystem::remove(saved / kReportFile);
+  if (is_report(saved / kReportFile)) folder.adopt(kReportFile);
   write_page(data, folder);
   folder.publish();
 }

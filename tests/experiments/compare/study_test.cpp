@@ -30,7 +30,7 @@ Finished compare_in(const Scratch& scratch, const std::string& flags) {
   return shell(scratch.path(), "\"$STAMPEDE\" compare join.toml --repeat 3 " + flags);
 }
 
-TEST_CASE("--vary splits only at commas outside brackets and quotes") {
+TEST_CASE("the values to vary split only at commas outside brackets and quotes") {
   using Values = std::vector<std::string>;
   CHECK(parse_variation("k=a, b ,c").values == Values{"a", "b", "c"});
   CHECK(parse_variation(R"(k={ a = "}", b = [1, 2] },[3,4])").values ==
