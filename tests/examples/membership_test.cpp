@@ -164,6 +164,17 @@ TEST_CASE("A rolling replacement is safe while the database can take one node's 
   CHECK_FALSE(fast.meets_expectations());
 }
 
+TEST_CASE("The tutorial's database can take the misses of one new node, but not of two", "[release]") {
+  const ZipfReads reads({.rate = 20'000, .keys = 500'000, .zipf = 1.03});
+  const double before = reads.lru_hit_ratio(4 * 50'000);
+  CHECK(before == near(0.92, 0.005));
+  CHECK(20'000 * (1 - first_second_after(2.0 / 6, before, reads)) > 3200);
+  CHECK(20'000 * (1 - first_second_after(1.0 / 5, before, reads)) < 3200);
+
+  CHECK(verdict(run(example("twemproxy-join", {"duration=30s"}))) == "metastable");
+  CHECK(run(example("twemproxy-join", {"event.grow.batch=1", "event.grow.every=20s"})).meets_expectations());
+}
+
 TEST_CASE("A lost zone swamps the database unless each key has a copy elsewhere", "[release]") {
   const RunResult single = run(example("zone-loss"));
   CHECK(keys_moved(single) == near(1.0 / 3, 0.05));
