@@ -1,0 +1,131 @@
+#include "tests/models/measures.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr std::string_view kCelebrity = R"(
+  duration = "4s"
+  workload = [{ name = "fans", rate = 2000, arrivals = "constant", keys = ["post:1"] }]
+  clients = { count = 10, network = "0s" }
+  cache = { nodes = 8 }
+  database = { nodes = 8, service = "1ms" }
+  hot_key = [{ keys = ["post:1"] }]
+)";
+
+RunResult run_remedy(const std::string& remedy, Settings settings = {}) {
+  settings.push_back("hot_key.1.remedy=" + remedy);
+  return run(kCelebrity, settings);
+}
+
+TEST_CASE("One hot key gives the greatest skew there can be, however many nodes there are") {
+  const RunResult result = run(kCelebrity, {"hot_key=unset"});
+  CHECK(metric(result, "cache_skew") == 8);
+  CHECK(result.run.hot_keys.at(0).key == "post:1");
+  CHECK(result.run.hot_keys.at(0).requests == 8000);
+}
+
+TEST_CASE("Salting spreads the writes, and makes each read ask every copy") {
+  const std::string salt = "{ kind = 'salt', copies = 4, spread = 'distinct' }";
+  const RunResult writes = run_remedy(salt, {"cache=unset", "workload.1.mix={ increment = 1 }"});
+  CHECK(metric(writes, "db_queries") == 8000);
+  CHECK(metric(writes, "db_skew") == within(0.06, 8.0 / 4));
+  const RunResult reads = run_remedy(salt, {"cache=unset"});
+  CHECK(metric(reads, "db_queries") == 4 * 8000);
+  CHECK(metric(reads, "read_amplification") == 4);
+}
+
+TEST_CASE("Suffix salts all land on one node under a hash tag, and under twemproxy's default hash") {
+  const RunResult tagged = run_remedy(
+      "salt",
+      {"cache.partitioner=redis-cluster", "workload.1.keys=['{post}:1']", "hot_key.1.keys=['{post}:1']"});
+  CHECK(metric(tagged, "cache_skew") == 8);
+  CHECK(metric(run_remedy("salt", {"cache.partitioner=twemproxy"}), "cache_skew") == 8);
+}
+
+TEST_CASE("Four suffix salts reach four of sixteen nodes for two keys in three") {
+  double apart = 0;
+  double keys = 0;
+  for (int seed = 1; seed <= 25; ++seed) {
+    const RunResult result = run(
+        kCelebrity, {"duration=100ms", "cache=unset", "database.nodes=16", "database.partitioner=rendezvous",
+                     "workload.1.keys=20", "workload.1.key_pattern=" + std::to_string(seed) + ":$id",
+                     "hot_key=[{ workload = 'fans', remedy = 'salt' }]"});
+    for (const HotKeyRecord& key : result.run.hot_keys)
+      apart += key.nodes[Tier::database].size() == 4 ? 1 : 0;
+    keys += static_cast<double>(result.run.hot_keys.size());
+  }
+  CHECK(apart / keys == near(15.0 * 14 * 13 / (16 * 16 * 16), 0.06));
+}
+
+TEST_CASE("Replicating spreads the reads, and a write reaches every copy") {
+  const std::string replicate = "{ kind = 'replicate', copies = 4, spread = 'distinct' }";
+  const RunResult reads = run_remedy(replicate);
+  CHECK(metric(reads, "cache_skew") == within(0.06, 8.0 / 4));
+  CHECK(metric(reads, "read_amplification") == 1);
+  const RunResult mixed =
+      run_remedy(replicate, {"workload.1.mix={ read = 0.99, write = 0.01 }", "database.service=0s"});
+  CHECK(metric(mixed, "misses") == within(0.1, 4 * metric(mixed, "db_writes")));
+  CHECK(metric(mixed, "stale_reads") == 0);
+}
+
+TEST_CASE("Chunking divides a value's time on the wire") {
+  const Settings large{"workload.1.rate=10", "workload.1.size=4MiB", "cache.bandwidth=1000MiB",
+                       "cache.service=0s"};
+  CHECK(metric(run_remedy("{ kind = 'chunk', parts = 1 }", large), "latency_mean_ms") == Approx(4));
+  CHECK(metric(run_remedy("{ kind = 'chunk', parts = 4, spread = 'distinct' }", large), "latency_mean_ms") ==
+        Approx(1));
+}
+
+TEST_CASE("A local cache lets through one read a client in each TTL") {
+  const RunResult result = run_remedy("{ kind = 'local-cache', ttl = '500ms' }");
+  CHECK(metric(result, "reads") - metric(result, "local_hits") == near(10 * 4 / 0.5, 3));
+  CHECK(metric(result, "hit_ratio") == 1);
+}
+
+TEST_CASE("Write-behind writes one total a period, however many increments come") {
+  const RunResult result =
+      run_remedy("{ kind = 'write-behind', every = '500ms' }", {"workload.1.mix={ increment = 1 }"});
+  CHECK(metric(result, "db_queries") == 4 / 0.5);
+  CHECK(metric(result, "completed") == 8000);
+}
+
+TEST_CASE("A flush loses the increments that write-behind has not yet summed") {
+  const RunResult result = run_remedy(
+      "write-behind", {"workload.1.mix={ increment = 1 }", "event=[{ at = '1.25s', action = 'flush' }]"});
+  CHECK(metric(result, "lost_increments") == near(2000 * 0.25, 1));
+}
+
+TEST_CASE("Write-behind sells until its next sum, and salting sells the stock and no more") {
+  const Settings sale{"workload.1.mix={ reserve = 1 }", "workload.1.stock=2500"};
+  const RunResult behind = run_remedy("write-behind", sale);
+  CHECK(metric(behind, "sold") == 4000);
+  CHECK(metric(behind, "oversold") == 1500);
+  const RunResult salted = run_remedy("salt", sale);
+  CHECK(metric(salted, "sold") == 2500);
+  CHECK(metric(salted, "oversold") == 0);
+  CHECK(metric(salted, "refused_in_stock") > 0);
+}
+
+TEST_CASE("An isolated tenant takes its load to its own node from the time that is set") {
+  const RunResult result =
+      run(kCelebrity, {"cache=unset", "workload.1.keys=100",
+                       "hot_key=[{ workload = 'fans', from = '2s', remedy = 'isolate' }]"});
+  CHECK(sample_of(result, "db-hot-1", 1).requests == 0);
+  CHECK(sample_of(result, "db-hot-1", 2).requests == 2000);
+}
+
+TEST_CASE("Detection finds the keys above its share after one period, and no others") {
+  // Of 1,000 keys at an exponent of 1, the first three have 13.4%, 6.7% and 4.5%.
+  const RunResult result =
+      run(kCelebrity, {"workload=[{ name = 'k', rate = 10_000, keys = 1000, zipf = 1, shuffle = false }]",
+                       "hot_key=[{ detect = { share = 0.055, every = '1s' }, remedy = 'isolate' }]"});
+  REQUIRE(result.run.events.size() == 2);
+  for (const EventRecord& event : result.run.events) {
+    CHECK((event.name == "k:1" || event.name == "k:2"));
+    CHECK(to_seconds(event.start) == 1);
+  }
+  CHECK(sample_of(result, "cache-hot-1", 2).requests == within(0.07, 10'000 * 0.13359 * 1.5));
+}
+
+}  // namespace
+}  // namespace stampede

@@ -1,0 +1,44 @@
+#include "sim/distribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "tests/support/catch.hpp"
+
+namespace stampede {
+namespace {
+
+void check_shape(const Distribution& distribution, double p50, double p99, double mean) {
+  const Stream stream(1, "draws");
+  std::vector<double> draws(50'000);
+  for (std::size_t i = 0; i < draws.size(); ++i) draws[i] = distribution.draw(stream[i]);
+  std::ranges::sort(draws);
+  CHECK(draws.front() >= 0);
+  CHECK(draws[25'000] == near(p50, 0.02 * p50));
+  CHECK(draws[49'500] == near(p99, 0.05 * p99));
+  CHECK(std::reduce(draws.begin(), draws.end()) / 50'000 == near(mean, 0.02 * mean));
+  CHECK(distribution.mean() == near(mean, 0.001 * mean));
+}
+
+TEST_CASE("Each distribution has the median, tail and mean of its definition") {
+  check_shape(Distribution::constant(5), 5, 5, 5);
+  check_shape(Distribution::exponential(5), 5 * std::log(2), 5 * std::log(100), 5);
+  check_shape(Distribution::uniform(2, 4), 3, 3.98, 3);
+  check_shape(Distribution::lognormal(2, 2 * std::exp(2.32635)), 2, 2 * std::exp(2.32635), 2 * std::exp(0.5));
+  // Level at 1 up to the first point, then straight to 3, and level again.
+  check_shape(Distribution::quantiles({{0.25, 1}, {0.75, 3}}), 2, 3, 2);
+}
+
+TEST_CASE("A draw depends on the seed, the stream's name and the thing drawn for, and on nothing else") {
+  const Stream keys(1, "keys");
+  const std::uint64_t draw = keys[7]();
+  CHECK(Stream(1, "keys")[7]() == draw);
+  CHECK(keys[8]() != draw);
+  CHECK(Stream(2, "keys")[7]() != draw);
+  CHECK(Stream(1, "sizes")[7]() != draw);
+}
+
+}  // namespace
+}  // namespace stampede

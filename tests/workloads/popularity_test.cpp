@@ -1,0 +1,89 @@
+#include "workloads/popularity.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "tests/support/catch.hpp"
+
+namespace stampede {
+namespace {
+
+/// The share of 100,000 draws that fall from rank `first` to `last`.
+double drawn_share(const Zipf& zipf, std::uint64_t first, std::uint64_t last) {
+  Random random(first);
+  int inside = 0;
+  for (int i = 0; i < 100'000; ++i) {
+    const std::uint64_t rank = zipf.draw(random);
+    inside += rank >= first && rank <= last ? 1 : 0;
+  }
+  return inside / 1e5;
+}
+
+TEST_CASE("The hottest key has the share that Zipf's law gives it", "[theory]") {
+  CHECK(Zipf(1000, 0.99).share(1) == near(0.1294, 0.00005));
+  CHECK(Zipf(1000, 1).share(1) == near(0.13359, 0.000005));
+  CHECK(drawn_share(Zipf(1000, 0.99), 1, 1) == near(0.1294, 0.003));
+}
+
+TEST_CASE("Four keys at an exponent of 1 are drawn as 12, 6, 4 and 3 in 25") {
+  for (const std::uint64_t rank : {1, 2, 3, 4})
+    CHECK(drawn_share(Zipf(4, 1), rank, rank) == near(0.48 / static_cast<double>(rank), 0.005));
+}
+
+TEST_CASE("The tail of ten billion keys has its share") {
+  const std::uint64_t keys = 10'000'000'000;
+  CHECK(drawn_share(Zipf(keys, 0), keys / 2, keys) == near(0.5, 0.005));
+  CHECK(drawn_share(Zipf(keys, 0.5), keys / 4, keys) == near(0.5, 0.005));
+  CHECK(drawn_share(Zipf(keys, 1), keys / 1000, keys) ==
+        near(std::log(1000) / (std::log(1e10) + 0.5772), 0.005));
+}
+
+TEST_CASE("No exponent draws a rank outside the keys, or takes for ever") {
+  const double exponent = GENERATE(0.0, 1e-12, 1.0, 50.0, 1e300);
+  const std::uint64_t keys = GENERATE(1, 2, 129);
+  CHECK(drawn_share(Zipf(keys, exponent), 1, keys) == 1);
+}
+
+TEST_CASE("Shuffling gives the ranks to other ids, each to one, and so leaves the skew as it is") {
+  const std::uint64_t keys = GENERATE(1, 2, 64, 65, 1000);
+  KeyNames names;
+  const Popularity popularity({.keys = keys, .key_pattern = "user:$id"}, 1, names);
+  std::set<std::string> texts;
+  std::set<std::string> expected;
+  std::uint64_t found_again = 0;
+  for (std::uint64_t rank = 1; rank <= keys; ++rank) {
+    texts.emplace(names.text(popularity.key_at(rank)));
+    expected.insert("user:" + std::to_string(rank));
+    found_again += popularity.rank_of(popularity.key_at(rank)) == rank ? 1 : 0;
+  }
+  CHECK((texts == expected));
+  CHECK(found_again == keys);
+}
+
+TEST_CASE("The seed and the pattern decide which ids are popular, and the workload's name does not") {
+  KeyNames names;
+  const auto hottest = [&](const std::string& name, std::uint64_t seed, bool shuffle = true) {
+    const Popularity popularity({.name = name, .keys = 1'000'000, .key_pattern = "k$id", .shuffle = shuffle},
+                                seed, names);
+    return std::string(names.text(popularity.key_at(1)));
+  };
+  CHECK(hottest("reader", 1) == hottest("writer", 1));
+  CHECK(hottest("reader", 1) != hottest("reader", 2));
+  CHECK(hottest("reader", 1, false) == "k1");
+}
+
+TEST_CASE("Keys are equal exactly when their texts are") {
+  KeyNames names;
+  const KeyNames::Pattern user = names.add_pattern("user$id");
+  const KeyNames::Pattern user1 = names.add_pattern("user1$id");
+  CHECK((names.key(user, 12) == names.key("user12")));
+  CHECK((names.key(user, 12) == names.key(user1, 2)));
+  CHECK((names.key(user, 7) != names.key("user07")));
+  for (const std::string text : {"user12", "user07", "user", "12", "user99999999999999999999"})
+    CHECK(names.text(names.key(text)) == text);
+  CHECK(names.text(names.key("post").copy(Spread::suffix, 0)) == "post#1");
+  CHECK(names.text(names.key("post").copy(Spread::prefix, 3)) == "4#post");
+}
+
+}  // namespace
+}  // namespace stampede
