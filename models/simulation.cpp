@@ -107,7 +107,8 @@ class Simulation {
   }
 
   void schedule_window_end() {
-    world_.schedule(std::min(world_.now + model_.window, world_.end), Happening::window_ends, 0);
+    world_.window_end = std::min(world_.now + model_.window, world_.end);
+    world_.schedule(world_.window_end, Happening::window_ends, 0);
   }
 
   void end_window() {

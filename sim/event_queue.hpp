@@ -35,8 +35,11 @@ class EventQueue {
   /// `spacing` is the usual time between two events.
   explicit EventQueue(Duration spacing);
 
-  void push(Time at, std::uint8_t kind, std::uint32_t subject) {
-    const std::uint64_t order = std::uint64_t{kind} << kKindShift | pushed_++;
+  void push(Time at, std::uint8_t kind, std::uint32_t subject) { push(at, kind, subject, pushed_++); }
+
+  /// Among simultaneous events of its kind, this one goes by its `rank`.
+  void push(Time at, std::uint8_t kind, std::uint32_t subject, std::uint64_t rank) {
+    const std::uint64_t order = std::uint64_t{kind} << kKindShift | rank;
     const std::uint64_t tick = tick_of(at);
     if (tick - tick_ >= kTicks) return push_aside(at, order, subject);
     Slot* link = &heads_[tick % kTicks];

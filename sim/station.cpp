@@ -42,9 +42,24 @@ void Station::occupy(Time now, Time until) {
   heap[hole] = until;
 }
 
-void Station::enqueue(Job job) {
+std::uint32_t Station::booked_after(Time now) {
+  if (bookings_.empty() || bookings_.back() <= now) {
+    bookings_.clear();
+    return 0;
+  }
+  while (bookings_.front() <= now) bookings_.pop_front();
+  return static_cast<std::uint32_t>(bookings_.size());
+}
+
+void Station::book(Time now, Duration service) {
+  queue_max_ = std::max(queue_max_, booked_after(now) + 1);
+  bookings_.push_back(next_free());
+  occupy(next_free(), next_free() + service);
+}
+
+void Station::enqueue(Job job, Time now) {
   queue_.push_back(job);
-  queue_max_ = std::max(queue_max_, ++waiting_);
+  queue_max_ = std::max(queue_max_, ++waiting_ + booked_after(now));
 }
 
 Station::Job Station::dequeue() {

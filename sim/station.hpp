@@ -40,11 +40,16 @@ class Station {
   /// Takes a free server.
   void occupy(Time now, Time until);
 
+  /// Gives the next free server to a job that would be next for it anyway, with no place in the queue. It
+  /// counts as waiting until then.
+  void book(Time now, Duration service);
+
+  /// The jobs in the queue.
   std::uint32_t waiting() const { return waiting_; }
-  bool is_full() const { return waiting_ >= options_.queue_limit; }
+  bool is_full(Time now) { return waiting_ + booked_after(now) >= options_.queue_limit; }
   /// When a job that joined the queue now would begin at the latest; `kNever` if that is not known.
   Time latest_start() const { return waiting_ == 0 && !options_.newest_first ? next_free() : kNever; }
-  void enqueue(Job job);
+  void enqueue(Job job, Time now);
   Job dequeue();
   /// Takes a waiting job out of the queue. Quick for one that has waited long.
   void withdraw(Job job);
@@ -53,6 +58,7 @@ class Station {
   Load take_load(Time now);
 
  private:
+  std::uint32_t booked_after(Time now);
   void add_server(Time until);
   void replace_first(Time until);
 
@@ -63,6 +69,7 @@ class Station {
   double booked_nanos_ = 0;  // service that no load has reported yet, some of it in the future
   Time reported_until_{};
   std::deque<Job> queue_;
+  std::deque<Time> bookings_;  // when each begins
 };
 
 }  // namespace stampede

@@ -29,18 +29,23 @@ void Lookahead::begin(std::span<const Arrival> batch) {
   if (valid_after_actions_ != world_.actions_performed || arrival.operation != Operation::read) return false;
   Node& node = world_.nodes[owners_[index]];
   const Item& item = node.store->items()[guesses_[index]];
-  if (item.key != arrival.key || arrival.at >= item.expires || !node.station.is_idle(arrival.at))
+  if (item.key != arrival.key || node.station.waiting() > 0 || node.health != Health::up ||
+      node.slowdown != 1)
     return false;
-  if (node.health != Health::up || node.slowdown != 1) return false;
+  const bool waits = !node.station.has_free_server(arrival.at);
+  const Time start = waits ? node.station.next_free() : arrival.at;
+  if (start >= item.expires || (waits && (start >= world_.calm_until() || node.station.is_full(arrival.at))))
+    return false;
   if (world_.requests.carry_payloads() && item.as_of < world_.ledger.latest(arrival.key)) return false;
   const Duration service = world_.cache.service.draw(
       world_.luck(static_cast<std::uint32_t>(arrival.luck), 1, Stage::lookup, Draw::service));
-  if (service + round_trip_ > patience_) return false;
+  const Duration latency = start - arrival.at + service + round_trip_;
+  if (latency > patience_) return false;
 
   ++node.offered;
-  node.station.occupy(arrival.at, arrival.at + service);
+  waits ? node.station.book(arrival.at, service) : node.station.occupy(start, start + service);
   node.store->use(guesses_[index]);
-  world_.tally.hit(arrival.workload, service + round_trip_);
+  world_.tally.hit(arrival.workload, latency);
   return true;
 }
 

@@ -11,8 +11,8 @@ namespace stampede {
 /// Two shortcuts that come from seeing a batch of arrivals before they happen. Neither changes a result.
 ///
 /// Finding a key in a large cache waits on memory, so the whole batch's waits are begun together. And most
-/// reads are hits on an idle node, of which nothing remains to be decided: such a one is counted on the
-/// spot, and never becomes a `Request`.
+/// reads are hits that nothing can come between: no undecided request is ahead of them at their node, and no
+/// event is due before their turn. Such a one is counted on the spot, and never becomes a `Request`.
 class Lookahead {
  public:
   /// `hits_are_plain` if no client does more with a read than send it to its key's owner and take the hit.

@@ -46,10 +46,11 @@ void Transport::send(RequestId id, Stage stage, NodeId to) {
 [[gnu::noinline]] void Transport::hold_up(Node& node, RequestId id) {
   const Request& request = world_.requests[id];
   if (node.health != Health::up) return turn_away(node, id);
-  if (node.station.is_full()) return deliver(id, Answer::rejected, world_.now + round_trip(request));
+  if (node.station.is_full(world_.now))
+    return deliver(id, Answer::rejected, world_.now + round_trip(request));
   count_in_flight(node, 1);
   watch(id, node.station.latest_start());
-  node.station.enqueue(id);
+  node.station.enqueue(id, world_.now);
   wake_when_free(node, request.node);
 }
 
@@ -76,9 +77,10 @@ void Transport::post(RequestId id, Stage stage, NodeId to) {
     sequel(request.answer != Answer::unreachable && request.answer != Answer::rejected);
 }
 
+/// Nodes that come free together go by their number, whichever was waited for first.
 void Transport::wake_when_free(Node& node, NodeId id) {
-  if (!std::exchange(node.will_wake, true))
-    world_.schedule(node.station.next_free(), Happening::server_free, id);
+  if (std::exchange(node.will_wake, true)) return;
+  world_.events.push(node.station.next_free(), static_cast<std::uint8_t>(Happening::server_free), id, id);
 }
 
 [[gnu::flatten, gnu::noinline]] void Transport::on_server_free(NodeId id) {

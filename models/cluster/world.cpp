@@ -34,6 +34,7 @@ World::World(const Model& described, const Standing& standing, bool keeps_nodes)
       names(key_names_for(model.workloads)),
       requests(payloads_matter(model)),
       tally(model, keeps_nodes) {
+  action_times.push(Time::max());
   for (const NodeState& state : standing.nodes) add_node(state);
   for (const Tier tier : kTiers) {
     if (model.has(tier)) routings.emplace_back(placement_of(standing.arrangements[tier]));
@@ -49,12 +50,14 @@ void World::at(Time time, std::function<void()> action) {
   if (time >= end) return;
   const Slot slot = actions.acquire();
   actions[slot] = std::move(action);
+  action_times.push(time);
   schedule(time, Happening::script, slot);
 }
 
 void World::perform(Slot action) {
   const std::function<void()> work = std::move(actions[action]);
   actions.release(action);
+  action_times.pop();
   ++actions_performed;
   if (now < end) work();
 }

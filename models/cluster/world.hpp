@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "models/cluster/flights.hpp"
@@ -52,6 +53,8 @@ struct World {
   /// Does something at that time, unless the run has ended by then.
   void at(Time time, std::function<void()> action);
   void perform(Slot action);
+  /// Until then no window ends and nothing scripted happens.
+  Time calm_until() const { return std::min(window_end, action_times.top()); }
 
   Random luck(std::uint32_t request, std::uint64_t attempt, Stage stage, Draw draw) const {
     return luck_stream[request | attempt << 32 | static_cast<std::uint64_t>(stage) << 40 |
@@ -74,8 +77,10 @@ struct World {
   Time now{};
   /// When arrivals stop.
   Time end;
+  Time window_end{};
   EventQueue events;
   Pool<std::function<void()>> actions;
+  std::priority_queue<Time, std::vector<Time>, std::greater<>> action_times;
   std::uint64_t actions_performed = 0;
   Stream luck_stream;
   KeyNames names;
