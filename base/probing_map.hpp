@@ -16,6 +16,8 @@ class ProbingMap {
   /// 0 if the key is absent.
   std::uint64_t get(std::uint64_t key) const { return entries_[seek(key)].value; }
 
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&entries_[home(key)]); }
+
   /// The key's value. If it is 0 the key is new, and the caller must change it.
   std::uint64_t& claim(std::uint64_t key) {
     if (size_ >= room_) [[unlikely]]

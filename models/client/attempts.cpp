@@ -53,6 +53,7 @@ void Clients::attempt(RequestId id) {
 /// Every query comes back here, abandoned or not.
 void Clients::on_query(RequestId id) {
   const Request& request = world_.requests[id];
+  world_.routing(Tier::cache).oldest_placement().prefetch(request.key);  // for the fill
   if (request.is_read()) being_read_.subtract(request.row().bits(), 1);
   const bool was_served = request.answer == Answer::value || request.answer == Answer::done;
   if (!request.is_abandoned) breakers_.record(request.client, request.node, was_served, world_.now);

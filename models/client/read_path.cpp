@@ -26,6 +26,7 @@ void Clients::read(RequestId id) {
 }
 
 void Clients::look_up(RequestId id) {
+  being_read_.prefetch(world_.requests[id].row().bits());  // for a miss
   transport_.send(id, Stage::lookup, router_.first_cache_node(world_.requests[id]));
 }
 

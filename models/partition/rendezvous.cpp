@@ -37,8 +37,10 @@ class Rendezvous : public Partitioner {
     double highest = -1;
     for (std::size_t member = 0; member < weights_.size(); ++member) {
       const double scored = score(hash, member);
-      winner = scored > highest ? member : winner;
-      highest = std::max(highest, scored);
+      if (scored <= highest) [[likely]]
+        continue;  // only about ln(n) members are ever in the lead
+      winner = member;
+      highest = scored;
     }
     return winner;
   }

@@ -1,5 +1,7 @@
 #include "models/warm_start/warmer.hpp"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -98,7 +100,8 @@ void Warmer::stock(Store& store, Shelf& shelf, const Stream& lives) const {
   std::vector<Candidate> candidates = std::move(shelf.candidates);
   shelf.memory = kEndless;
   if (const auto& capacity = setup_.capacity) {
-    std::ranges::sort(candidates, {}, [](const Candidate& c) { return std::pair(c.age, c.key.bits()); });
+    boost::sort::pdqsort_branchless(candidates.begin(), candidates.end(),
+                                    [](const Candidate& a, const Candidate& b) { return a.age < b.age; });
     std::size_t kept = 0;
     for (std::uint64_t weight = 0; kept < candidates.size() && weight < capacity->amount; ++kept) {
       const std::uint32_t more = capacity->is_bytes ? size_of(candidates[kept]) : 1;
