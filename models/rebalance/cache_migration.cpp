@@ -29,9 +29,22 @@ std::size_t CacheMigration::lot_of(Key key) {
   return lot != nullptr ? *lot : 0;
 }
 
-void CacheMigration::enlist(Key key) {
+/// The key's new owner; or if that is the old one, a node that is to hold a copy and has none.
+std::optional<NodeId> CacheMigration::target_of(Key key) {
   const auto [from, to] = routing().move_of(*this, key);
-  if (from == to || waiting_.contains(key.bits())) return;
+  if (from != to) return to;
+  std::optional<NodeId> target;
+  if (std::uint32_t left = world_.cache.copies; left > 1) {
+    routing().placement_after(*this).walk(key, [&](NodeId holder) {
+      if (world_.nodes[holder].store->find(key, world_.now) == kNoSlot) target = holder;
+      return --left > 0;
+    });
+  }
+  return target;
+}
+
+void CacheMigration::enlist(Key key) {
+  if (waiting_.contains(key.bits()) || !target_of(key)) return;
   Lot& lot = lots_[waiting_[key.bits()] = lot_of(key)];
   lot.keys.push_back(key);
   ++lot.waiting;
@@ -50,9 +63,8 @@ std::optional<Migration::Copy> CacheMigration::next_copy() {
       const NodeId from = routing().source(*this, key, world_.now);
       Store& store = *world_.nodes[from].store;
       const Slot slot = store.find(key, world_.now);
-      if (slot != kNoSlot && waiting_.contains(key.bits())) {
-        return Copy{from, routing().move_of(*this, key).second, store.value(slot).size, key};
-      }
+      const auto to = slot != kNoSlot && waiting_.contains(key.bits()) ? target_of(key) : std::nullopt;
+      if (to) return Copy{from, *to, store.value(slot).size, key};
       let_switch(key);
     }
   }

@@ -38,6 +38,7 @@ class CacheMigration final : public Migration {
   Routing& routing() { return world_.routing(Tier::cache); }
   bool is_slotted() const { return !lot_of_slot_.empty(); }
   std::size_t lot_of(Key key);
+  std::optional<NodeId> target_of(Key key);
   void enlist(Key key);
   void let_switch(Key key);
 

@@ -7,7 +7,7 @@
 namespace stampede {
 
 /// Sends the oldest item round again if it has been used since its last turn (Corbató, 1968).
-class Clock final : public Fifo {
+class Clock : public Fifo {
  public:
   using Fifo::Fifo;
 
@@ -23,7 +23,7 @@ class Clock final : public Fifo {
     return queue_.oldest();
   }
 
- private:
+ protected:
   ItemColumn<std::uint8_t> was_used_;
 };
 

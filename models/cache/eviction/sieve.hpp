@@ -2,21 +2,14 @@
 
 #include <utility>
 
-#include "models/cache/eviction/fifo.hpp"
+#include "models/cache/eviction/clock.hpp"
 
 namespace stampede {
 
 /// Like a clock, but the hand moves and the items stay where they are (Zhang and others, NSDI 2024).
-class Sieve final : public Fifo {
+class Sieve final : public Clock {
  public:
-  using Fifo::Fifo;
-
-  void inserted(Slot slot, std::uint32_t weight) override {
-    Fifo::inserted(slot, weight);
-    was_used_[slot] = 0;
-  }
-
-  void used(Slot slot) override { was_used_[slot] = 1; }
+  using Clock::Clock;
 
   Slot victim() override {
     for (;; hand_ = queue_.after(hand_)) {
@@ -31,7 +24,6 @@ class Sieve final : public Fifo {
   }
 
  private:
-  ItemColumn<std::uint8_t> was_used_;
   Slot hand_ = kNoSlot;
 };
 
