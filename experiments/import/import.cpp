@@ -60,6 +60,8 @@ std::vector<Member> checked_members(const ClusterFile& file, const ImportedClust
       throw InputError(file.at(node.line), fmt::format("server {} is also on line {}; list it once",
                                                        in_quotes(node.member.name), earlier->second));
     }
+    if (node.member.name.empty())
+      throw InputError(file.at(node.line), "the server's name is empty; give it a name or an address");
     if (!is_utf8(node.member.name)) {
       throw InputError(file.at(node.line), "the server's name is not valid UTF-8; save the file as UTF-8");
     }
@@ -75,7 +77,11 @@ void check_placement(const ClusterFile& file, std::string_view kind, const Impor
     throw InputError(file.at(cluster.line), "found no server that is up; a cache needs at least one");
   }
   Policy<PartitionerKind> policy = policy_named(partitioner_kinds(), kind);
-  for (const auto& [name, value] : cluster.options) policy.options.set(name, value);
+  for (const auto& [name, value] : cluster.options) {
+    if (!is_utf8(value))
+      throw InputError(file.at(cluster.line), name + " is not valid UTF-8; save the file as UTF-8");
+    policy.options.set(name, value);
+  }
   try {
     policy.kind->build({members, policy.options});
   } catch (const InputError& error) {

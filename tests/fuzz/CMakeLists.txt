@@ -1,3 +1,5 @@
+target_sources(stampede_tests PRIVATE finds_test.cpp)
+
 # Only the fuzz preset can link these. Elsewhere they are declared so that clang-tidy sees them.
 add_custom_target(stampede_fuzzers)
 foreach(parser scenario trace import)
