@@ -84,7 +84,8 @@ TEST_CASE("the stored scenarios use every key and every partitioner between them
     for (const OptionSpec& option : kind.options)
       want(std::string(kind.name) + "." + std::string(option.name));
   }
-  CHECK(unused == std::vector<std::string>{});
+  CAPTURE(unused);
+  CHECK(unused.empty());
 }
 
 TEST_CASE("a stored result folder's scenario still gives each of its files, columns and metrics") {
