@@ -157,8 +157,8 @@ void TableReader::check_width() const {
                    is_short ? "" : "; put a field that holds the separator in quotes"));
 }
 
-double TableReader::number(TableColumn column) {
-  const auto value = parse_exactly<double>(plain_number(column, NumberStyle::Wanted::any));
+double TableReader::number_in(TableColumn column, std::string_view part) {
+  const auto value = parse_exactly<double>(plain_number(column, part, NumberStyle::Wanted::any));
   if (!value || !std::isfinite(*value)) refuse(column, "wanted a number");
   return *value;
 }
@@ -166,7 +166,8 @@ double TableReader::number(TableColumn column) {
 std::uint32_t TableReader::whole_number(TableColumn column) {
   if (const auto digits_only = parse_exactly<std::uint32_t>(text(column))) return *digits_only;
   constexpr std::uint32_t kMost = std::numeric_limits<std::uint32_t>::max();
-  const double value = parse_exactly<double>(plain_number(column, NumberStyle::Wanted::whole)).value_or(-1);
+  const double value =
+      parse_exactly<double>(plain_number(column, text(column), NumberStyle::Wanted::whole)).value_or(-1);
   if (value < 0 || value > kMost || value != std::floor(value)) {
     refuse(column, fmt::format("wanted a whole number from 0 to {}", kMost));
   }
@@ -174,7 +175,7 @@ std::uint32_t TableReader::whole_number(TableColumn column) {
 }
 
 Duration TableReader::duration(TableColumn column) {
-  const std::string_view plain = plain_number(column, NumberStyle::Wanted::any);
+  const std::string_view plain = plain_number(column, text(column), NumberStyle::Wanted::any);
   auto value = parse_decimal_time(plain, column.unit_exponent);
   if (!value) value = parse_duration(plain);
   if (!value || *value < Duration{}) refuse(column, "wanted a length of time, such as 300 or 5m");
@@ -186,7 +187,7 @@ Duration TableReader::timestamp(TableColumn column) {
     if (const auto time = parse_decimal_time(text(column), column.unit_exponent)) return *time;
   }
   if (text(column).find(':') == std::string_view::npos) {
-    const std::string_view plain = plain_number(column, NumberStyle::Wanted::any);
+    const std::string_view plain = plain_number(column, text(column), NumberStyle::Wanted::any);
     if (const auto time = parse_decimal_time(plain, column.unit_exponent)) return *time;
     if (const auto time = parse_duration(plain)) return *time;
     if (std::isfinite(parse_exactly<double>(plain).value_or(NAN))) {
@@ -199,9 +200,10 @@ Duration TableReader::timestamp(TableColumn column) {
   refuse(column, "wanted a time: seconds, or a date such as 2026-03-01T10:00:00Z");
 }
 
-std::string_view TableReader::plain_number(TableColumn column, NumberStyle::Wanted wanted) {
+std::string_view TableReader::plain_number(TableColumn column, std::string_view part,
+                                           NumberStyle::Wanted wanted) {
   try {
-    return numbers_.plain(unpadded(text(column)), wanted);
+    return numbers_.plain(unpadded(part), wanted);
   } catch (const InputError& doubt) {
     refuse(column, doubt.what());
   }

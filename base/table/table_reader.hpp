@@ -47,7 +47,9 @@ class TableReader {
     return text(column);
   }
   /// A finite number.
-  double number(TableColumn column);
+  double number(TableColumn column) { return number_in(column, text(column)); }
+  /// The same for a part of the cell, such as that before a unit.
+  double number_in(TableColumn column, std::string_view part);
   std::uint32_t whole_number(TableColumn column);
   /// A number of the column's units, or a quantity such as "5m". Never negative.
   Duration duration(TableColumn column);
@@ -66,7 +68,7 @@ class TableReader {
   void find_header(const std::vector<std::string_view>& landmarks);
   void split_row(std::string_view line);
   void check_width() const;
-  std::string_view plain_number(TableColumn column, NumberStyle::Wanted wanted);
+  std::string_view plain_number(TableColumn column, std::string_view part, NumberStyle::Wanted wanted);
   std::optional<Duration> date(TableColumn column);
 
   LineReader lines_;

@@ -1,0 +1,36 @@
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "experiments/estimate/estimate_files.hpp"
+
+namespace stampede {
+namespace {
+
+Exit estimate_scenario(const Arguments& arguments) {
+  const Experiment experiment(load_scenario(arguments.scenario()));
+  const Estimate result = estimate(experiment);
+  if (arguments.has("out")) {
+    ResultFolder folder(arguments.out());
+    write_estimate_files(result, folder);
+  }
+  print_estimate(result, std::cout);
+  std::cout << std::flush;
+  for (const std::string& warning : experiment.scenario().warnings)
+    std::cerr << "warning: " << warning << '\n';
+  for (const std::string& note : result.notes) std::cerr << "note: " << note << '\n';
+  return Exit::done;
+}
+
+}  // namespace
+
+Command estimate_command() {
+  return {
+      "estimate",
+      "SCENARIO",
+      "answer from formulas, at once and without simulating",
+      with_scenario_flags({{"out", "DIR", "also write the miss-ratio curve and the recovery curve there"}}),
+      "stampede estimate join.toml --set cache.capacity=50_000 --out out/estimate",
+      estimate_scenario};
+}
+
+}  // namespace stampede

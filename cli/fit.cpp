@@ -1,0 +1,72 @@
+#include <iostream>
+#include <sstream>
+
+#include "base/table/ascii.hpp"
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "experiments/fit/fit_report.hpp"
+
+namespace stampede {
+namespace {
+
+std::vector<std::string> free_paths_of(const Arguments& arguments) {
+  arguments.required("free");
+  std::vector<std::string> paths;
+  for (const std::string& list : arguments.all("free")) {
+    std::istringstream items(list);
+    for (std::string path; std::getline(items, path, ',');) paths.emplace_back(unpadded(path));
+  }
+  return paths;
+}
+
+ObservedOptions observed_options_of(const Arguments& arguments) {
+  ObservedOptions options{.file = arguments.required("observed"), .start = arguments.find("start")};
+  for (const std::string& text : arguments.all("column")) {
+    const Setting column =
+        parse_setting(text.find('=') == std::string::npos ? text + '=' + text : text, "--column");
+    options.columns.push_back({column.key, column.value});
+  }
+  return options;
+}
+
+Exit fit_scenario(const Arguments& arguments) {
+  const ScenarioSource source = arguments.scenario();
+  FitOptions options{.free_keys = free_paths_of(arguments)};
+  options.repeats = arguments.count("repeat", static_cast<std::int64_t>(options.repeats), 3, 1000);
+  const Observed observed = read_observed(observed_options_of(arguments));
+  claim_fit_files(ResultFolder(arguments.out("-fit")));
+  const Fit result = [&] {
+    ProgressBar bar("fitting");
+    options.progress = [&](double done) { bar.show(done); };
+    return fit(source, observed, options);
+  }();
+  ResultFolder folder(arguments.out("-fit"));
+  write_fit_files(result, folder);
+  std::cout << describe_fit(result) << "\nThe fitted scenario is "
+            << (folder.path() / "scenario.toml").string() << ".\n"
+            << std::flush;
+  for (const std::string& note : result.notes) std::cerr << "note: " << note << '\n';
+  return Exit::done;
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {
+      "fit",
+      "SCENARIO",
+      "adjust keys of a scenario until it matches a dashboard's exported time series",
+      with_scenario_flags(
+          {{"observed", "FILE", "the export: a CSV with a column of times and one for each series"},
+           {"free", "KEY,...", "the keys to adjust, such as workload.1.zipf,cache.capacity", true},
+           {"column", "SERIES[=TITLE]",
+            "match this series, held in the column of that title, and not every one that is known by name",
+            true},
+           {"start", "TIME", "the file's time at which the scenario starts (default: its first date)"},
+           {"repeat", "N", "the seeds that give the uncertainty (default: 12)"},
+           {"out", "DIR", "where the result files go (default: out/ and the scenario's name with -fit)"}}),
+      "stampede fit join.toml --observed grafana.csv --column hit_ratio='Cache hits' --free workload.1.zipf",
+      fit_scenario};
+}
+
+}  // namespace stampede

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+
+#include "base/key_index.hpp"
+
+namespace stampede {
+
+/// For each number of requests, how many keys had that many.
+using CountSpectrum = std::map<std::uint64_t, double>;
+
+/// Counts each key's requests in bounded memory.
+///
+/// It is exact until there are more keys than its budget. From then on it follows the keys that were the most
+/// frequent at that moment, and a sample of the others by their hash, which is halved as often as needed.
+/// Every key that it follows has its full count, so the spectrum has no bias.
+class KeyCounts {
+ public:
+  explicit KeyCounts(std::size_t budget) : budget_(budget) {}
+
+  void add(std::uint64_t key);
+  bool is_exact() const { return halvings_ == 0; }
+  CountSpectrum spectrum() const;
+
+ private:
+  bool is_sampled(std::uint64_t key) const;
+  void set_frequent_keys_aside();
+
+  std::size_t budget_;
+  KeyMap<std::uint64_t> frequent_;
+  KeyMap<std::uint64_t> sampled_;
+  int halvings_ = 0;
+};
+
+}  // namespace stampede

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "experiments/describe/key_counts.hpp"
+
+namespace stampede {
+
+struct ZipfFit {
+  /// Those never seen included.
+  double keys;
+  double exponent;
+  /// The greatest relative gap between the working sets of the trace and of this law.
+  double error;
+};
+
+/// The Zipf law under which the working set, the distinct keys among so many requests picked at random,
+/// grows as it does in the trace. Empty if no key was asked for twice.
+///
+/// A line through the sorted counts would be bent by the keys seen once or never. The working set's
+/// expectation is known exactly for the trace and for the law, so it has no such bias, and it is also the
+/// curve that decides an LRU cache's hit ratio.
+std::optional<ZipfFit> fit_zipf(const CountSpectrum& spectrum);
+
+double keys_in(const CountSpectrum& spectrum);
+
+}  // namespace stampede

@@ -1,0 +1,129 @@
+#include "experiments/estimate/cache_contents.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+namespace stampede {
+
+CacheContents::CacheContents(const Model& model, const Census& census, const std::vector<Stage>& stages,
+                             std::vector<Population>& populations)
+    : model_(model), stages_(stages), populations_(populations) {
+  form_cohorts(census, list_lives());
+}
+
+std::vector<std::vector<std::size_t>> CacheContents::list_lives() {
+  std::vector<std::vector<std::size_t>> life_of;
+  std::vector<std::size_t> current;
+  for (const Stage& stage : stages_) {
+    const auto begin_life = [&] {
+      const double start = model_.starts_warm ? stage.start : std::max(stage.start, 0.0);
+      lives_.push_back({{start, kEternity}});
+      return lives_.size() - 1;
+    };
+    while (current.size() < stage.nodes.size()) current.push_back(begin_life());
+    for (const NodeId node : stage.wiped) {
+      lives_[current[node]].period.to = stage.start;
+      current[node] = begin_life();
+    }
+    life_of.push_back(current);
+  }
+  return life_of;
+}
+
+void CacheContents::form_cohorts(const Census& census, const std::vector<std::vector<std::size_t>>& life_of) {
+  std::map<WorkloadId, std::size_t> stands_for;  // a population's first workload has all its keys
+  for (std::size_t i = 0; i < populations_.size(); ++i)
+    stands_for[populations_[i].flows().front().workload] = i;
+
+  std::map<std::pair<std::size_t, std::vector<NodeId>>, double> routes;
+  std::vector<double> totals(populations_.size());
+  for (std::size_t i = 0; const SampledKey& key : census.keys()) {
+    std::vector<NodeId> owners(stages_.size());
+    std::ranges::transform(stages_, owners.begin(), [&](const Stage& stage) { return stage.owners[i]; });
+    ++i;
+    if (!stands_for.contains(key.workload)) continue;
+    routes[{stands_for[key.workload], std::move(owners)}] += key.keys;
+    totals[stands_for[key.workload]] += key.keys;
+  }
+
+  std::map<std::tuple<std::size_t, std::size_t, std::vector<Period>>, double> cohorts;
+  for (const auto& [route, keys] : routes) {
+    const auto& [population, owners] = route;
+    std::map<std::size_t, std::vector<Period>> stays;
+    for (std::size_t s = 0; s < stages_.size(); ++s) {
+      if (stages_[s].nodes[owners[s]].health != Health::up) continue;
+      const std::size_t life = life_of[s][owners[s]];
+      const double from = std::max(stages_[s].start, lives_[life].period.from);
+      std::vector<Period>& periods = stays[life];
+      if (periods.empty() || periods.back().to < from) periods.push_back({from, from});
+      periods.back().to = s + 1 < stages_.size() ? stages_[s + 1].start : kEternity;
+    }
+    for (const auto& [life, periods] : stays)
+      cohorts[{life, population, periods}] += keys / totals[population];
+  }
+  for (const auto& [identity, share] : cohorts) {
+    const auto& [life, population, periods] = identity;
+    lives_[life].cohorts.push_back({population, share, periods});
+  }
+  size_ = cohorts.size();
+}
+
+void CacheContents::add_holdings(const Life& life, double time, std::vector<Holding>& holdings,
+                                 std::vector<double>& shares) {
+  const auto holding_of = [&](const Cohort& cohort, double age, bool expire) {
+    Population& population = populations_[cohort.population];
+    double uses = 0;
+    for (const Period& period : cohort.periods) {
+      const double from = std::max(period.from, time - age);
+      const double to = std::min(period.to, time);
+      if (from < to) uses += population.uses_by(to) - population.uses_by(from);
+    }
+    return population.holding(uses, expire);
+  };
+  const auto weight_within = [&](double age) {
+    double weight = 0;
+    for (const Cohort& cohort : life.cohorts)
+      weight +=
+          cohort.share * holding_of(cohort, age, false).items * populations_[cohort.population].item_weight();
+    return weight;
+  };
+  const CacheOptions& cache = *model_.cache;
+  const double horizon =
+      cache.capacity
+          ? characteristic_time(weight_within, static_cast<double>(cache.capacity->amount) / cache.copies)
+          : kEternity;
+  for (const Cohort& cohort : life.cohorts) {
+    if (std::ranges::none_of(cohort.periods, [&](Period p) { return p.holds(time); })) continue;
+    const Holding holding =
+        holding_of(cohort, horizon, time - cohort.periods.front().from > to_seconds(cache.lifetime.ttl));
+    holdings[cohort.population].misses += cohort.share * holding.misses;
+    holdings[cohort.population].queries += cohort.share * holding.queries;
+    shares[cohort.population] += cohort.share;
+  }
+}
+
+std::vector<Holding> CacheContents::at(double time) {
+  for (Population& population : populations_) population.set_rates(population.rates_at(time));
+  std::vector<Holding> holdings(populations_.size());
+  std::vector<double> shares(populations_.size());
+  for (const Life& life : lives_) {
+    if (life.period.holds(time)) add_holdings(life, time, holdings, shares);
+  }
+
+  // A node that is down misses its hot keys too, so there its share of the traffic counts, not of the keys.
+  const Stage& stage = stages_[stage_at(stages_, time)];
+  for (std::size_t i = 0; i < holdings.size(); ++i) {
+    double unreachable = 0;
+    for (const NodeId node : stage.members) {
+      if (stage.nodes[node].tier == Tier::cache && stage.nodes[node].health != Health::up)
+        unreachable += stage.shares[node][populations_[i].flows().front().workload].traffic;
+    }
+    for (double* part : {&holdings[i].misses, &holdings[i].queries})
+      *part = shares[i] > 0 ? std::lerp(*part / shares[i], 1, unreachable) : 1;
+  }
+  return holdings;
+}
+
+}  // namespace stampede

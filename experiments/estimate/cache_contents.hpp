@@ -1,0 +1,59 @@
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "experiments/estimate/stages.hpp"
+
+namespace stampede {
+
+/// What the cache tier holds as time goes by.
+///
+/// Che's approximation is applied to each node at each moment: it holds the keys that were used, while it
+/// owned them, within the age that fills it. So a new node has yet to fill, keys that have moved away take
+/// room until they age out, and keys that come back may still be there.
+class CacheContents {
+ public:
+  CacheContents(const Model& model, const Census& census, const std::vector<Stage>& stages,
+                std::vector<Population>& populations);
+
+  /// For each population, at a time in seconds.
+  std::vector<Holding> at(double time);
+  /// In proportion to the work of one `at`.
+  std::size_t size() const { return size_; }
+
+ private:
+  struct Period {
+    double from;
+    double to;
+
+    bool holds(double time) const { return from <= time && time < to; }
+    auto operator<=>(const Period&) const = default;
+  };
+  /// Keys of one population that a node has owned over the same periods.
+  struct Cohort {
+    std::size_t population;
+    /// Of the population's keys.
+    double share;
+    std::vector<Period> periods;
+  };
+  /// A node, from one loss of its items to the next.
+  struct Life {
+    Period period;
+    std::vector<Cohort> cohorts;
+  };
+
+  /// Returns, by stage and node, the life that the node is in.
+  std::vector<std::vector<std::size_t>> list_lives();
+  void form_cohorts(const Census& census, const std::vector<std::vector<std::size_t>>& life_of);
+  void add_holdings(const Life& life, double time, std::vector<Holding>& holdings,
+                    std::vector<double>& shares);
+
+  const Model& model_;
+  const std::vector<Stage>& stages_;
+  std::vector<Population>& populations_;
+  std::vector<Life> lives_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace stampede

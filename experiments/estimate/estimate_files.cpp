@@ -1,0 +1,76 @@
+#include "experiments/estimate/estimate_files.hpp"
+
+#include <fmt/core.h>
+
+#include "results/csv.hpp"
+
+namespace stampede {
+namespace {
+
+void write_estimated_series(const Estimate& estimate, std::ostream& out) {
+  const Recording& run = estimate.loads.recording;
+  const auto hit_ratio_of = [](const Expected& n) { return ratio(n.reads - n.misses, n.reads); };
+  CsvWriter csv(out);
+  csv.row("time_s", "requests", "hit_ratio", "db_queries", "db_utilization", "cache_utilization",
+          "control_hit_ratio", "control_db_queries");
+  for (std::size_t i = 0; i < estimate.run.size(); ++i) {
+    const Expected total = total_of(estimate.run[i]);
+    const PerTier<TierSample>& tiers = run.windows[i].tiers;
+    csv.cells(run.start_of(i), total.requests, hit_ratio_of(total), total.queries(),
+              tiers[Tier::database].utilization,
+              estimate.model.cache ? std::optional(tiers[Tier::cache].utilization) : std::nullopt);
+    estimate.control.empty()
+        ? csv.row("", "")
+        : csv.row(hit_ratio_of(total_of(estimate.control[i])), total_of(estimate.control[i]).queries());
+  }
+}
+
+void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
+  const auto& cache = estimate.model.cache;
+  CsvWriter csv(out);
+  csv.row(cache && cache->capacity && cache->capacity->is_bytes ? "capacity_bytes" : "capacity",
+          "miss_ratio");
+  for (const CurvePoint& point : estimate.miss_ratio_curve) csv.row(point.capacity, point.miss_ratio);
+}
+
+}  // namespace
+
+void print_estimate(const Estimate& estimate, std::ostream& out) {
+  CsvWriter csv(out);
+  csv.row("metric", "value");
+  for (const Metric& metric : estimate.summary.metrics) csv.row(metric.name, metric.value);
+  for (std::size_t i = 0; i < estimate.impacts.size(); ++i) {
+    const EventRecord& event = estimate.loads.recording.events[i];
+    const Impact& impact = estimate.impacts[i];
+    const auto row = [&](std::string_view name, const auto& value) {
+      csv.row(fmt::format("event.{}.{}", event.name, name), value);
+    };
+    row("time_s", event.start);
+    row("keys_moved", event.keys_moved);
+    row("traffic_moved", event.traffic_moved);
+    row("hit_ratio_before", impact.hit_ratio_before);
+    row("hit_ratio_min", impact.hit_ratio_min);
+    row("db_peak_per_s", impact.db_peak_per_s);
+    row("db_peak_factor", impact.db_peak_factor);
+    row("excess_db_queries", impact.excess_db_queries);
+    row("recovery_s", impact.recovery);
+  }
+  for (const NodeLoad& node : estimate.loads.nodes) {
+    const auto row = [&](std::string_view name, double value) {
+      csv.row(fmt::format("{}.{}.{}", name_of(node.tier), node.name, name), value);
+    };
+    row("key_share", node.key_share);
+    row("request_share", node.request_share);
+    row("utilization", node.utilization);
+    row("utilization_max", node.utilization_max);
+  }
+}
+
+void write_estimate_files(const Estimate& estimate, ResultFolder& folder) {
+  folder.write("estimate.csv", [&](std::ostream& out) { print_estimate(estimate, out); });
+  folder.write("estimate_timeseries.csv", [&](std::ostream& out) { write_estimated_series(estimate, out); });
+  folder.write("miss_ratio_curve.csv", [&](std::ostream& out) { write_miss_ratio_curve(estimate, out); });
+  folder.publish();
+}
+
+}  // namespace stampede

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ostream>
+
+#include "experiments/estimate/estimate.hpp"
+#include "results/folder.hpp"
+
+namespace stampede {
+
+/// `metric,value` rows: the summary, then each event's figures, then each node's.
+void print_estimate(const Estimate& estimate, std::ostream& out);
+
+/// Those rows and the curves.
+void write_estimate_files(const Estimate& estimate, ResultFolder& folder);
+
+}  // namespace stampede

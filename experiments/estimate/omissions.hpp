@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "models/model.hpp"
+
+namespace stampede {
+
+/// The features of the model that the formulas leave out, or take in only roughly.
+std::vector<std::string_view> omissions_in(const Model& model);
+
+}  // namespace stampede

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "experiments/estimate/population.hpp"
+#include "experiments/experiment.hpp"
+
+namespace stampede {
+
+/// Of one workload.
+struct NodeShare {
+  double keys = 0;
+  double traffic = 0;
+};
+
+/// The cluster from one step of an event to the next.
+struct Stage {
+  /// In seconds. The first stage has always been.
+  double start;
+  std::vector<NodeState> nodes;
+  /// The nodes that have a seat, and that clients have not given up on.
+  std::vector<NodeId> members;
+  /// By node, and then by workload.
+  std::vector<std::vector<NodeShare>> shares;
+  /// The cache node of each key of the census.
+  std::vector<NodeId> owners;
+  /// The nodes that lose their items as it begins.
+  std::vector<NodeId> wiped;
+};
+
+/// The stages of an experiment that has these events, as far as `end`.
+std::vector<Stage> stages_of(const Experiment& experiment, const std::vector<EventRecord>& events, Time end);
+
+/// The index of the stage that a time in seconds falls in.
+std::size_t stage_at(const std::vector<Stage>& stages, double time);
+
+/// What the scenario says of the event that left this record; null for a spike.
+const EventOptions* options_of(const Model& model, const EventRecord& record);
+
+}  // namespace stampede

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "experiments/fit/fit.hpp"
+#include "results/folder.hpp"
+
+namespace stampede {
+
+/// For a terminal: the values, what to beware of, and the two curves laid over each other.
+std::string describe_fit(const Fit& fit);
+
+/// Throws an `InputError` if one of the files would replace a user's own.
+void claim_fit_files(const ResultFolder& folder);
+void write_fit_files(const Fit& fit, ResultFolder& folder);
+
+}  // namespace stampede
