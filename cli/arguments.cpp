@@ -98,6 +98,7 @@ ScenarioSource Arguments::scenario(std::size_t operand) const {
 }
 
 std::filesystem::path Arguments::out(std::string_view ending) const {
+  if (has("out") && required("out").empty()) throw InputError("--out is empty; wanted a folder");
   const std::string name = std::filesystem::path(operands.front()).stem().string() + std::string(ending);
   return find("out").value_or(std::filesystem::path("out") / name);
 }

@@ -105,6 +105,8 @@ FittedKey fitted_key(std::size_t index, double position, const Trials& trials, c
   const auto twin = sensitivity.twin_of(index);
   if (twin && (!fitted.uncertainty || twin->likeness > kHardToTellApart))
     fitted.confused_with = trials.keys()[twin->key].path();
+  // Such keys can drift far together, and an interval around where they stopped would mislead.
+  if (!fitted.confused_with.empty()) fitted.uncertainty.reset();
   return fitted;
 }
 
