@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -52,13 +53,11 @@ class Pool {
  private:
   [[gnu::noinline]] Slot make() {
     records_.reach(made_);
-    if (made_ >= spare_.capacity())
-      spare_.reserve(2 * std::size_t{made_});  // it is empty, so nothing is copied
     return made_++;
   }
 
   Blocks<Record> records_;
-  std::vector<Slot> spare_;
+  std::deque<Slot> spare_;  // its small blocks reuse those of a queue that is draining
   Slot made_ = 0;
 };
 

@@ -56,11 +56,11 @@ std::vector<std::string> cautions_on(const Fit& fit) {
                       printable(key.path()), key.text_of(value)));
     }
     if (other.empty() || !pairs.insert(std::minmax(key.path(), other)).second) continue;
-    cautions.push_back(
-        fmt::format("The data {} tell {} and {} apart: a change in one makes up for a change in the other. "
-                    "Fix one of them, or add "
-                    "a series that only one affects.",
-                    uncertainty ? "can hardly" : "cannot", printable(key.path()), printable(other)));
+    cautions.push_back(fmt::format(
+        "The data cannot tell {} and {} apart: a change in one makes up for a change in the other. "
+        "Fix one of them, or add "
+        "a series that only one affects.",
+        printable(key.path()), printable(other)));
   }
   std::vector<std::string_view> poor;
   for (const FittedSeries& series : fit.series) {

@@ -33,14 +33,20 @@ class Rendezvous : public Partitioner {
   }
 
   std::size_t best(std::uint64_t hash) const {
+    if (weights_differ_) return highest([&](std::size_t member) { return score(hash, member); });
+    return highest([&](std::size_t member) { return mix(hash + name_hashes()[member]); });
+  }
+
+  template <class Score>
+  std::size_t highest(Score score_of) const {
     std::size_t winner = 0;
-    double highest = -1;
-    for (std::size_t member = 0; member < weights_.size(); ++member) {
-      const double scored = score(hash, member);
-      if (scored <= highest) [[likely]]
+    auto lead = score_of(0);
+    for (std::size_t member = 1; member < weights_.size(); ++member) {
+      const auto scored = score_of(member);
+      if (scored <= lead) [[likely]]
         continue;  // only about ln(n) members are ever in the lead
       winner = member;
-      highest = scored;
+      lead = scored;
     }
     return winner;
   }
