@@ -22,8 +22,8 @@ std::vector<std::string> free_paths_of(const Arguments& arguments) {
 ObservedOptions observed_options_of(const Arguments& arguments) {
   ObservedOptions options{.file = arguments.required("observed"), .start = arguments.find("start")};
   for (const std::string& text : arguments.all("column")) {
-    const Setting column =
-        parse_setting(text.find('=') == std::string::npos ? text + '=' + text : text, "--column");
+    const bool has_title = text.find('=') != std::string::npos;
+    const Setting column = has_title ? parse_setting(text, "--column") : Setting{text, text};
     options.columns.push_back({column.key, column.value});
   }
   return options;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <tuple>
 #include <vector>
 
 #include "experiments/estimate/stages.hpp"
@@ -28,7 +29,7 @@ class CacheContents {
     double to;
 
     bool holds(double time) const { return from <= time && time < to; }
-    auto operator<=>(const Period&) const = default;
+    bool operator<(const Period& other) const { return std::tie(from, to) < std::tie(other.from, other.to); }
   };
   /// Keys of one population that a node has owned over the same periods.
   struct Cohort {

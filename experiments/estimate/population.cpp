@@ -63,7 +63,7 @@ Population::Population(const Model& model, const WorkloadOptions& workload)
 
 std::vector<Population> Population::all_of(const Model& model, Duration latency) {
   std::vector<Population> all;
-  for (WorkloadId id = 0; id < model.workloads.size(); ++id) {
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     const WorkloadOptions& workload = model.workloads[id];
     const auto same = std::ranges::find_if(all, [&](const Population& population) {
       return have_one_law(model.workloads[population.flows_.front().workload], workload);

@@ -45,8 +45,12 @@ class ObservedReader {
  public:
   explicit ObservedReader(const ObservedOptions& options)
       : options_(options), time_titles_(time_titles(options)), table_(options.file, time_titles_) {
-    for (auto title = time_titles_.rbegin(); title != time_titles_.rend(); ++title)
-      time_ = table_.find_column(*title).value_or(time_);
+    for (const std::string_view title : time_titles_) {
+      if (const std::optional<TableColumn> found = table_.find_column(title)) {
+        time_ = *found;
+        break;
+      }
+    }
     choose_columns();
   }
 
