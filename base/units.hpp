@@ -11,6 +11,8 @@ namespace stampede {
 using Duration = std::chrono::nanoseconds;
 /// An instant, as the time since the run began.
 using Time = Duration;
+/// Good to seven digits, in half the memory.
+using RoughDuration = std::chrono::duration<float, std::nano>;
 using Bytes = std::uint64_t;
 
 /// Later than anything in a run, yet small enough that a few of them can be added without overflow.

@@ -98,10 +98,10 @@ class Simulation {
       case Happening::script: return world_.perform(subject);
       case Happening::server_free: return transport_.on_server_free(static_cast<NodeId>(subject));
       case Happening::answer_lands: return transport_.on_answer_landed(static_cast<NodeId>(subject));
-      case Happening::reply: return clients_.on_reply(subject);
-      case Happening::cache_timeout: return clients_.on_cache_timeout(subject);
-      case Happening::timeout: return clients_.on_timeout(subject);
-      case Happening::retry: return clients_.on_retry(subject);
+      case Happening::reply: return clients_.on_reply(world_.requests[subject]);
+      case Happening::cache_timeout: return clients_.on_cache_timeout(world_.requests[subject]);
+      case Happening::timeout: return clients_.on_timeout(world_.requests[subject]);
+      case Happening::retry: return clients_.on_retry(world_.requests[subject]);
       case Happening::user_ready: count_work(1); return closed_loops_.on_user_ready(subject);
     }
   }
@@ -125,7 +125,7 @@ class Simulation {
 
   void sweep_names() {
     const auto keep = [this](Key key) { world_.names.keep(key); };
-    world_.requests.for_each_key(keep);
+    world_.requests.for_each([&](const Request& request) { keep(request.key); });
     for (const Node& node : world_.nodes) {
       if (node.store && migrates_cache(model_)) node.store->for_each_key(keep);
     }
@@ -151,7 +151,8 @@ class Simulation {
       items += node.store ? node.store->size() : 0;
       node.store.reset();  // makes room for the message
     }
-    const std::size_t requests = world_.requests.size();
+    std::size_t requests = 0;
+    world_.requests.for_each([&](const Request&) { ++requests; });
     const char* advice = requests > items ? "set a `queue_limit`, a lower `rate` or a shorter `duration`"
                                           : "set a lower `cache.capacity`, fewer `keys` or a wider `window`";
     return std::runtime_error(
@@ -210,7 +211,7 @@ Recording rehearse(const Model& model, const Census& census, const Standing& sta
     switch (static_cast<Happening>(event->kind())) {
       case Happening::script: world.perform(event->subject); break;
       case Happening::server_free: transport.on_server_free(static_cast<NodeId>(event->subject)); break;
-      case Happening::reply: transport.on_errand_reply(event->subject); break;
+      case Happening::reply: transport.on_errand_reply(world.requests[event->subject]); break;
       default: break;
     }
   }

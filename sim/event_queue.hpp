@@ -42,14 +42,19 @@ class EventQueue {
     const std::uint64_t order = std::uint64_t{kind} << kKindShift | rank;
     const std::uint64_t tick = tick_of(at);
     if (tick - tick_ >= kTicks) return push_aside(at, order, subject);
-    Slot* link = &heads_[tick % kTicks];
-    if (*link != kNoSlot && (link = link_for(link, at, order)) == nullptr)
-      return push_aside(at, order, subject);
-
     if (unused_ == kNoSlot) return grow_and_push(at, order, subject);
-    const Slot slot = std::exchange(unused_, listed_[unused_].next);
-    listed_[slot] = {at, order, subject, std::exchange(*link, slot)};
-    occupied_[tick % kTicks / 64] |= std::uint64_t{1} << (tick % 64);
+    // The bits say whether the list is empty. Its head has seldom been used lately, and would be slow to
+    // read.
+    std::uint64_t& word = occupied_[tick % kTicks / 64];
+    Slot* link = &heads_[tick % kTicks];
+    Slot next = kNoSlot;
+    if ((word >> (tick % 64) & 1) != 0) {
+      if ((link = link_for(link, at, order)) == nullptr) return push_aside(at, order, subject);
+      next = *link;
+    }
+    const Slot slot = *link = std::exchange(unused_, listed_[unused_].next);
+    listed_[slot] = {at, order, subject, next};
+    word |= std::uint64_t{1} << (tick % 64);
     occupied_words_[tick % kTicks / 4096] |= std::uint64_t{1} << (tick / 64 % 64);
     first_listed_ = std::min(first_listed_, at);
     first_ = std::min(first_, at);

@@ -4,29 +4,32 @@
 
 namespace stampede {
 
+/// Makes room to count every code from the least latency's to the greatest's.
+void Histogram::widen() {
+  const Code first = code_of(least_);
+  counts_.insert(counts_.begin(), counts_.empty() ? 0 : first_code_ - first, 0);
+  counts_.resize(code_of(most_) - first + 1);
+  first_code_ = first;
+}
+
 [[gnu::noinline]] void Histogram::count_listed() {
-  octaves_.resize((std::size_t{1} << 16) / kSteps);
-  for (const Code code : listed_) {
-    auto& counts = octaves_[code / kSteps];
-    if (counts.empty()) counts.resize(kSteps);
-    ++counts[code % kSteps];
-  }
+  widen();
+  std::uint64_t* const counts = counts_.data();
+  const Code first = first_code_;
+  for (const Code code : listed_) ++counts[code - first];
   counted_ += listed_.size();
   listed_.clear();
 }
 
 void Histogram::merge(const Histogram& other) {
-  listed_.insert(listed_.end(), other.listed_.begin(), other.listed_.end());
-  if (listed_.size() >= kMostListed || other.counted_ > 0) count_listed();
-  for (std::size_t octave = 0; octave < other.octaves_.size(); ++octave) {
-    const auto& theirs = other.octaves_[octave];
-    if (!theirs.empty()) octaves_[octave].resize(kSteps);
-    for (std::size_t step = 0; step < theirs.size(); ++step) octaves_[octave][step] += theirs[step];
-  }
-  counted_ += other.counted_;
   total_nanos_ += other.total_nanos_;
   least_ = std::min(least_, other.least_);
   most_ = std::max(most_, other.most_);
+  listed_.insert(listed_.end(), other.listed_.begin(), other.listed_.end());
+  if (listed_.size() >= kMostListed || other.counted_ > 0) count_listed();
+  for (std::size_t i = 0; i < other.counts_.size(); ++i)
+    counts_[other.first_code_ - first_code_ + i] += other.counts_[i];
+  counted_ += other.counted_;
 }
 
 std::optional<double> Histogram::mean_nanos() const {
@@ -40,12 +43,9 @@ Histogram::Code Histogram::code_at(std::uint64_t rank) {
     return *wanted;
   }
   count_listed();
-  for (std::size_t octave = 0;; ++octave) {
-    for (std::size_t step = 0; step < octaves_[octave].size(); ++step) {
-      if (rank <= octaves_[octave][step]) return static_cast<Code>(octave * kSteps + step);
-      rank -= octaves_[octave][step];
-    }
-  }
+  std::size_t i = 0;
+  for (; rank > counts_[i]; ++i) rank -= counts_[i];
+  return static_cast<Code>(first_code_ + i);
 }
 
 std::optional<Duration> Histogram::quantile(double share) {

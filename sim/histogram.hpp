@@ -17,9 +17,7 @@ namespace stampede {
 class Histogram {
  public:
   void add(Duration latency) {
-    const auto nanos = static_cast<std::uint64_t>(latency.count());
-    const int dropped = static_cast<int>(std::bit_width(nanos | kSteps)) - kStepBits - 1;
-    listed_.push_back(static_cast<Code>((nanos >> dropped) + dropped * kSteps));
+    listed_.push_back(code_of(latency));
     total_nanos_ += static_cast<double>(latency.count());
     least_ = std::min(least_, latency);
     most_ = std::max(most_, latency);
@@ -39,6 +37,12 @@ class Histogram {
   static constexpr std::uint64_t kSteps = 1 << kStepBits;
   static constexpr std::size_t kMostListed = 4096;
 
+  static Code code_of(Duration latency) {
+    const auto nanos = static_cast<std::uint64_t>(latency.count());
+    const int dropped = static_cast<int>(std::bit_width(nanos | kSteps)) - kStepBits - 1;
+    return static_cast<Code>((nanos >> dropped) + dropped * kSteps);
+  }
+  void widen();
   void count_listed();
   Code code_at(std::uint64_t rank);
 
@@ -47,7 +51,8 @@ class Histogram {
   Duration least_ = Duration::max();
   Duration most_{};
   std::uint64_t counted_ = 0;
-  std::vector<std::vector<std::uint64_t>> octaves_;  // each is empty until a code falls in it
+  Code first_code_ = 0;
+  std::vector<std::uint64_t> counts_;  // from that code on
 };
 
 }  // namespace stampede

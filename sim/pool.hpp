@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <memory>
 #include <vector>
 
@@ -46,10 +45,6 @@ class Pool {
 
   void release(Slot slot) { spare_.push_back(slot); }
 
-  /// Every slot below this has been used.
-  Slot made() const { return made_; }
-  Slot in_use() const { return made_ - static_cast<Slot>(spare_.size()); }
-
  private:
   [[gnu::noinline]] Slot make() {
     records_.reach(made_);
@@ -57,7 +52,7 @@ class Pool {
   }
 
   Blocks<Record> records_;
-  std::deque<Slot> spare_;  // its small blocks reuse those of a queue that is draining
+  std::vector<Slot> spare_;
   Slot made_ = 0;
 };
 

@@ -10,14 +10,14 @@ class CacheServer {
   explicit CacheServer(World& world) : world_(world), options_(world.cache) {}
 
   /// `Answer::pending` means that the request now waits for another's lease.
-  Answer serve(Node& node, RequestId id, Stage stage);
+  Answer serve(Node& node, Request& request, Stage stage);
 
  private:
-  Answer look_up(Store& store, RequestId id);
-  Answer hand_over(Store& store, Slot slot, RequestId id);
+  Answer look_up(Store& store, Request& request);
+  Answer hand_over(Store& store, Slot slot, Request& request);
   bool is_due(const Store& store, Slot slot, const Request& request) const;
-  Answer refresh(Store& store, Slot slot, RequestId id);
-  void keep(Node& node, RequestId id);
+  Answer refresh(Store& store, Slot slot, Request& request);
+  void keep(Node& node, Request& request);
 
   World& world_;
   const CacheOptions& options_;

@@ -31,7 +31,7 @@ Store::Store(const StoreOptions& options)
   items_[slot].expires = value.expires;
   count_expiry(value.expires, 1);
   if (options_.keeps_sizes || is_in_bytes_) sizes_[slot] = value.size;
-  if (options_.keeps_query_times) query_nanos_[slot] = static_cast<float>(value.query_time.count());
+  if (options_.keeps_query_times) query_times_[slot] = value.query_time;
 }
 
 Slot Store::insert(Key key, std::uint32_t weight, Time now) {

@@ -15,7 +15,7 @@ struct Value {
   Time expires = kNever;
   std::uint32_t size = 0;
   /// How long the query that fetched it took.
-  Duration query_time{};
+  RoughDuration query_time{};
 };
 
 struct StoreOptions {
@@ -46,7 +46,7 @@ class Store {
   }
   void use(Slot slot) { eviction_->used(slot); }
   Value value(Slot slot) const {
-    return {items_[slot].as_of, items_[slot].expires, sizes_.get(slot), from_nanos(query_nanos_.get(slot))};
+    return {items_[slot].as_of, items_[slot].expires, sizes_.get(slot), query_times_.get(slot)};
   }
 
   /// A value larger than the whole cache is not kept.
@@ -84,7 +84,7 @@ class Store {
   ItemTable items_;
   std::unique_ptr<Eviction> eviction_;
   ItemColumn<std::uint32_t> sizes_;
-  ItemColumn<float> query_nanos_;
+  ItemColumn<RoughDuration> query_times_;
 
   // How many items will be gone by each count, so that counting need not look at them.
   KeyMap<std::int64_t> expiring_;

@@ -43,9 +43,9 @@ Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& 
       is_plain_(are_requests_plain(world.model, standing)) {}
 
 [[gnu::flatten]] void Clients::on_arrival(const Arrival& arrival) {
-  const RequestId id = receive(arrival);
-  if (!is_plain_) return launch_parts(arrival, id, std::nullopt);
-  launch(arrival, id, 1);
+  Request& request = receive(arrival);
+  if (!is_plain_) return launch_parts(arrival, request, std::nullopt);
+  launch(arrival, request, 1);
 }
 
 void Clients::on_user_request(const Arrival& arrival, User user) {
@@ -53,9 +53,8 @@ void Clients::on_user_request(const Arrival& arrival, User user) {
 }
 
 /// The request is filled in where it will stay: copying one that has just been written stalls the processor.
-RequestId Clients::receive(const Arrival& arrival) {
-  const RequestId id = world_.requests.add();
-  Request& request = world_.requests[id];
+Request& Clients::receive(const Arrival& arrival) {
+  Request& request = world_.requests.add();
   request.key = arrival.key;
   request.arrived = arrival.at;
   request.luck = static_cast<std::uint32_t>(arrival.luck);
@@ -65,17 +64,17 @@ RequestId Clients::receive(const Arrival& arrival) {
   Counts& counts = world_.counts(request);
   ++counts[Count::requests];
   counts[Count::reads] += request.is_read() ? 1 : 0;
-  return id;
+  return request;
 }
 
-[[gnu::noinline]] void Clients::launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user) {
-  Request& whole = world_.requests[id];
+[[gnu::noinline]] void Clients::launch_parts(const Arrival& arrival, Request& whole,
+                                             std::optional<User> user) {
   const double admitted = throttles_.admitted(world_.now);
   if (admitted < 1 && world_.luck(whole, Draw::throttle).uniform() >= admitted) {
     ++world_.counts(whole)[Count::throttled];
     whole.parent = endings_.gather(1, user);
-    endings_.fail(id);
-    return world_.requests.remove(id);
+    endings_.fail(whole);
+    return world_.requests.remove(whole);
   }
 
   split(whole);
@@ -83,13 +82,12 @@ RequestId Clients::receive(const Arrival& arrival) {
   const Slot parent = parts_.size() > 1 || user ? endings_.gather(parts_.size(), user) : kNoSlot;
   for (const Part& part : parts_) {
     const bool is_last = &part == &parts_.back();
-    const RequestId part_id = is_last ? id : world_.requests.copy(id);
-    Request& request = world_.requests[part_id];
+    Request& request = is_last ? whole : world_.requests.copy(whole);
     request.key = part.key;
     request.parent = parent;
     request.shares_row = part.remedy != nullptr && part.remedy->shares_row;
     if (!is_last) whole.luck = static_cast<std::uint32_t>(mix(whole.luck, 1));
-    launch(arrival, part_id, part.remedy != nullptr ? part.remedy->pieces() : 1);
+    launch(arrival, request, part.remedy != nullptr ? part.remedy->pieces() : 1);
   }
 }
 
@@ -118,10 +116,9 @@ void Clients::add_parts(Key key, const Request& whole) {
 }
 
 /// `pieces` is into how many the value is cut.
-void Clients::launch(const Arrival& arrival, RequestId id, std::uint32_t pieces) {
-  const Request& request = world_.requests[id];
+void Clients::launch(const Arrival& arrival, Request& request, std::uint32_t pieces) {
   if (world_.requests.carry_payloads()) {
-    Payload& payload = world_.requests.payload(id);
+    Payload& payload = world_.requests.payload(request);
     payload.ttl = arrival.ttl;
     payload.size = piece_of(arrival.size, pieces);
     world_.ledger.brief(request.row(), payload);
@@ -129,7 +126,7 @@ void Clients::launch(const Arrival& arrival, RequestId id, std::uint32_t pieces)
       payload.size = piece_of(traffic_.size_of(request.key, request.workload), pieces);
   }
   retries_.note_first_attempt(request.client);
-  attempt(id);
+  attempt(request);
 }
 
 }  // namespace stampede

@@ -22,10 +22,10 @@ class Clients {
 
   void on_arrival(const Arrival& arrival);
   void on_user_request(const Arrival& arrival, User user);
-  void on_reply(RequestId id);
-  void on_timeout(RequestId id);
-  void on_cache_timeout(RequestId id);
-  void on_retry(RequestId id);
+  void on_reply(Request& request);
+  void on_timeout(Request& request);
+  void on_cache_timeout(Request& request);
+  void on_retry(Request& request);
 
   /// Whether a client does no more with a read than send it to its key's owner, and take it if it is a hit.
   bool are_hits_plain() const {
@@ -46,46 +46,46 @@ class Clients {
   };
 
   // arrival.cpp: a request becomes its parts
-  RequestId receive(const Arrival& arrival);
-  void launch_parts(const Arrival& arrival, RequestId id, std::optional<User> user);
+  Request& receive(const Arrival& arrival);
+  void launch_parts(const Arrival& arrival, Request& whole, std::optional<User> user);
   void split(const Request& whole);
   void add_parts(Key key, const Request& whole);
-  void launch(const Arrival& arrival, RequestId id, std::uint32_t pieces);
+  void launch(const Arrival& arrival, Request& request, std::uint32_t pieces);
 
   // read_path.cpp
-  void read(RequestId id);
-  bool takes_detour(RequestId id);
-  void look_up(RequestId id);
-  void on_lookup(RequestId id);
-  void fail_over(RequestId id);
-  void on_miss(RequestId id);
-  void fall_back(RequestId id);
-  void on_old_owner(RequestId id);
-  void on_leader(RequestId id);
-  void fetch(RequestId id);
-  void on_fetched(RequestId id);
-  void fill(RequestId id);
-  void answer_read(RequestId id);
+  void read(Request& request);
+  bool takes_detour(Request& request);
+  void look_up(Request& request);
+  void on_lookup(Request& request);
+  void fail_over(Request& request);
+  void on_miss(Request& request);
+  void fall_back(Request& request);
+  void on_old_owner(Request& request);
+  void on_leader(Request& request);
+  void fetch(Request& request);
+  void on_fetched(Request& request);
+  void fill(Request& request);
+  void answer_read(Request& request);
   void use_other_copies(const Request& request);
 
   // write_path.cpp
-  void write(RequestId id);
-  void on_increment(RequestId id);
-  void on_written(RequestId id);
+  void write(Request& request);
+  void on_increment(Request& request);
+  void on_written(Request& request);
   bool changes_row(const Request& request);
-  void invalidate(RequestId id);
-  NodeId tell_all_but_owner(RequestId id);
-  void answer_write(RequestId id);
+  void invalidate(Request& request);
+  NodeId tell_all_but_owner(Request& request);
+  void answer_write(Request& request);
 
   // attempts.cpp: what reads and writes share
-  void attempt(RequestId id);
-  void send(RequestId id, Stage stage, NodeId node);
-  void query(RequestId id);
-  void on_query(RequestId id);
-  bool fills_late(RequestId id);
-  RequestId walk_away(RequestId id);
-  void fail_attempt(RequestId id);
-  void succeed(RequestId id, bool is_hit);
+  void attempt(Request& request);
+  void send(Request& request, Stage stage, NodeId node);
+  void query(Request& request);
+  void on_query(Request& request);
+  bool fills_late(Request& request);
+  Request& walk_away(Request& left);
+  void fail_attempt(Request& request);
+  void succeed(Request& request, bool is_hit);
 
   World& world_;
   const ClientOptions& options_;

@@ -10,9 +10,8 @@ Slot Endings::gather(std::size_t parts, std::optional<User> user) {
   return slot;
 }
 
-void Endings::succeed(RequestId id, bool is_hit) {
-  const Request& request = world_.requests[id];
-  const Payload& payload = world_.requests.payload(id);
+void Endings::succeed(const Request& request, bool is_hit) {
+  const Payload& payload = world_.requests.payload(request);
   Ending ending{.is_hit = is_hit};
   if (request.is_read() && payload.as_of < payload.fresh_from) {
     ending.staleness = request.arrived - world_.ledger.overwritten(request.row(), payload.as_of);

@@ -22,8 +22,8 @@ class Endings {
   /// The parent for the parts of a request that has several, or that has a user.
   Slot gather(std::size_t parts, std::optional<User> user);
 
-  void succeed(RequestId id, bool is_hit);
-  void fail(RequestId id) { end(world_.requests[id], {.has_failed = true}); }
+  void succeed(const Request& request, bool is_hit);
+  void fail(const Request& request) { end(request, {.has_failed = true}); }
 
  private:
   struct Ending {

@@ -23,21 +23,19 @@ LocalCaches::Bank* LocalCaches::bank_for(Key key, WorkloadId workload) {
   return bank == banks_.end() ? nullptr : &*bank;
 }
 
-[[gnu::noinline]] bool LocalCaches::serve(RequestId id) {
-  const Request& request = world_.requests[id];
+[[gnu::noinline]] bool LocalCaches::serve(const Request& request) {
   Bank* bank = bank_for(request.key, request.workload);
   if (bank == nullptr) return false;
   Store& store = bank->of(request.client);
   const Slot slot = store.find(request.row(), world_.now);
   if (slot == kNoSlot) return false;
   store.use(slot);
-  world_.requests.payload(id).as_of = store.value(slot).as_of;
+  world_.requests.payload(request).as_of = store.value(slot).as_of;
   return true;
 }
 
-[[gnu::noinline]] void LocalCaches::keep(RequestId id) {
-  const Request& request = world_.requests[id];
-  const Payload& payload = world_.requests.payload(id);
+[[gnu::noinline]] void LocalCaches::keep(const Request& request) {
+  const Payload& payload = world_.requests.payload(request);
   if (Bank* bank = bank_for(request.key, request.workload)) {
     bank->of(request.client)
         .put(request.row(), {payload.as_of, world_.now + bank->options.ttl, payload.size}, world_.now);

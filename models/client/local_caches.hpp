@@ -29,8 +29,8 @@ class LocalCaches {
   Bank* bank_for(Key key, WorkloadId workload);
 
   /// Whether the request's client has its key. If so, the request gets the value.
-  bool serve(RequestId id);
-  void keep(RequestId id);
+  bool serve(const Request& request);
+  void keep(const Request& request);
   void forget(const Request& request);
 
  private:

@@ -6,24 +6,22 @@
 
 namespace stampede {
 
-[[gnu::noinline]] void Clients::write(RequestId id) {
-  const Request& request = world_.requests[id];
+[[gnu::noinline]] void Clients::write(Request& request) {
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, request.key, request.workload);
   const bool stops_at_cache =
       rule != nullptr && rule->remedy.flush_every && request.key.spread() != Spread::none;
-  stops_at_cache ? send(id, Stage::increment, router_.owner(Tier::cache, request)) : query(id);
+  stops_at_cache ? send(request, Stage::increment, router_.owner(Tier::cache, request)) : query(request);
 }
 
-[[gnu::noinline]] void Clients::on_increment(RequestId id) {
-  const Request& request = world_.requests[id];
-  if (request.answer != Answer::done) return fail_attempt(id);
+[[gnu::noinline]] void Clients::on_increment(Request& request) {
+  if (request.answer != Answer::done) return fail_attempt(request);
   if (request.operation != Operation::reserve ||
       stocks_[request.workload].reserve_blindly(world_.counts(request))) {
     world_.ledger.acknowledge(request.key.base(), {.as_of = world_.now});
     if (const auto* rule = hot_keys_.find(Effect::copies, request.key, request.workload))
       write_behind_.absorb(request, *rule);
   }
-  succeed(id, false);
+  succeed(request, false);
 }
 
 /// The database has done this whether or not the client still waits. Only a reservation can be refused.
@@ -36,42 +34,41 @@ bool Clients::changes_row(const Request& request) {
                             world_.counts(request));
 }
 
-[[gnu::noinline]] void Clients::on_written(RequestId id) {
-  const Request& request = world_.requests[id];
-  if (!changes_row(request)) return succeed(id, false);
+[[gnu::noinline]] void Clients::on_written(Request& request) {
+  if (!changes_row(request)) return succeed(request, false);
   for (const NodeId replica : world_.nodes[request.node].replicas) {
-    transport_.run_errand(replica, world_.requests.payload(id).size);
+    transport_.run_errand(replica, world_.requests.payload(request).size);
   }
-  if (request.is_abandoned && !options_.late_fill) return transport_.discard(id);
+  if (request.is_abandoned && !options_.late_fill) return transport_.discard(request);
   if (!local_caches_.empty()) local_caches_.forget(request);
-  world_.model.cache ? invalidate(id) : answer_write(id);
+  world_.model.cache ? invalidate(request) : answer_write(request);
 }
 
 /// The client waits for the key's owner, and not for the other nodes that it tells.
-void Clients::invalidate(RequestId id) {
-  Request& request = world_.requests[id];
+void Clients::invalidate(Request& request) {
   const Stage stage =
       options_.updates_cache && request.operation != Operation::remove ? Stage::update : Stage::remove;
   request.stage = stage;
-  world_.requests.payload(id).query_time = world_.now - request.sent;
+  world_.requests.payload(request).note_answer(world_.now);
   const Key row = request.key;
   if (const auto* rule = hot_keys_.find(Effect::copies, row, request.workload);
       rule != nullptr && rule->remedy.shares_row) {
     request.shares_row = true;
     for (std::uint32_t copy = rule->remedy.copies - 1; copy > 0; --copy) {
       request.key = row.copy(rule->remedy.spread, copy);
-      transport_.post(world_.requests.copy(id), stage, tell_all_but_owner(id));
+      transport_.post(world_.requests.copy(request), stage, tell_all_but_owner(request));
     }
     request.key = row.copy(rule->remedy.spread, 0);
   }
-  send(id, stage, tell_all_but_owner(id));
+  send(request, stage, tell_all_but_owner(request));
 }
 
 /// Tells the other holders of the key, its old owner during a fallback, and the gutter if a holder is down.
 /// Returns the owner.
-NodeId Clients::tell_all_but_owner(RequestId id) {
-  const Request& request = world_.requests[id];
-  const auto tell = [&](Stage stage, NodeId node) { transport_.post(world_.requests.copy(id), stage, node); };
+NodeId Clients::tell_all_but_owner(Request& request) {
+  const auto tell = [&](Stage stage, NodeId node) {
+    transport_.post(world_.requests.copy(request), stage, node);
+  };
   world_.routing(Tier::cache).note_write(request.key);
   if (const auto former = router_.is_rebalancing() ? router_.old_owner(request) : std::nullopt)
     tell(Stage::remove, *former);
@@ -84,10 +81,9 @@ NodeId Clients::tell_all_but_owner(RequestId id) {
 }
 
 /// A cache node that could not be told does not fail the write. What it holds is then stale.
-[[gnu::noinline]] void Clients::answer_write(RequestId id) {
-  const Request& request = world_.requests[id];
-  if (!request.is_abandoned) world_.ledger.acknowledge(request.row(), world_.requests.payload(id));
-  succeed(id, false);
+[[gnu::noinline]] void Clients::answer_write(Request& request) {
+  if (!request.is_abandoned) world_.ledger.acknowledge(request.row(), world_.requests.payload(request));
+  succeed(request, false);
 }
 
 }  // namespace stampede

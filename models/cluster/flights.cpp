@@ -5,10 +5,10 @@
 
 namespace stampede {
 
-bool Flights::lead(Scope scope, RequestId id) {
+bool Flights::lead(Scope scope, Request& request) {
   std::uint64_t& open = open_in(scope).claim(scope.name);
   if (open != 0) return false;
-  const Slot flight = requests_[id].flight = flights_.acquire();
+  const Slot flight = request.flight = flights_.acquire();
   open = flight + 1;
   flights_[flight].scope = scope;
   flights_[flight].is_open = true;
@@ -16,10 +16,10 @@ bool Flights::lead(Scope scope, RequestId id) {
   return true;
 }
 
-[[gnu::flatten, gnu::noinline]] bool Flights::lead_or_follow(Scope scope, RequestId id) {
-  if (lead(scope, id)) return true;
-  flights_[static_cast<Slot>(open_in(scope).get(scope.name) - 1)].followers.push_back(id);
-  requests_[id].stage = Stage::following;
+[[gnu::flatten, gnu::noinline]] bool Flights::lead_or_follow(Scope scope, Request& request) {
+  if (lead(scope, request)) return true;
+  flights_[static_cast<Slot>(open_in(scope).get(scope.name) - 1)].followers.push_back(request.id);
+  request.stage = Stage::following;
   return false;
 }
 
@@ -32,18 +32,18 @@ void Flights::close(Slot flight) {
   if (const std::uint64_t open = leases_.get(key.bits()); open != 0) close(static_cast<Slot>(open - 1));
 }
 
-[[gnu::noinline]] RequestId Flights::pass_on(Request& leader) {
+[[gnu::noinline]] Request* Flights::pass_on(Request& leader) {
   std::vector<RequestId>& followers = flights_[leader.flight].followers;
   std::erase_if(followers, [&](RequestId id) {
     const bool has_left = requests_[id].is_abandoned;
-    if (has_left) requests_.remove(id);
+    if (has_left) requests_.remove(requests_[id]);
     return has_left;
   });
-  if (followers.empty()) return kNoSlot;
-  const RequestId heir = followers.back();
+  if (followers.empty()) return nullptr;
+  Request& heir = requests_[followers.back()];
   followers.pop_back();
-  requests_[heir].flight = std::exchange(leader.flight, kNoSlot);
-  return heir;
+  heir.flight = std::exchange(leader.flight, kNoSlot);
+  return &heir;
 }
 
 [[gnu::flatten, gnu::noinline]] std::span<const RequestId> Flights::land(Request& leader) {

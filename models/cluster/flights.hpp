@@ -25,9 +25,9 @@ class Flights {
   explicit Flights(Requests& requests) : requests_(requests) {}
 
   /// Whether the request became the leader, which it does if there is none.
-  bool lead(Scope scope, RequestId id);
+  bool lead(Scope scope, Request& request);
   /// The same, and otherwise it follows.
-  bool lead_or_follow(Scope scope, RequestId id);
+  bool lead_or_follow(Scope scope, Request& request);
 
   /// A write makes the holder's value too old to be stored, and lets the next miss take a new lease.
   void void_lease(Key key);
@@ -35,8 +35,8 @@ class Flights {
   bool is_lease(Slot flight) const { return flights_[flight].scope.is_lease; }
 
   /// Hands the lead to the newest follower, which has the most time left, and returns it. If none is still
-  /// waiting, the leader keeps it and the result is `kNoSlot`.
-  RequestId pass_on(Request& leader);
+  /// waiting, the leader keeps it and the result is null.
+  Request* pass_on(Request& leader);
   /// Ends the leader's flight, and returns its followers. They are valid until another flight begins.
   std::span<const RequestId> land(Request& leader);
 

@@ -32,10 +32,6 @@ class Placement {
   }
   /// The owners of a batch of keys that are no copies. Together they take much less time than one by one.
   void owners(std::span<const Arrival> arrivals, std::span<NodeId> nodes);
-  void prefetch(Key key) const {
-    if (key.bits() - likely_.first.bits() < listed_)
-      __builtin_prefetch(list_.get() + (key.bits() - likely_.first.bits()));
-  }
   void walk(Key key, const Arrangement::Visitor& visit);
 
   const std::shared_ptr<const Arrangement>& arrangement() const { return arrangement_; }

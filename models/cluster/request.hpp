@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "models/cluster/options.hpp"
 #include "sim/pool.hpp"
@@ -44,11 +45,11 @@ struct Request {
   Time arrived{};
   /// Of this attempt.
   Time deadline = kNever;
-  /// When it left for `node`.
-  Time sent{};
+  /// Its place in `Requests`, by which queues and events hold it.
+  RequestId id = kNoSlot;
   std::uint32_t luck = 0;
   std::uint32_t client = 0;
-  /// The gathering that it is a part of; for an errand, what to do next.
+  /// The gathering that it is a part of; for an errand, what to do next; when unused, the next unused one.
   Slot parent = kNoSlot;
   /// The flight that it leads.
   Slot flight = kNoSlot;
@@ -57,10 +58,10 @@ struct Request {
   std::uint8_t attempt = 1;
   /// The place of its cache node in the key's order of preference.
   std::uint8_t rank = 0;
-  Stage stage : 4 = Stage::unused;
-  Answer answer : 4 = Answer::pending;
-  Operation operation : 3 = Operation::read;
-  bool is_abandoned : 1 = false;
+  Stage stage = Stage::unused;
+  Answer answer = Answer::pending;
+  Operation operation = Operation::read;
+  bool is_abandoned = false;
   bool has_timer : 1 = false;
   bool uses_gutter : 1 = false;
   bool shares_row : 1 = false;
@@ -72,7 +73,7 @@ struct Request {
 };
 static_assert(sizeof(Request) == 56, "a collapse keeps millions of these");
 
-/// What a request knows of its key's value.
+/// What a request knows of its key's value, and of how long that takes to get.
 struct Payload {
   /// The value is the one that the database held at this time.
   Time as_of{};
@@ -80,59 +81,70 @@ struct Payload {
   Time fresh_from = -kNever;
   /// 0 leaves it to the cache.
   Duration ttl{};
-  Duration query_time{};
+  /// When the request left for its node.
+  Time sent{};
+  RoughDuration query_time{};
   std::uint32_t size = 0;
+
+  void note_answer(Time now) { query_time = now - sent; }
 };
 
-/// All requests in flight. Where no size, version or TTL can matter they carry no payloads, and share one
-/// that nothing depends on.
+/// All requests in flight, which stay where they are in memory. Where no size, version, TTL or time of
+/// sending can matter they carry no payloads, and share one that nothing depends on.
 class Requests {
  public:
-  explicit Requests(bool carry_payloads) : payload_mask_(carry_payloads ? kNoSlot : 0) { payloads_.reach(0); }
+  explicit Requests(bool carry_payloads) : carry_payloads_(carry_payloads) {}
 
-  Request& operator[](RequestId id) { return pool_[id]; }
-  bool carry_payloads() const { return payload_mask_ != 0; }
-  Payload& payload(RequestId id) { return payloads_[id & payload_mask_]; }
+  Request& operator[](RequestId id) { return requests_[id]; }
+  bool carry_payloads() const { return carry_payloads_; }
+  Payload& payload(const Request& request) { return carry_payloads_ ? payloads_[request.id] : shared_; }
 
-  RequestId add(const Request& request = kBlank) {
-    const RequestId id = pool_.acquire();
-    pool_[id] = request;
-    if (carry_payloads()) {
-      payloads_.reach(id);
-      payloads_[id] = {};
-    }
-    return id;
+  Request& add(const Request& like = {}) {
+    if (unused_ == kNoSlot) [[unlikely]]
+      make_one();
+    const RequestId id = unused_;
+    Request& request = requests_[id];
+    unused_ = request.parent;
+    request = like;
+    request.id = id;
+    if (carry_payloads_) payloads_[id] = {};
+    return request;
   }
 
   /// Another request like this one, which leads nothing and is a part of nothing.
-  RequestId copy(RequestId original) {
-    const RequestId id = add(pool_[original]);
-    payload(id) = payload(original);
-    pool_[id].parent = pool_[id].flight = kNoSlot;
-    pool_[id].has_timer = false;
-    return id;
+  Request& copy(const Request& original) {
+    Request& request = add(original);
+    if (carry_payloads_) payloads_[request.id] = payloads_[original.id];
+    request.parent = request.flight = kNoSlot;
+    request.has_timer = false;
+    return request;
   }
 
-  void remove(RequestId id) {
-    pool_[id].stage = Stage::unused;
-    pool_.release(id);
+  void remove(Request& request) {
+    request.stage = Stage::unused;
+    request.parent = std::exchange(unused_, request.id);
   }
-
-  std::size_t size() const { return pool_.in_use(); }
 
   template <class Visit>
-  void for_each_key(Visit visit) const {
-    for (RequestId id = 0; id < pool_.made(); ++id) {
-      if (pool_[id].stage != Stage::unused) visit(pool_[id].key);
+  void for_each(Visit visit) const {
+    for (RequestId id = 0; id < made_; ++id) {
+      if (requests_[id].stage != Stage::unused) visit(requests_[id]);
     }
   }
 
  private:
-  static constexpr Request kBlank{};
+  [[gnu::noinline]] void make_one() {
+    requests_.reach(made_);
+    if (carry_payloads_) payloads_.reach(made_);
+    unused_ = made_++;
+  }
 
-  Pool<Request> pool_;
+  Blocks<Request> requests_;
   Blocks<Payload> payloads_;
-  Slot payload_mask_;
+  Payload shared_;
+  RequestId unused_ = kNoSlot;
+  RequestId made_ = 0;
+  bool carry_payloads_;
 };
 
 }  // namespace stampede

@@ -30,51 +30,48 @@ Transport::Transport(World& world, bool hits_end_early)
   }
 }
 
-void Transport::send(RequestId id, Stage stage, NodeId to) {
-  Request& request = world_.requests[id];
+void Transport::send(Request& request, Stage stage, NodeId to) {
   Node& node = world_.nodes[to];
   request.stage = stage;
   request.answer = Answer::pending;
   request.node = to;
-  request.sent = world_.now;
+  if (world_.requests.carry_payloads()) world_.requests.payload(request).sent = world_.now;
   node.offered += stage != Stage::fill && stage != Stage::errand ? 1 : 0;
-  if (node.health != Health::up || !node.station.is_idle(world_.now)) return hold_up(node, id);
+  if (node.health != Health::up || !node.station.is_idle(world_.now)) return hold_up(node, request);
   count_in_flight(node, 1);
-  serve(node, id, stage);
+  serve(node, request, stage);
 }
 
-[[gnu::noinline]] void Transport::hold_up(Node& node, RequestId id) {
-  const Request& request = world_.requests[id];
-  if (node.health != Health::up) return turn_away(node, id);
+[[gnu::noinline]] void Transport::hold_up(Node& node, Request& request) {
+  if (node.health != Health::up) return turn_away(node, request);
   if (node.station.is_full(world_.now))
-    return deliver(id, Answer::rejected, world_.now + round_trip(request));
+    return deliver(request, Answer::rejected, world_.now + round_trip(request));
   count_in_flight(node, 1);
-  watch(id, node.station.latest_start());
-  node.station.enqueue(id, world_.now);
+  watch(request, node.station.latest_start());
+  node.station.enqueue(request.id, world_.now);
   wake_when_free(node, request.node);
 }
 
-void Transport::post(RequestId id, Stage stage, NodeId to) {
-  world_.requests[id].is_abandoned = true;
-  send(id, stage, to);
+void Transport::post(Request& request, Stage stage, NodeId to) {
+  request.is_abandoned = true;
+  send(request, stage, to);
 }
 
 [[gnu::noinline]] void Transport::run_errand(NodeId to, std::uint32_t bytes, Sequel sequel) {
-  const RequestId id = world_.requests.add(
+  Request& request = world_.requests.add(
       Request{.luck = static_cast<std::uint32_t>(errand_luck_()), .stage = Stage::errand});
-  world_.requests.payload(id).size = bytes;
-  if (!sequel) return post(id, Stage::errand, to);
-  sequels_[world_.requests[id].parent = sequels_.acquire()] = std::move(sequel);
-  send(id, Stage::errand, to);
+  world_.requests.payload(request).size = bytes;
+  if (!sequel) return post(request, Stage::errand, to);
+  sequels_[request.parent = sequels_.acquire()] = std::move(sequel);
+  send(request, Stage::errand, to);
 }
 
-[[gnu::noinline]] void Transport::on_errand_reply(RequestId id) {
-  const Request request = world_.requests[id];
+[[gnu::noinline]] void Transport::on_errand_reply(Request& request) {
+  const bool was_done = request.answer != Answer::unreachable && request.answer != Answer::rejected;
   const Sequel sequel = std::move(sequels_[request.parent]);
   sequels_.release(request.parent);
-  discard(id);
-  if (world_.now < world_.end)
-    sequel(request.answer != Answer::unreachable && request.answer != Answer::rejected);
+  discard(request);
+  if (world_.now < world_.end) sequel(was_done);
 }
 
 /// Nodes that come free together go by their number, whichever was waited for first.
@@ -88,13 +85,12 @@ void Transport::wake_when_free(Node& node, NodeId id) {
   node.will_wake = false;
   while (node.station.waiting() > 0) {
     if (!node.station.has_free_server(world_.now)) return wake_when_free(node, id);
-    const RequestId next = node.station.dequeue();
-    serve(node, next, world_.requests[next].stage);
+    Request& next = world_.requests[node.station.dequeue()];
+    serve(node, next, next.stage);
   }
 }
 
-void Transport::serve(Node& node, RequestId id, Stage stage) {
-  Request& request = world_.requests[id];
+void Transport::serve(Node& node, Request& request, Stage stage) {
   const Time now = world_.now;
   const Tier tier =
       stage == Stage::errand ? node.tier : (stage == Stage::query ? Tier::database : Tier::cache);
@@ -103,12 +99,12 @@ void Transport::serve(Node& node, RequestId id, Stage stage) {
     service = scaled(service, node.slowdown);
   Answer answer = request.is_read() ? Answer::value : Answer::done;
   if (tier == Tier::cache) {
-    answer = cache_.serve(node, id, stage);
+    answer = cache_.serve(node, request, stage);
   } else {
-    service = database_.serve(node, id, service);
+    service = database_.serve(node, request, service);
   }
   if (tiers_[tier]->bandwidth) [[unlikely]]
-    service = with_transfer(node, id, answer, service);
+    service = with_transfer(node, request, answer, service);
   const Time served = std::min(now + service, kNever);
   node.station.occupy(now, served);
 
@@ -116,34 +112,33 @@ void Transport::serve(Node& node, RequestId id, Stage stage) {
   if (counts_in_flight_[tier]) [[unlikely]]
     world_.schedule(answered, Happening::answer_lands, request.node);
   if (stage == Stage::query) count_database_time(request, served - now, answered);
-  if (stage == Stage::fill) return discard(id);
-  if (stage == Stage::lookup && answer == Answer::value && ends_early(id, answered)) {
+  if (stage == Stage::fill) return discard(request);
+  if (stage == Stage::lookup && answer == Answer::value && ends_early(request, answered)) {
     world_.tally.complete(request.arrived, request.workload, answered - request.arrived,
                           request.attempt == 1);
-    return world_.requests.remove(id);
+    return world_.requests.remove(request);
   }
-  answer == Answer::pending ? watch(id, kNever) : deliver(id, answer, answered);
+  answer == Answer::pending ? watch(request, kNever) : deliver(request, answer, answered);
 }
 
-bool Transport::ends_early(RequestId id, Time answered) const {
-  const Request& request = world_.requests[id];
-  const Payload& payload = world_.requests.payload(id);
+bool Transport::ends_early(const Request& request, Time answered) const {
+  const Payload& payload = world_.requests.payload(request);
   return hits_end_early_ && !request.is_abandoned && (request.parent & request.flight) == kNoSlot &&
-         answered <= request.deadline && answered <= request.sent + cache_timeout_ &&
+         answered <= request.deadline && answered <= cache_deadline(request) &&
          payload.as_of >= payload.fresh_from;
 }
 
 /// A value occupies the server until it has crossed the node's link, which all its servers share.
-[[gnu::noinline]] Duration Transport::with_transfer(Node& node, RequestId id, Answer answer,
+[[gnu::noinline]] Duration Transport::with_transfer(Node& node, const Request& request, Answer answer,
                                                     Duration service) {
   const Bytes bandwidth = tiers_[node.tier]->bandwidth.value_or(1);
-  const Request& request = world_.requests[id];
   const bool sends_value =
       request.stage == Stage::query
           ? request.operation == Operation::write
           : request.stage == Stage::fill || request.stage == Stage::update || request.stage == Stage::errand;
   if (!sends_value && answer != Answer::value) return service;
-  const Duration transfer = from_seconds(world_.requests.payload(id).size / static_cast<double>(bandwidth));
+  const Duration transfer =
+      from_seconds(world_.requests.payload(request).size / static_cast<double>(bandwidth));
   node.link_free = std::min(std::max(node.link_free, world_.now) + transfer, kNever);
   return std::max(service + transfer, node.link_free - world_.now);
 }
@@ -155,11 +150,11 @@ void Transport::count_database_time(const Request& request, Duration service, Ti
 }
 
 /// A hung node's refusal comes just after the client has stopped listening, so that the request is freed.
-[[gnu::noinline]] void Transport::turn_away(const Node& node, RequestId id) {
-  const Request& request = world_.requests[id];
+[[gnu::noinline]] void Transport::turn_away(const Node& node, Request& request) {
   const Time patience = std::min(request.deadline, cache_deadline(request));
   const bool is_silent = node.health == Health::hung && !request.is_abandoned && patience < kNever;
-  deliver(id, Answer::unreachable, is_silent ? patience + Duration(1) : world_.now + round_trip(request));
+  deliver(request, Answer::unreachable,
+          is_silent ? patience + Duration(1) : world_.now + round_trip(request));
 }
 
 void Transport::set_health(NodeId id, Health health) {
@@ -168,58 +163,54 @@ void Transport::set_health(NodeId id, Health health) {
   ++node.health_changes;
   while (health != Health::up && node.station.waiting() > 0) {
     count_in_flight(node, -1);
-    turn_away(node, node.station.dequeue());
+    turn_away(node, world_.requests[node.station.dequeue()]);
   }
 }
 
-void Transport::cancel(RequestId id) {
-  const Request& request = world_.requests[id];
+void Transport::cancel(Request& request) {
   if (request.answer != Answer::pending) return;
   Node& node = world_.nodes[request.node];
-  node.station.withdraw(id);
+  node.station.withdraw(request.id);
   count_in_flight(node, -1);
-  deliver(id, Answer::rejected, world_.now);
+  deliver(request, Answer::rejected, world_.now);
 }
 
-void Transport::watch(RequestId id, Time until) {
-  const Request& request = world_.requests[id];
-  if (until > request.deadline || until > request.sent + cache_timeout_) [[unlikely]]
-    set_timers(id, until);
+void Transport::watch(Request& request, Time until) {
+  if (until > request.deadline || until > cache_deadline(request)) [[unlikely]]
+    set_timers(request, until);
 }
 
-[[gnu::noinline]] void Transport::set_timers(RequestId id, Time until) {
-  Request& request = world_.requests[id];
+[[gnu::noinline]] void Transport::set_timers(Request& request, Time until) {
   if (request.is_abandoned) return;
   if (until > request.deadline && request.deadline < kNever && !request.has_timer) {
     request.has_timer = true;
-    world_.schedule(request.deadline, Happening::timeout, id);
+    world_.schedule(request.deadline, Happening::timeout, request.id);
   }
   if (const Time deadline = cache_deadline(request); until > deadline && deadline < kNever) {
-    world_.schedule(deadline, Happening::cache_timeout, id);
+    world_.schedule(deadline, Happening::cache_timeout, request.id);
   }
 }
 
-void Transport::deliver(RequestId id, Answer answer, Time at) {
-  Request& request = world_.requests[id];
+void Transport::deliver(Request& request, Answer answer, Time at) {
   request.answer = answer;
   if (request.is_abandoned && request.stage != Stage::query)
-    return discard(id);  // a late query may still fill
-  watch(id, at);
-  world_.schedule(at, Happening::reply, id);
+    return discard(request);  // a late query may still fill
+  watch(request, at);
+  world_.schedule(at, Happening::reply, request.id);
 }
 
-[[gnu::noinline]] void Transport::land(RequestId leader, Answer answer, Time at) {
-  for (const RequestId follower : world_.flights.land(world_.requests[leader])) {
+[[gnu::noinline]] void Transport::land(Request& leader, Answer answer, Time at) {
+  for (const RequestId id : world_.flights.land(leader)) {
+    Request& follower = world_.requests[id];
     world_.requests.payload(follower).as_of = world_.requests.payload(leader).as_of;
     deliver(follower, answer, at);
   }
 }
 
 /// A fill carries its read's lease, so the followers get the value as the fill ends, stored or not.
-void Transport::discard(RequestId id) {
-  const Request& request = world_.requests[id];
-  if (request.flight != kNoSlot) land(id, Answer::value, world_.now + round_trip(request));
-  world_.requests.remove(id);
+void Transport::discard(Request& request) {
+  if (request.flight != kNoSlot) land(request, Answer::value, world_.now + round_trip(request));
+  world_.requests.remove(request);
 }
 
 void Transport::on_answer_landed(NodeId id) { count_in_flight(world_.nodes[id], -1); }
@@ -231,7 +222,8 @@ void Transport::count_in_flight(Node& node, int change) {
 }
 
 Time Transport::cache_deadline(const Request& request) const {
-  return request.is_at_cache() ? request.sent + cache_timeout_ : kNever;
+  const bool is_timed = cache_timeout_ < kNever && request.is_at_cache();
+  return is_timed ? world_.requests.payload(request).sent + cache_timeout_ : kNever;
 }
 
 Duration Transport::round_trip(const Request& request) const {

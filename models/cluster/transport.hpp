@@ -21,44 +21,45 @@ class Transport {
   /// If `hits_end_early`, a hit on which nothing else depends is counted when it is served, with no event.
   Transport(World& world, bool hits_end_early);
 
-  void send(RequestId id, Stage stage, NodeId to);
+  void send(Request& request, Stage stage, NodeId to);
   /// Sends a request that nobody will wait for.
-  void post(RequestId id, Stage stage, NodeId to);
+  void post(Request& request, Stage stage, NodeId to);
   /// Costs a node one service, for the cluster's own business.
   void run_errand(NodeId to, std::uint32_t bytes, Sequel sequel = {});
 
   void on_server_free(NodeId id);
   void on_answer_landed(NodeId id);
-  void on_errand_reply(RequestId id);
+  void on_errand_reply(Request& request);
 
   /// Changes a node's health. One that goes down turns away all that wait for it.
   void set_health(NodeId id, Health health);
   /// Takes an abandoned request out of its node's queue, if it is still there.
-  void cancel(RequestId id);
+  void cancel(Request& request);
 
   /// Makes sure that the request's timeouts will fire if it is still waiting at `until`. Most requests know
   /// that they will have one in time, and so never need a timer.
-  void watch(RequestId id, Time until);
+  void watch(Request& request, Time until);
+  /// When its client stops waiting for the cache node that it is at; `kNever` if it is at none.
+  Time cache_deadline(const Request& request) const;
   /// Gives a request its answer at that time.
-  void deliver(RequestId id, Answer answer, Time at);
+  void deliver(Request& request, Answer answer, Time at);
   /// Gives the followers of the request's flight this answer, with its value, and ends the flight.
-  void land(RequestId leader, Answer answer, Time at);
-  void discard(RequestId id);
+  void land(Request& leader, Answer answer, Time at);
+  void discard(Request& request);
 
   /// They are counted only under a partitioner that bounds load.
   bool counts_in_flight(Tier tier) const { return counts_in_flight_[tier]; }
   std::uint64_t in_flight(Tier tier) const { return in_flight_[tier]; }
 
  private:
-  void hold_up(Node& node, RequestId id);
-  void serve(Node& node, RequestId id, Stage stage);
-  Duration with_transfer(Node& node, RequestId id, Answer answer, Duration service);
-  void turn_away(const Node& node, RequestId id);
+  void hold_up(Node& node, Request& request);
+  void serve(Node& node, Request& request, Stage stage);
+  Duration with_transfer(Node& node, const Request& request, Answer answer, Duration service);
+  void turn_away(const Node& node, Request& request);
   void wake_when_free(Node& node, NodeId id);
   void count_database_time(const Request& request, Duration service, Time answered);
-  bool ends_early(RequestId id, Time answered) const;
-  void set_timers(RequestId id, Time until);
-  Time cache_deadline(const Request& request) const;
+  bool ends_early(const Request& request, Time answered) const;
+  void set_timers(Request& request, Time until);
   Duration round_trip(const Request& request) const;
   Duration random_round_trip(const Request& request) const;
   void count_in_flight(Node& node, int change);

@@ -20,7 +20,8 @@ Duration usual_spacing(const Model& model) {
 }
 
 bool payloads_matter(const Model& model) {
-  return model.has_writes() || model.minds_sizes() || (model.cache && model.cache->early_refresh > 0);
+  return model.has_writes() || model.minds_sizes() || model.clients.cache_timeout < kNever ||
+         (model.cache && model.cache->early_refresh > 0);
 }
 
 }  // namespace

@@ -4,8 +4,7 @@
 
 namespace stampede {
 
-Duration DatabaseServer::serve(Node& node, RequestId id, Duration service) {
-  const Request& request = world_.requests[id];
+Duration DatabaseServer::serve(Node& node, const Request& request, Duration service) {
   const Time now = world_.now;
   if (!options_.throughput.empty()) {
     service = scaled(service, options_.contention(static_cast<double>(node.station.busy(now) + 1)));
@@ -14,7 +13,7 @@ Duration DatabaseServer::serve(Node& node, RequestId id, Duration service) {
   const Time begins = locks ? lock(request.row(), service) : now;
   const Duration lag =
       node.role == Role::replica ? options_.replica_lag.draw(world_.luck(request, Draw::lag)) : Duration{};
-  world_.requests.payload(id).as_of = request.is_read() ? begins - lag : begins + service;
+  world_.requests.payload(request).as_of = request.is_read() ? begins - lag : begins + service;
   return begins - now + service;
 }
 

@@ -11,7 +11,7 @@ class DatabaseServer {
   explicit DatabaseServer(World& world) : world_(world), options_(world.model.database) {}
 
   /// How long the query holds its connection, if alone it would take `service`.
-  Duration serve(Node& node, RequestId id, Duration service);
+  Duration serve(Node& node, const Request& request, Duration service);
 
  private:
   Time lock(Key row, Duration service);

@@ -52,14 +52,13 @@ void WriteBehind::sum_counter(Request last, const Remedy& remedy) {
     transport_.run_errand(router_.owner(Tier::cache, last), kCounterBytes);
   }
 
-  const RequestId id = world_.requests.add(Request{.key = total,
-                                                   .arrived = world_.now,
-                                                   .luck = last.luck,
-                                                   .client = last.client,
-                                                   .workload = last.workload});
-  world_.requests.payload(id).as_of = world_.now;
-  world_.requests.payload(id).size = kCounterBytes;
-  const Request& request = world_.requests[id];
+  Request& request = world_.requests.add(Request{.key = total,
+                                                 .arrived = world_.now,
+                                                 .luck = last.luck,
+                                                 .client = last.client,
+                                                 .workload = last.workload});
+  world_.requests.payload(request).as_of = world_.now;
+  world_.requests.payload(request).size = kCounterBytes;
   ++world_.counts(request)[Count::db_queries];
   ++world_.counts(request)[Count::db_writes];
   const NodeId shard = router_.owner(Tier::database, request);
@@ -68,8 +67,8 @@ void WriteBehind::sum_counter(Request last, const Remedy& remedy) {
 
   world_.routing(Tier::cache).note_write(total);
   for (const NodeId holder : router_.holders(request))
-    transport_.post(world_.requests.copy(id), Stage::fill, holder);
-  transport_.discard(id);
+    transport_.post(world_.requests.copy(request), Stage::fill, holder);
+  transport_.discard(request);
 }
 
 void WriteBehind::finish() {
