@@ -96,7 +96,7 @@ Standing Experiment::standing_at(Time time) const {
 
 JudgedRun Experiment::run_and_judge(const Model& model, bool records_nodes, const Progress& progress) const {
   JudgedRun judged{simulate({model, census_, standing_, records_nodes, progress})};
-  if (ends_healthy(judged.recording, scenario_.tolerances)) return judged;
+  if (!trouble_at_end(judged.recording, scenario_.tolerances)) return judged;
   judged.collapse = Verdict::overloaded;
   if (is_under_final_load(model)) return judged;
   const Progress nearly_done = [&](double) {
@@ -104,7 +104,7 @@ JudgedRun Experiment::run_and_judge(const Model& model, bool records_nodes, cons
   };
   const Recording steady =
       simulate({under_final_load(model), census_, judged.recording.final_standing, false, nearly_done});
-  if (ends_healthy(steady, scenario_.tolerances)) judged.collapse = Verdict::metastable;
+  if (!trouble_at_end(steady, scenario_.tolerances)) judged.collapse = Verdict::metastable;
   return judged;
 }
 

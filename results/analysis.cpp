@@ -42,7 +42,8 @@ void judge_event(Impact& impact, const EventRecord& event, Windows span, const R
   }
 }
 
-/// The worst verdict, and among equals the slowest recovery. An event wholly within the warm-up is left out.
+/// The worst verdict, and among equals the slowest recovery. What an event did within the warm-up is left
+/// out.
 void sum_up(Analysis& analysis, const Recording& run) {
   std::optional<std::pair<Verdict, Duration>> worst;
   for (std::size_t i = 0; i < run.events.size(); ++i) {
@@ -50,7 +51,11 @@ void sum_up(Analysis& analysis, const Recording& run) {
     if (!impact.verdict || impact.verdict == Verdict::overlapped ||
         span_of(run, i).last <= run.skipped_windows)
       continue;
-    worst = std::max(worst, std::optional(std::pair(*impact.verdict, impact.recovery.value_or(kNever))));
+    const Duration recovery = impact.recovery.value_or(kNever);
+    const bool is_over_unseen = impact.verdict == Verdict::recovered &&
+                                run.events[i].last_step + recovery <= run.start_of(run.skipped_windows);
+    worst = std::max(worst, std::optional(is_over_unseen ? std::pair(Verdict::healthy, Duration{})
+                                                         : std::pair(*impact.verdict, recovery)));
   }
   if (!worst) return;
   analysis.verdict = worst->first;
@@ -82,7 +87,9 @@ Analysis analyse(const Model& model, const JudgedRun& judged, const JudgedRun* c
     return r.collapse ? *r.collapse : judge_alone(r.recording, tolerances);
   };
   const Recording& run = judged.recording;
-  Analysis analysis{.impacts = std::vector<Impact>(run.events.size()), .verdict = alone(judged)};
+  Analysis analysis{.impacts = std::vector<Impact>(run.events.size()),
+                    .verdict = alone(judged),
+                    .trouble = trouble_at_end(run, tolerances)};
   std::optional<Contrast> contrast;
   if (control != nullptr) {
     contrast.emplace(model, run, control->recording, tolerances);

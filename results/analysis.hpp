@@ -26,6 +26,7 @@ struct Analysis {
   /// For each of the run's events.
   std::vector<Impact> impacts;
   Verdict verdict = Verdict::healthy;
+  std::optional<Trouble> trouble;
   std::optional<Duration> recovery;
   std::optional<Verdict> control_verdict;
 };

@@ -14,14 +14,26 @@ namespace {
 using Findings = std::vector<Finding>;
 constexpr std::size_t kMostListed = 3;
 
-std::string trouble_at_end(const Recording& run) {
-  const Window& last = run.windows.back();
-  const double failing = failed_ratio(last.counts).value_or(0);
-  if (failing > 0) return fmt::format("the run ends with {} of requests failing", percent(failing));
-  const Tier tier = std::ranges::max(kTiers, {}, [&](Tier t) { return last.tiers[t].backlog; });
-  if (last.tiers[tier].backlog == 0) return "requests still fail at the end of the run";
-  return fmt::format("the run ends with {} requests queued at the {} and more coming",
-                     grouped(static_cast<double>(last.tiers[tier].backlog)), name_of(tier));
+std::string describe(const std::optional<Trouble>& trouble) {
+  if (!trouble) return "the run does not end healthy";
+  if (const auto* failures = std::get_if<Failures>(&*trouble)) {
+    return fmt::format("the run ends with {} of requests failing in its last {}", percent(failures->share),
+                       seconds(failures->stretch));
+  }
+  const auto& backlog = std::get<Backlog>(*trouble);
+  return fmt::format("the run ends with {} requests waiting at the {} and more coming",
+                     grouped(static_cast<double>(backlog.requests)), name_of(backlog.tier));
+}
+
+std::string explain_degraded(const RunResult& result) {
+  if (!result.control)
+    return "the cluster ends with a node saturated; a longer `duration` will show whether its queue keeps "
+           "growing.";
+  const auto is_under_way = [](const EventRecord& event) { return event.tier && !event.end; };
+  return std::ranges::any_of(result.run.events, is_under_way)
+             ? "the cluster copes, but is worse off than without the events, which are not over when the run "
+               "ends."
+             : "the cluster copes, but settles at a worse level than without the events.";
 }
 
 std::string explain_verdict(const RunResult& result) {
@@ -38,15 +50,14 @@ std::string explain_verdict(const RunResult& result) {
     case Verdict::recovering:
       return "the cluster is still mending when the run ends; a longer `duration` will show how long it "
              "takes.";
-    case Verdict::degraded:
-      return has_control ? "the cluster copes, but settles at a worse level than without the events."
-                         : "the cluster copes, but ends with a node saturated.";
+    case Verdict::degraded: return explain_degraded(result);
     case Verdict::metastable:
-      return trouble_at_end(result.run) +
+      return describe(result.analysis.trouble) +
              ". The same cluster carries this load when it starts warm, but it cannot get back there by "
              "itself.";
     default:
-      return trouble_at_end(result.run) + ". The cluster cannot carry this load, even from a warm start.";
+      return describe(result.analysis.trouble) +
+             ". The cluster cannot carry this load, even from a warm start.";
   }
 }
 
@@ -102,13 +113,16 @@ void note_queries(const RunResult& result, Findings& findings) {
   const double duplicates =
       result.model.cache ? counts(Count::db_duplicates) : 0;  // with no cache they are no surprise
   if (duplicates + counts(Count::db_retries) <= queries / 100 && wasted < 0.01) return;
+  const std::string reads =
+      result.model.cache ? fmt::format("first fills, {} duplicates of one under way", grouped(duplicates))
+                         : "first attempts to read";
+  const double first_reads = counts(Count::db_first_fills) + counts(Count::db_duplicates) - duplicates;
   findings.push_back(
-      {"queries", fmt::format("Of {} database queries, {} were first fills, {} duplicates of one under way, "
-                              "{} retries and {} writes. "
-                              "{} of the database's time went on answers that nobody waited for.",
-                              grouped(queries), grouped(counts(Count::db_first_fills)),
-                              grouped(counts(Count::db_duplicates)), grouped(counts(Count::db_retries)),
-                              grouped(counts(Count::db_writes)), percent(wasted))});
+      {"queries",
+       fmt::format("Of {} database queries, {} were {}, {} retries and {} writes. "
+                   "{} of the database's time went on answers that nobody waited for.",
+                   grouped(queries), grouped(first_reads), reads, grouped(counts(Count::db_retries)),
+                   grouped(counts(Count::db_writes)), percent(wasted))});
 }
 
 void note_prices(const Recording& run, Findings& findings) {

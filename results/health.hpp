@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <variant>
 
 #include "models/recording.hpp"
 #include "results/verdict.hpp"
@@ -56,8 +58,20 @@ std::size_t windows_in(const Recording& run, Duration time);
 /// The windows after the warm-up.
 Windows measured(const Recording& run);
 
-/// Few requests fail at its end, and no backlog keeps growing.
-bool ends_healthy(const Recording& run, const Tolerances& tolerances);
+/// The share of requests that fail over so long at the end of a run.
+struct Failures {
+  double share;
+  Duration stretch;
+};
+/// One that keeps growing.
+struct Backlog {
+  Tier tier;
+  std::uint64_t requests;
+};
+using Trouble = std::variant<Failures, Backlog>;
+
+/// Why the run does not end healthy; nothing if it does.
+std::optional<Trouble> trouble_at_end(const Recording& run, const Tolerances& tolerances);
 
 /// The verdict on a run that ends healthy, by its windows with failures or a saturated tier.
 Verdict judge_alone(const Recording& run, const Tolerances& tolerances);

@@ -57,6 +57,16 @@ void Station::book(Time now, Duration service) {
   occupy(next_free(), next_free() + service);
 }
 
+void Station::block(Time now, Time until) {
+  blocked_until_.push(until);
+  blocked(now);
+}
+
+std::size_t Station::blocked(Time now) {
+  while (!blocked_until_.empty() && blocked_until_.top() <= now) blocked_until_.pop();
+  return blocked_until_.size();
+}
+
 void Station::enqueue(Job job, Time now) {
   queue_.push_back(job);
   queue_max_ = std::max(queue_max_, ++waiting_ + booked_after(now));

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <limits>
+#include <queue>
 #include <vector>
 
 #include "base/units.hpp"
@@ -44,6 +46,10 @@ class Station {
   /// counts as waiting until then.
   void book(Time now, Duration service);
 
+  /// A job that has a server waits on it until then, for something else, such as a lock.
+  void block(Time now, Time until);
+  std::size_t blocked(Time now);
+
   /// The jobs in the queue.
   std::uint32_t waiting() const { return waiting_; }
   bool is_full(Time now) { return waiting_ + booked_after(now) >= options_.queue_limit; }
@@ -70,6 +76,7 @@ class Station {
   Time reported_until_{};
   std::deque<Job> queue_;
   std::deque<Time> bookings_;  // when each begins
+  std::priority_queue<Time, std::vector<Time>, std::greater<>> blocked_until_;
 };
 
 }  // namespace stampede

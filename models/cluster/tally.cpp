@@ -86,8 +86,11 @@ bool Tally::sample(Node& node, NodeId id, Time now) {
   TierSample& tier = recording_.windows.back().tiers[node.tier];
   tier.utilization = std::max(tier.utilization, load.utilization);
   tier.queue_max = std::max(tier.queue_max, load.queue_max);
-  tier.backlog += node.station.waiting();
-  tier.offered_to_backlog += node.station.waiting() > 0 ? offered : 0;
+  const std::size_t blocked = node.station.blocked(now);
+  const std::size_t backlog = node.station.waiting() + blocked;
+  tier.backlog += backlog;
+  tier.offered_to_backlog += backlog > 0 ? offered : 0;
+  tier.is_blocked = tier.is_blocked || blocked > 0;
   // An idle spare or a dead node would make an even tier look skewed.
   if (node.role == Role::gutter || (node.health != Health::up && offered == 0)) return false;
   tier.most_offered = std::max(tier.most_offered, offered);

@@ -139,6 +139,7 @@ bool Transport::ends_early(const Request& request, Time answered) const {
   if (!sends_value && answer != Answer::value) return service;
   const Duration transfer =
       from_seconds(world_.requests.payload(request).size / static_cast<double>(bandwidth));
+  node.station.block(world_.now, node.link_free);
   node.link_free = std::min(std::max(node.link_free, world_.now) + transfer, kNever);
   return std::max(service + transfer, node.link_free - world_.now);
 }

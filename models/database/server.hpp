@@ -14,7 +14,7 @@ class DatabaseServer {
   Duration serve(Node& node, const Request& request, Duration service);
 
  private:
-  Time lock(Key row, Duration service);
+  Time lock(Node& node, Key row, Duration service);
 
   World& world_;
   const DatabaseOptions& options_;

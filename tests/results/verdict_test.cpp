@@ -40,6 +40,32 @@ TEST_CASE("A load that no warm start could carry is overloaded, with failures or
   CHECK(verdict_of(queueing) == "overloaded");
 }
 
+TEST_CASE("A backlog that grows behind a row's lock or a link is an overload, with servers to spare") {
+  const Settings hot{"event=unset", "workload.1.keys=1", "database.concurrency=100_000"};
+  const auto verdict_with = [&](Settings settings) {
+    settings.insert(settings.begin(), hot.begin(), hot.end());
+    return verdict_of(run(kAtEase, settings));
+  };
+  // 200 requests a second, each of which holds the row or the link for 4 ms or for 8.
+  const Settings locked{"workload.1.mix={ write = 1 }", "database.row_lock=true"};
+  CHECK(verdict_with({locked[0], locked[1], "database.service=4ms"}) == "healthy");
+  CHECK(verdict_with({locked[0], locked[1], "database.service=8ms"}) == "overloaded");
+  CHECK(verdict_with({"database.bandwidth=1000KiB", "workload.1.size=4KiB"}) == "healthy");
+  CHECK(verdict_with({"database.bandwidth=1000KiB", "workload.1.size=8KiB"}) == "overloaded");
+}
+
+TEST_CASE("Under even traffic a backlog that grows by a hundredth of it is an overload") {
+  const Settings full{"event=unset", "database={ concurrency = 1, service = '5ms' }"};
+  CHECK(verdict_of(run(kAtEase, {full[0], full[1], "workload.1.rate=202"})) == "overloaded");
+  CHECK(verdict_of(run(kAtEase, {full[0], full[1], "workload.1.rate=198"})) == "degraded");
+}
+
+TEST_CASE("A spell of failures that ends just before the run does is no collapse") {
+  const std::string throttle = "event=[{ at = '17s', action = 'throttle', share = 0.5, duration = '2s' }]";
+  CHECK(run(kAtEase, {throttle}).analysis.verdict < Verdict::metastable);
+  CHECK(run(kAtEase, {throttle, "event.1.duration=3s"}).analysis.verdict >= Verdict::metastable);
+}
+
 TEST_CASE("Recovery runs from the event to the end of the last impaired window") {
   const RunResult result = run(kAtEase);
   CHECK(verdict_of(result) == "recovered");
@@ -143,6 +169,9 @@ TEST_CASE("The warm-up is simulated, and left out of the summary") {
   CHECK(result.run.windows.size() == 20);
   CHECK(metric(result, "requests") == 15 * 200);
   CHECK(metric(result, "latency_p99_ms") == Approx(1));
+  CHECK(verdict_of(result) == "healthy");
+  CHECK(metric(result, "recovery_s") == 0);
+  CHECK(metric(run(kAtEase, {"warmup=4s"}), "recovery_s") == 3);
 }
 
 TEST_CASE("An expectation compares a metric with a number, a share, a time or a verdict") {
