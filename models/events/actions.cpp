@@ -44,7 +44,7 @@ void Actions::change_membership(const Step& step) {
     default:
       for (const NodeId node : step.nodes) change.seats.erase(membership_.seat_of(node, change.seats));
   }
-  membership_.apply(std::move(change), step.moved, step.done);
+  membership_.apply(std::move(change), step.moved, step.pace, step.done);
 }
 
 /// A crashed member that joins again goes back to its own seat.
@@ -109,7 +109,7 @@ void Actions::mark_seats(const Step& step, const Outage& outage, bool down) {
     if (seat != change.seats.end() && std::exchange(seat->member.down, down) != down) has_changed = true;
   }
   if (has_changed)
-    blaming(step.event.origin, [&] { membership_.apply(std::move(change), step.moved, [] {}); });
+    blaming(step.event.origin, [&] { membership_.apply(std::move(change), step.moved, step.pace, [] {}); });
 }
 
 void Actions::crash(const Step& step) {

@@ -20,6 +20,7 @@ struct Step {
   std::span<const NodeId> nodes;
   EventRecord& record;
   Movement& moved;
+  Pace& pace;
   /// To be called once, when all that the step set going has ended.
   std::function<void()> done;
 };

@@ -50,7 +50,7 @@ void Director::step(Course& course, EventRecord& record) {
   const auto nodes =
       course.nodes.empty() ? std::span<NodeId>() : std::span(course.nodes).subspan(first, size);
   blaming(event.origin, [&] {
-    actions_.take({event, first, size, nodes, record, course.moved,
+    actions_.take({event, first, size, nodes, record, course.moved, course.pace,
                    [this, &course, &record] { end_step(course, record); }});
   });
   // Scheduled after the step's own ends, so that a node which is due back just then is back first.

@@ -30,6 +30,7 @@ class Director {
     std::size_t taken = 0;
     std::size_t steps_under_way = 0;
     Movement moved;
+    Pace pace;
   };
 
   void begin(Course& course);

@@ -38,14 +38,14 @@ void Membership::check(const Change& change) const {
   }
 }
 
-void Membership::apply(Change change, Movement& moved, std::function<void()> done) {
+void Membership::apply(Change change, Movement& moved, Pace& pace, std::function<void()> done) {
   check(change);
   const Tier tier = change.tier;
   Routing& routing = world_.routing(tier);
   auto next = std::make_shared<const Arrangement>(std::move(change.partitioner), std::move(change.seats),
                                                   world_.model.copies(tier), routing.latest().get(),
                                                   traffic_sample(world_.model, census_, world_.now));
-  HandoverSetup setup{world_, transport_, tier, change.rebalance.options};
+  HandoverSetup setup{world_, transport_, tier, change.rebalance.options, pace};
   if (survey_ != nullptr) setup.transfers = survey_->follow(tier, *next, moved);
   Handover& handover =
       routing.change(world_.placement_of(std::move(next)), change.rebalance.kind->build(setup), world_.now);

@@ -26,7 +26,7 @@ class Membership {
   /// A change that would change nothing, to be edited.
   Change as_it_is(Tier tier) const;
   /// Calls `done` when the keys have been handed over.
-  void apply(Change change, Movement& moved, std::function<void()> done);
+  void apply(Change change, Movement& moved, Pace& pace, std::function<void()> done);
 
   /// The nodes that the event acts on, as things stand.
   std::vector<NodeId> select(const EventOptions& event) const;

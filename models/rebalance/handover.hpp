@@ -9,6 +9,7 @@
 
 #include "base/options.hpp"
 #include "models/cluster/options.hpp"
+#include "models/rebalance/pace.hpp"
 #include "workloads/key_names.hpp"
 
 namespace stampede {
@@ -30,6 +31,7 @@ struct HandoverSetup {
   Transport& transport;
   Tier tier;
   const Options& options;
+  Pace& pace;
   std::vector<Transfer> transfers;
 };
 

@@ -6,7 +6,6 @@ namespace stampede {
 
 void Migration::begin(std::function<void()> done) {
   done_ = std::move(done);
-  started_ = world_.now;
   prepare();
   tick();
 }
@@ -20,7 +19,7 @@ void Migration::tick() {
   } else if (under_way_ == 0) {
     return done_();
   }
-  world_.at(started_ + from_seconds(static_cast<double>(++ticks_) / rate_), [this] { tick(); });
+  world_.at(pace_.take_turn(world_.now, rate_), [this] { tick(); });
 }
 
 void Migration::launch(const Copy& copy) {

@@ -14,7 +14,10 @@ namespace stampede {
 class Migration : public Handover {
  public:
   explicit Migration(const HandoverSetup& setup)
-      : world_(setup.world), transport_(setup.transport), rate_(setup.options.number("rate")) {}
+      : world_(setup.world),
+        transport_(setup.transport),
+        pace_(setup.pace),
+        rate_(setup.options.number("rate")) {}
 
   void begin(std::function<void()> done) final;
 
@@ -41,10 +44,9 @@ class Migration : public Handover {
   void end_copy(Copy copy, bool was_made);
 
   Transport& transport_;
+  Pace& pace_;
   double rate_;
   std::function<void()> done_;
-  Time started_{};
-  std::uint64_t ticks_ = 0;
   std::uint64_t under_way_ = 0;
   std::deque<Copy> to_repeat_;
 };

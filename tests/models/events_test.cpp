@@ -194,5 +194,11 @@ TEST_CASE("A trace of many text keys is migrated whole") {
   CHECK(metric(result, "migrated_items") == Approx(40'000 * keys_moved(result)));
 }
 
+TEST_CASE("The overlapping migrations of a rolled event keep to its rate in all") {
+  const RunResult result = run_event(
+      "action = 'join', nodes = 3, batch = 1, every = '500ms', rebalance = { kind = 'migrate', rate = 100 }");
+  CHECK(count_in(result, Count::migrated, 3, 6) == near(3 * 100, 1));
+}
+
 }  // namespace
 }  // namespace stampede
