@@ -57,8 +57,8 @@ void Clients::on_lookup(Request& request) {
 void Clients::on_miss(Request& request) { router_.is_rebalancing() ? fall_back(request) : fetch(request); }
 
 [[gnu::noinline]] void Clients::fall_back(Request& request) {
-  const auto former = router_.old_owner(request);
-  former ? send(request, Stage::old_owner, *former) : fetch(request);
+  const auto former = router_.old_owners(request);
+  former.empty() ? fetch(request) : send(request, Stage::old_owner, former.front());
 }
 
 [[gnu::noinline]] void Clients::on_old_owner(Request& request) {

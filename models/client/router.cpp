@@ -70,9 +70,9 @@ std::optional<NodeId> Router::gutter_node(Key key) const {
   return gutter_.empty() ? std::nullopt : std::optional(pick(gutter_, key));
 }
 
-std::optional<NodeId> Router::old_owner(const Request& request) {
-  const auto node = world_.routing(Tier::cache).old_owner(request.key, world_.seen_by(request.client));
-  return node && isolation(Tier::cache, request) == nullptr ? node : std::nullopt;
+std::span<const NodeId> Router::old_owners(const Request& request) {
+  if (!is_rebalancing() || isolation(Tier::cache, request) != nullptr) return {};
+  return world_.routing(Tier::cache).old_owners(request.key, world_.seen_by(request.client));
 }
 
 std::optional<NodeId> Router::detour(const Request& request) {

@@ -31,9 +31,9 @@ class Router {
   /// Where the value that this read has fetched belongs. Valid until the next call.
   std::span<const NodeId> fill_targets(const Request& request);
   std::optional<NodeId> gutter_node(Key key) const;
-  /// The next two give a node only while the cache is being rebalanced.
+  /// The next two give nodes only while the cache is being rebalanced.
   bool is_rebalancing() { return !world_.routing(Tier::cache).is_settled(); }
-  std::optional<NodeId> old_owner(const Request& request);
+  std::span<const NodeId> old_owners(const Request& request);
   std::optional<NodeId> detour(const Request& request);
 
   /// A write goes to its shard, and a read to one of the shard's replicas if any is up.

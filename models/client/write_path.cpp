@@ -63,15 +63,14 @@ void Clients::invalidate(Request& request) {
   send(request, stage, tell_all_but_owner(request));
 }
 
-/// Tells the other holders of the key, its old owner during a fallback, and the gutter if a holder is down.
+/// Tells the other holders of the key, its old owners during a fallback, and the gutter if a holder is down.
 /// Returns the owner.
 NodeId Clients::tell_all_but_owner(Request& request) {
   const auto tell = [&](Stage stage, NodeId node) {
     transport_.post(world_.requests.copy(request), stage, node);
   };
   world_.routing(Tier::cache).note_write(request.key);
-  if (const auto former = router_.is_rebalancing() ? router_.old_owner(request) : std::nullopt)
-    tell(Stage::remove, *former);
+  for (const NodeId former : router_.old_owners(request)) tell(Stage::remove, former);
   const auto holders = router_.holders(request);
   for (const NodeId holder : holders.subspan(1)) tell(request.stage, holder);
   const auto is_down = [&](NodeId node) { return world_.nodes[node].health != Health::up; };

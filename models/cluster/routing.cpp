@@ -6,23 +6,28 @@ namespace stampede {
 
 /// Follows the key through each change in turn. A change that does not move it leaves it wherever the
 /// earlier ones have it so far, unless that change is the one that gave up on that node.
-[[gnu::noinline]] Routing::Route Routing::trace(Key key, Time seen, const Handover* stop) {
+[[gnu::noinline]] NodeId Routing::trace(Key key, Time seen, const Handover* stop) {
   NodeId placed = epochs_[0].placement.owner(key);
-  Route route{placed};
+  NodeId owner = placed;
+  passed_.clear();
   for (auto epoch = epochs_.begin() + 1; epoch != epochs_.end(); ++epoch) {
     if (epoch->since > seen || epoch->handover.get() == stop) break;
     const NodeId next = epoch->placement.owner(key);
     const bool moves = std::exchange(placed, next) != next;
-    if (route.owner == next) continue;
+    if (owner == next) continue;
     if (moves && epoch->handover->has_switched(key, seen)) {
-      if (epoch->handover->falls_back(seen)) route.fallback = route.fallback.value_or(route.owner);
-      route.owner = next;
-    } else if (epoch->placement.arrangement()->has_given_up_on(route.owner)) {
-      route.owner = next;
+      if (epoch->handover->falls_back(seen)) passed_.push_back(owner);
+      owner = next;
+    } else if (epoch->placement.arrangement()->has_given_up_on(owner)) {
+      owner = next;
     }
   }
-  if (route.fallback == route.owner) route.fallback.reset();
-  return route;
+  return owner;
+}
+
+std::span<const NodeId> Routing::old_owners(Key key, Time seen) {
+  std::erase(passed_, trace(key, seen));
+  return passed_;
 }
 
 [[gnu::noinline]] void Routing::walk(Key key, Time seen, const Arrangement::Visitor& visit) {
@@ -54,9 +59,7 @@ std::size_t Routing::index_of(const Handover& handover) const {
          epochs_.begin();
 }
 
-NodeId Routing::source(const Handover& handover, Key key, Time now) {
-  return trace(key, now, &handover).owner;
-}
+NodeId Routing::source(const Handover& handover, Key key, Time now) { return trace(key, now, &handover); }
 
 std::pair<NodeId, NodeId> Routing::move_of(const Handover& handover, Key key) {
   const std::size_t i = index_of(handover);

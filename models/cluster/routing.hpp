@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/cluster/placement.hpp"
@@ -16,15 +17,16 @@ class Routing {
   explicit Routing(Placement first) { epochs_.push_back({std::move(first), -kNever}); }
 
   NodeId owner(Key key, Time seen) {
-    return is_settled() ? epochs_[0].placement.owner(key) : trace(key, seen).owner;
+    return is_settled() ? epochs_[0].placement.owner(key) : trace(key, seen);
   }
   /// Visits the owner, then the other nodes in the key's order of preference.
   void walk(Key key, Time seen, const Arrangement::Visitor& visit);
 
   Placement& oldest_placement() { return epochs_[0].placement; }
   bool is_settled() const { return epochs_.size() == 1; }
-  /// The node that a miss should ask before the database, and that a write must reach too.
-  std::optional<NodeId> old_owner(Key key, Time seen) { return trace(key, seen).fallback; }
+  /// The nodes that the key has left under a fallback, oldest first, until the next call. A miss asks the
+  /// first before the database. A write must reach them all, as each will be the first in its turn.
+  std::span<const NodeId> old_owners(Key key, Time seen);
   /// The node that this client asks in vain, to be redirected.
   std::optional<NodeId> detour(Key key, std::uint32_t client);
   /// Tells every handover in progress.
@@ -54,15 +56,13 @@ class Routing {
     std::unique_ptr<Handover> handover;
     bool is_retired = false;
   };
-  struct Route {
-    NodeId owner;
-    std::optional<NodeId> fallback;
-  };
 
-  Route trace(Key key, Time seen, const Handover* stop = nullptr);
+  NodeId trace(Key key, Time seen, const Handover* stop = nullptr);
   std::size_t index_of(const Handover& handover) const;
 
   std::vector<Epoch> epochs_;
+  /// The old owners that the last `trace` met.
+  std::vector<NodeId> passed_;
 };
 
 }  // namespace stampede

@@ -57,6 +57,12 @@ TEST_CASE("A rollback serves the values that were overwritten meanwhile") {
   CHECK(metric(result, "stale_reads") == metric(result, "hits"));
 }
 
+TEST_CASE("A write reaches every old owner while fallbacks overlap") {
+  const RunResult result = run(kNoRaces, {"event.1.nodes=6", "event.1.batch=1", "event.1.every=400ms",
+                                          "event.1.rebalance={ kind = 'fallback', duration = '1s' }"});
+  CHECK(metric(result, "stale_reads") == 0);
+}
+
 TEST_CASE("A node that is restarted with its data has missed the writes of its downtime") {
   const RunResult result =
       replay("0.5,a,get\n1.5,a,set\n2.5,a,get\n", kOneNode,
