@@ -102,9 +102,10 @@ Request& Clients::walk_away(Request& left) {
   if (request.flight != kNoSlot) transport_.land(request, Answer::rejected, world_.now);
   request.stage = Stage::backoff;
   request.deadline = kNever;
-  if (const auto wait = retries_.backoff(request, world_.luck(request, Draw::backoff))) {
-    return world_.schedule(std::min(world_.now + *wait, kNever), Happening::retry, request.id);
-  }
+  const auto wait = retries_.backoff(request, world_.luck(request, Draw::backoff));
+  // Enough doublings would run the clock out, and then no timeout could come.
+  if (wait && world_.now + *wait < kNever / 2)
+    return world_.schedule(world_.now + *wait, Happening::retry, request.id);
   endings_.fail(request);
   transport_.discard(request);
 }

@@ -154,5 +154,14 @@ TEST_CASE("Users who never pause do not stop the clock when they are turned away
   CHECK(metric(result, "throttled") == near(5 / 0.010, 5));
 }
 
+TEST_CASE("A request that always times out fails, however long its backoff grows") {
+  const RunResult result = run(R"(
+    duration = "1s"
+    workload = [{ rate = 10, arrivals = "constant", keys = 9 }]
+    clients = { timeout = "1ms", retry = { attempts = 100, jitter = false } }
+    database.service = "2ms")");
+  CHECK(metric(result, "failed") == 10);
+}
+
 }  // namespace
 }  // namespace stampede
