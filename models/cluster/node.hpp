@@ -26,8 +26,12 @@ struct Node : NodeState {
   std::uint32_t wipes = 0;
   std::uint32_t health_changes = 0;
 
-  void wipe() {
+  void empty_store() {
     if (store) store = std::make_unique<Store>(store->options());
+  }
+  /// Its data is lost.
+  void wipe() {
+    empty_store();
     ++wipes;
   }
 };

@@ -27,9 +27,13 @@ class Stock {
     return decide(is_accepted, counts);
   }
 
-  /// One that is checked only against the total as it was last published.
-  bool reserve_blindly(Counts& counts) { return decide(published_ < units_, counts); }
-  void publish() { published_ = sold_; }
+  /// One that is checked only against the total, which leaves it out until it has been summed.
+  bool reserve_blindly(Counts& counts) {
+    const bool is_accepted = decide(sold_ - unsummed_ < units_, counts);
+    unsummed_ += is_accepted ? 1 : 0;
+    return is_accepted;
+  }
+  void note_summed(std::uint64_t reservations) { unsummed_ -= reservations; }
 
  private:
   bool decide(bool is_accepted, Counts& counts) {
@@ -46,7 +50,7 @@ class Stock {
 
   std::uint64_t units_;
   std::uint64_t sold_ = 0;
-  std::uint64_t published_ = 0;
+  std::uint64_t unsummed_ = 0;
   std::vector<std::uint64_t> shares_;
 };
 

@@ -50,28 +50,35 @@ void Membership::apply(Change change, Movement& moved, Pace& pace, std::function
   Handover& handover =
       routing.change(world_.placement_of(std::move(next)), change.rebalance.kind->build(setup), world_.now);
   update_listing(tier);
-  handover.begin([this, tier, &handover, done = std::move(done)] {
-    world_.at(world_.now + longest_view_delay_, [this, tier, &handover] {
-      world_.routing(tier).retire(handover);
-      update_listing(tier);
-    });
+  handover.begin([this, tier, &handover, moves_data = change.rebalance.kind->moves_data,
+                  done = std::move(done)] {
+    world_.at(world_.now + longest_view_delay_, [=, this, &handover] { retire(tier, handover, moves_data); });
     done();
   });
 }
 
-/// A member is listed for as long as any client may send to it. One that has left then loses its data.
-void Membership::update_listing(Tier tier) {
+/// The nodes that have left are emptied, which loses nothing if their data has been moved.
+void Membership::retire(Tier tier, const Handover& handover, bool has_moved_data) {
+  world_.routing(tier).retire(handover);
+  for (const NodeId gone : update_listing(tier))
+    has_moved_data ? world_.nodes[gone].empty_store() : world_.nodes[gone].wipe();
+}
+
+/// A member is listed for as long as any client may send to it. Returns those that have now left for good.
+std::vector<NodeId> Membership::update_listing(Tier tier) {
   std::vector<bool> in_use(world_.nodes.size());
   std::vector<bool> is_seated(world_.nodes.size());
   for (const NodeId node : world_.routing(tier).nodes_in_use()) in_use[node] = true;
   for (const Seat& seat : world_.routing(tier).latest()->seats()) is_seated[seat.node] = true;
+  std::vector<NodeId> gone;
   for (std::size_t id = 0; id < in_use.size(); ++id) {
     Node& node = world_.nodes[id];
     if (node.tier != tier || node.role != Role::member) continue;
-    if (node.is_listed && !in_use[id] && !is_seated[id]) node.wipe();
+    if (node.is_listed && !in_use[id] && !is_seated[id]) gone.push_back(static_cast<NodeId>(id));
     node.is_listed = in_use[id];
     for (const NodeId replica : node.replicas) world_.nodes[replica].is_listed = node.is_listed;
   }
+  return gone;
 }
 
 std::optional<NodeId> Membership::find(Tier tier, std::string_view name) const {

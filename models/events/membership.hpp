@@ -40,7 +40,8 @@ class Membership {
   NodeId named(Tier tier, std::string_view name) const;
   std::vector<NodeId> candidates(const EventOptions& event) const;
   void check(const Change& change) const;
-  void update_listing(Tier tier);
+  std::vector<NodeId> update_listing(Tier tier);
+  void retire(Tier tier, const Handover& handover, bool has_moved_data);
 
   World& world_;
   Transport& transport_;

@@ -1,8 +1,14 @@
 #include "models/hot_keys/write_behind.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace stampede {
+namespace {
+
+constexpr std::uint32_t kCounterBytes = 8;
+
+}  // namespace
 
 WriteBehind::WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys,
                          std::span<Stock> stocks)
@@ -20,16 +26,25 @@ WriteBehind::WriteBehind(World& world, Transport& transport, Router& router, con
 }
 
 void WriteBehind::absorb(const Request& request, const HotKeys::Rule& rule) {
-  Changes& changes = changes_[rule.index];
-  changes.counters[request.key.base().bits()] = request;
-  Held& held = changes.nodes[request.node];
-  count_losses(request.node, held);
-  ++held.increments;
+  hold(request, {request.node, world_.nodes[request.node].wipes, 1}, rule);
+  if (request.operation == Operation::reserve) ++changes_[rule.index].reservations[request.workload];
 }
 
-void WriteBehind::count_losses(NodeId node, Held& held) {
-  if (std::exchange(held.wipes, world_.nodes[node].wipes) == world_.nodes[node].wipes) return;
-  world_.tally.counts(world_.now, 0)[Count::lost_increments] += std::exchange(held.increments, 0);
+void WriteBehind::hold(const Request& last_increment, Held more, const HotKeys::Rule& rule) {
+  Counter& counter = changes_[rule.index].counters[last_increment.key.base().bits()];
+  counter.last_increment = last_increment;
+  const auto same = std::ranges::find_if(
+      counter.held, [&](const Held& held) { return held.node == more.node && held.wipes == more.wipes; });
+  if (same == counter.held.end()) return counter.held.push_back(more);
+  same->increments += more.increments;
+}
+
+void WriteBehind::count_losses(Counter& counter) {
+  std::erase_if(counter.held, [&](const Held& held) {
+    const bool is_lost = held.wipes != world_.nodes[held.node].wipes;
+    world_.tally.counts(world_.now, 0)[Count::lost_increments] += is_lost ? held.increments : 0;
+    return is_lost;
+  });
 }
 
 void WriteBehind::sum_every(const HotKeys::Rule& rule, Duration every) {
@@ -39,36 +54,47 @@ void WriteBehind::sum_every(const HotKeys::Rule& rule, Duration every) {
 
 void WriteBehind::sum(const HotKeys::Rule& rule) {
   Changes changes = std::exchange(changes_[rule.index], {});
-  for (auto& [node, held] : changes.nodes) count_losses(static_cast<NodeId>(node), held);
-  for (const auto& [key, last] : changes.counters) sum_counter(last, rule.remedy);
-  for (Stock& stock : stocks_) stock.publish();
+  for (auto& [key, counter] : changes.counters) sum_counter(std::move(counter), rule);
+  for (const auto& [workload, count] : changes.reservations) stocks_[workload].note_summed(count);
 }
 
-void WriteBehind::sum_counter(Request last, const Remedy& remedy) {
-  constexpr std::uint32_t kCounterBytes = 8;
-  const Key total = last.key.base();
-  for (std::uint32_t copy = 0; copy < remedy.copies; ++copy) {
-    last.key = total.copy(remedy.spread, copy);
+void WriteBehind::sum_counter(Counter counter, const HotKeys::Rule& rule) {
+  count_losses(counter);
+  Request last = counter.last_increment;
+  const Key key = last.key.base();
+  for (std::uint32_t copy = 0; copy < rule.remedy.copies; ++copy) {
+    last.key = key.copy(rule.remedy.spread, copy);
     transport_.run_errand(router_.owner(Tier::cache, last), kCounterBytes);
   }
 
-  Request& request = world_.requests.add(Request{.key = total,
-                                                 .arrived = world_.now,
-                                                 .luck = last.luck,
-                                                 .client = last.client,
-                                                 .workload = last.workload});
-  world_.requests.payload(request).as_of = world_.now;
-  world_.requests.payload(request).size = kCounterBytes;
-  ++world_.counts(request)[Count::db_queries];
-  ++world_.counts(request)[Count::db_writes];
-  const NodeId shard = router_.owner(Tier::database, request);
-  ++world_.nodes[shard].offered;
-  transport_.run_errand(shard, kCounterBytes);
+  Request& total = world_.requests.add(Request{.key = key,
+                                               .arrived = world_.now,
+                                               .luck = last.luck,
+                                               .client = last.client,
+                                               .workload = last.workload});
+  world_.requests.payload(total).as_of = world_.now;
+  world_.requests.payload(total).size = kCounterBytes;
+  save(std::move(counter), total, rule);
+  world_.routing(Tier::cache).note_write(key);
+  for (const NodeId holder : router_.holders(total))
+    transport_.post(world_.requests.copy(total), Stage::fill, holder);
+  transport_.discard(total);
+}
 
-  world_.routing(Tier::cache).note_write(total);
-  for (const NodeId holder : router_.holders(request))
-    transport_.post(world_.requests.copy(request), Stage::fill, holder);
-  transport_.discard(request);
+void WriteBehind::save(Counter counter, const Request& total, const HotKeys::Rule& rule) {
+  ++world_.counts(total)[Count::db_queries];
+  ++world_.counts(total)[Count::db_writes];
+  const NodeId shard = router_.owner(Tier::database, total);
+  ++world_.nodes[shard].offered;
+  const std::uint64_t serial = saves_++;
+  being_saved_[serial] = std::move(counter);
+  transport_.run_errand(shard, kCounterBytes, [this, serial, &rule](bool was_saved) {
+    const Counter& sent = being_saved_[serial];
+    for (const Held& held : sent.held) {
+      if (!was_saved) hold(sent.last_increment, held, rule);
+    }
+    being_saved_.erase(serial);
+  });
 }
 
 void WriteBehind::finish() {
@@ -77,8 +103,9 @@ void WriteBehind::finish() {
 
 void WriteBehind::keep_names() const {
   for (const Changes& changes : changes_) {
-    for (const auto& [key, last] : changes.counters) world_.names.keep(last.key);
+    for (const auto& [key, counter] : changes.counters) world_.names.keep(counter.last_increment.key);
   }
+  for (const auto& [serial, counter] : being_saved_) world_.names.keep(counter.last_increment.key);
 }
 
 }  // namespace stampede

@@ -11,6 +11,7 @@ namespace stampede {
 
 /// The worker that sums the cached copies of write-behind counters. For each counter that has changed it
 /// reads every copy, stores the total where reads find it, and writes the total to the database.
+/// If the database refuses that, the counter is written again with the next sum.
 class WriteBehind {
  public:
   WriteBehind(World& world, Transport& transport, Router& router, const HotKeys& hot_keys,
@@ -25,19 +26,27 @@ class WriteBehind {
  private:
   /// The increments that a node holds, and how often it had lost its data when it took them.
   struct Held {
+    NodeId node;
+    std::uint32_t wipes;
     std::uint64_t increments = 0;
-    std::uint32_t wipes = 0;
+  };
+  /// What the database does not yet have of a counter.
+  struct Counter {
+    Request last_increment;
+    std::vector<Held> held;
   };
   struct Changes {
-    /// For each counter, its last increment.
-    KeyMap<Request> counters;
-    KeyMap<Held> nodes;
+    KeyMap<Counter> counters;
+    /// For each workload, since the last sum.
+    KeyMap<std::uint64_t> reservations;
   };
 
   void sum_every(const HotKeys::Rule& rule, Duration every);
   void sum(const HotKeys::Rule& rule);
-  void sum_counter(Request last, const Remedy& remedy);
-  void count_losses(NodeId node, Held& held);
+  void sum_counter(Counter counter, const HotKeys::Rule& rule);
+  void save(Counter counter, const Request& total, const HotKeys::Rule& rule);
+  void hold(const Request& last_increment, Held more, const HotKeys::Rule& rule);
+  void count_losses(Counter& counter);
 
   World& world_;
   Transport& transport_;
@@ -45,6 +54,8 @@ class WriteBehind {
   const HotKeys& hot_keys_;
   std::span<Stock> stocks_;
   std::vector<Changes> changes_;  // for each rule
+  KeyMap<Counter> being_saved_;
+  std::uint64_t saves_ = 0;
 };
 
 }  // namespace stampede

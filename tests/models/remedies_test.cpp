@@ -95,6 +95,30 @@ TEST_CASE("A flush loses the increments that write-behind has not yet summed") {
   CHECK(metric(result, "lost_increments") == near(2000 * 0.25, 1));
 }
 
+TEST_CASE("Increments stay at risk while the database refuses their total") {
+  const RunResult result = run_remedy("write-behind", {"workload.1.mix={ increment = 1 }", R"(event=[
+    { at = "0.5s", action = "restart", tier = "database", nodes = "all", downtime = "2s" },
+    { at = "2.25s", action = "flush" }])"});
+  CHECK(metric(result, "lost_increments") == near(2000 * 2.25, 1));
+}
+
+TEST_CASE("A node that leaves takes its increments with it, unless it is migrated") {
+  const Settings replaced{"workload.1.mix={ increment = 1 }", "cache.nodes=1",
+                          "event=[{ at = '1.25s', action = 'replace', nodes = 1 }]"};
+  CHECK(metric(run_remedy("write-behind", replaced), "lost_increments") == near(2000 * 0.25, 1));
+  CHECK(
+      metric(run_remedy("write-behind", {replaced[0], replaced[1], replaced[2], "event.1.rebalance=migrate"}),
+             "lost_increments") == 0);
+}
+
+TEST_CASE("One counter's sums do not bring another's total up to date") {
+  const RunResult result =
+      run(kCelebrity, {"workload.1.mix={ reserve = 1 }", "workload.1.stock=2500", R"(hot_key=[
+    { keys = ["post:1"], remedy = "write-behind" },
+    { keys = ["other"], remedy = { kind = "write-behind", every = "10ms" } }])"});
+  CHECK(metric(result, "oversold") == 1500);
+}
+
 TEST_CASE("Write-behind sells until its next sum, and salting sells the stock and no more") {
   const Settings sale{"workload.1.mix={ reserve = 1 }", "workload.1.stock=2500"};
   const RunResult behind = run_remedy("write-behind", sale);
