@@ -24,6 +24,7 @@ Standing standing_at_end(World& world, Standing standing, const Throttles& throt
   for (const Tier tier : kTiers) {
     if (world.model.has(tier)) standing.arrangements[tier] = world.routing(tier).latest();
   }
+  standing.named_hot_keys = world.named_hot_keys;
   standing.admitted = throttles.admitted(world.end - Duration(1));
   return standing;
 }

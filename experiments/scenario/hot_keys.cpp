@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t kMostRemedies = 1000;
 
+/// Each period is an event, and a much shorter one would make the run take days.
+void check_period(const Field& field, Duration every) {
+  if (every < std::chrono::milliseconds(1)) field.fail("`every` is below the limit of \"1ms\"");
+}
+
 void read_hot_key_choice(const Section& table, const Model& model, HotKeyOptions& hot) {
   const int ways = static_cast<int>(table.has("keys")) + static_cast<int>(table.has("workload")) +
                    static_cast<int>(table.has("detect"));
@@ -23,6 +28,7 @@ void read_hot_key_choice(const Section& table, const Model& model, HotKeyOptions
   if (const auto field = table.find("detect")) {
     const Section detect = field->table("detect");
     hot.detect = {detect["share"].number(1e-4, 1), detect["every"].positive_time()};
+    check_period(detect["every"], hot.detect->every);
   }
 }
 
@@ -54,6 +60,7 @@ void read_hot_keys(const Field& list, Model& model) {
         read_policy(table["remedy"], "remedy", remedy_kinds(model.first_tier()));
     hot.remedy_name = remedy.kind->name;
     hot.remedy = remedy.kind->build(remedy.options);
+    if (hot.remedy.flush_every) check_period(table["remedy"], *hot.remedy.flush_every);
     if (hot.remedy.needs_cache && !model.cache)
       table["remedy"].fail(
           fmt::format("this {} works in the cache, and the scenario has no [cache]", hot.remedy_name));

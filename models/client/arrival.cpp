@@ -92,16 +92,16 @@ Request& Clients::receive(const Arrival& arrival) {
 }
 
 void Clients::split(const Request& whole) {
-  parts_.clear();
-  add_parts(whole.key, whole);
+  keys_ = {whole.key};
   Random random = world_.luck(whole, Draw::keys);
-  const std::uint32_t keys = whole.is_read() ? world_.model.workloads[whole.workload].keys_per_read : 1;
-  for (std::uint32_t i = 1; i < keys; ++i)
-    add_parts(traffic_.generator(whole.workload)->draw_key(random), whole);
+  const std::uint32_t count = whole.is_read() ? world_.model.workloads[whole.workload].keys_per_read : 1;
+  while (keys_.size() < count) keys_.push_back(traffic_.generator(whole.workload)->draw_key(random));
+  hot_keys_.observe(keys_);
+  parts_.clear();
+  for (const Key key : keys_) add_parts(key, whole);
 }
 
 void Clients::add_parts(Key key, const Request& whole) {
-  hot_keys_.observe(key);
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, key, whole.workload);
   if (rule == nullptr) return parts_.push_back({key});
   const Remedy& remedy = rule->remedy;

@@ -102,6 +102,8 @@ class Clients {
   WriteBehind write_behind_;
   bool minds_sizes_;
   bool is_plain_;
+  /// Of the request that is being split.
+  std::vector<Key> keys_;
   std::vector<Part> parts_;
   /// How many reads of each row the database has not yet answered.
   ProbingMap being_read_;

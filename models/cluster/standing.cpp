@@ -103,6 +103,7 @@ Standing initial_standing(const Model& model, const Census& census) {
     const NodeState like{
         .name = stem_of(tier) + "-hot", .tier = tier, .role = Role::isolated, .is_listed = false};
     standing.isolated.push_back(add_pool(like, hot.remedy.own_nodes, namer, standing.nodes));
+    standing.named_hot_keys.emplace_back(hot.keys.begin(), hot.keys.end());
   }
   return standing;
 }

@@ -39,6 +39,8 @@ struct Standing {
   std::vector<NodeId> gutter;
   /// For each of the model's hot keys, the nodes that it has to itself.
   std::vector<std::vector<NodeId>> isolated;
+  /// For each of them too, the keys that it lists or has detected.
+  std::vector<std::set<std::string>> named_hot_keys;
   /// The share of requests that throttles let in.
   double admitted = 1;
 };

@@ -34,7 +34,8 @@ World::World(const Model& described, const Standing& standing, bool keeps_nodes)
       luck_stream(model.seed, "requests"),
       names(key_names_for(model.workloads)),
       requests(payloads_matter(model)),
-      tally(model, keeps_nodes) {
+      tally(model, keeps_nodes),
+      named_hot_keys(standing.named_hot_keys) {
   action_times.push(Time::max());
   for (const NodeState& state : standing.nodes) add_node(state);
   for (const Tier tier : kTiers) {

@@ -94,6 +94,8 @@ struct World {
   std::vector<Routing> routings;
   /// For each client; none if they all learn at once.
   std::vector<Duration> view_delays;
+  /// As in `Standing`.
+  std::vector<std::set<std::string>> named_hot_keys;
 };
 
 }  // namespace stampede

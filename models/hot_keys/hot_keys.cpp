@@ -1,6 +1,7 @@
 #include "models/hot_keys/hot_keys.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stampede {
 namespace {
@@ -12,14 +13,16 @@ constexpr double kCountersPerHotKey = 20;
 
 HotKeys::HotKeys(World& world, const Traffic& traffic, const Standing& standing)
     : world_(world), traffic_(traffic) {
+  const double most_keys =
+      std::ranges::max(world.model.workloads, {}, &WorkloadOptions::keys_per_read).keys_per_read;
   rules_.reserve(world.model.hot_keys.size());  // actions hold on to them
   for (const HotKeyOptions& options : world.model.hot_keys) {
     Rule& rule =
         rules_.emplace_back(Rule{options, options.remedy, rules_.size(), standing.isolated[rules_.size()]});
-    for (const std::string& text : options.keys)
+    for (const std::string& text : world.named_hot_keys[rule.index])
       rule.keys[world.names.pin(world.names.key(text)).bits()] = true;
     if (options.detect) {
-      rule.detector.emplace(static_cast<std::size_t>(kCountersPerHotKey / options.detect->share));
+      rule.detector.emplace(static_cast<std::size_t>(kCountersPerHotKey * most_keys / options.detect->share));
       world.at(options.from + options.detect->every,
                [this, &rule, how = *options.detect] { detect(rule, how); });
     } else {
@@ -46,18 +49,21 @@ void HotKeys::list_nodes(const Rule& rule) {
   for (const NodeId node : rule.nodes) world_.nodes[node].is_listed = true;
 }
 
-void HotKeys::observe(Key key) {
+void HotKeys::observe(std::span<const Key> keys) {
   for (Rule& rule : rules_) {
-    if (rule.detector && world_.now >= rule.options.from) rule.detector->add(key);
+    if (!rule.detector || world_.now < rule.options.from) continue;
+    ++rule.requests;
+    for (const Key key : keys) rule.detector->add(key);
   }
 }
 
 void HotKeys::detect(Rule& rule, const DetectOptions& options) {
   if (!rule.detector) return;
-  const double threshold = options.share * static_cast<double>(rule.detector->total());
+  const double threshold = options.share * static_cast<double>(std::exchange(rule.requests, 0));
   for (const auto [key, count, workload] : rule.detector->counts()) {
     if (static_cast<double>(count) < threshold || rule.keys.contains(key.bits())) continue;
     rule.keys[world_.names.pin(key).bits()] = true;
+    world_.named_hot_keys[rule.index].emplace(world_.names.text(key));
     list_nodes(rule);
     const Tier tier = world_.model.first_tier();
     const NodeId owner = world_.routing(tier).owner(key, world_.now);

@@ -22,6 +22,8 @@ class HotKeys {
     std::vector<NodeId> nodes;
     KeyMap<bool> keys;
     std::optional<FrequentKeys> detector;
+    /// In the detector's period.
+    std::uint64_t requests = 0;
   };
 
   HotKeys(World& world, const Traffic& traffic, const Standing& standing);
@@ -33,8 +35,8 @@ class HotKeys {
     return empty() ? nullptr : search(effect, key.base(), workload);
   }
 
-  /// Shows a requested key to the detectors.
-  void observe(Key key);
+  /// Shows the detectors a request, by its keys.
+  void observe(std::span<const Key> keys);
   const std::vector<EventRecord>& detections() const { return detections_; }
   void keep_names() const;
 

@@ -151,5 +151,26 @@ TEST_CASE("Detection finds the keys above its share after one period, and no oth
   CHECK(sample_of(result, "cache-hot-1", 2).requests == within(0.07, 10'000 * 0.13359 * 1.5));
 }
 
+TEST_CASE("Detection finds a key that is just above its share, among very many others") {
+  const RunResult result = run(kCelebrity, {"duration=1500ms", R"(workload=[
+    { rate = 510, arrivals = "constant", keys = ["post:1"] },
+    { rate = 9490, arrivals = "constant", keys = 1_000_000, zipf = 0 }])",
+                                            "hot_key=[{ detect = { share = 0.05 }, remedy = 'isolate' }]"});
+  CHECK(result.run.events.size() == 1);
+}
+
+TEST_CASE("A detector's share is of requests, however many keys each reads") {
+  // Each of 50 keys is in about a fifth of the reads.
+  const RunResult result =
+      run(kCelebrity, {"workload=[{ rate = 2000, keys = 50, zipf = 0, keys_per_read = 10 }]",
+                       "hot_key=[{ detect = { share = 0.1 }, remedy = 'local-cache' }]"});
+  CHECK(result.run.events.size() == 50);
+}
+
+TEST_CASE("A period too short to simulate is refused") {
+  CHECK_THROWS_WITH(run_remedy("{ kind = 'write-behind', every = '1ns' }"), says("1ms"));
+  CHECK_THROWS_WITH(run(kCelebrity, {"hot_key=[{ detect.every = '1ns', remedy = 'salt' }]"}), says("1ms"));
+}
+
 }  // namespace
 }  // namespace stampede
