@@ -5,6 +5,28 @@
 
 namespace stampede {
 
+[[gnu::noinline]] bool Router::has_node_left(const HotKeys::Rule& rule) const {
+  return std::ranges::any_of(rule.nodes, [&](NodeId node) { return !world_.nodes[node].is_ejected; });
+}
+
+template <class Visit>
+bool Router::walk_own_nodes(const HotKeys::Rule& rule, Key key, Visit visit) const {
+  for (std::size_t i = 0, first = place_in(rule.nodes, key); i < rule.nodes.size(); ++i) {
+    const NodeId node = rule.nodes[(first + i) % rule.nodes.size()];
+    if (!world_.nodes[node].is_ejected && !visit(node)) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline]] NodeId Router::own_node(const HotKeys::Rule& rule, Key key) const {
+  NodeId first = 0;
+  walk_own_nodes(rule, key, [&](NodeId node) {
+    first = node;
+    return false;
+  });
+  return first;
+}
+
 bool Router::spills(Tier tier, const Request& request) const {
   return transport_.in_flight(tier) > 0 && world_.routing(tier).latest()->policy().kind->bounds_load &&
          isolation(tier, request) == nullptr;
@@ -43,16 +65,20 @@ NodeId Router::first_cache_node(Request& request) {
   return spare;
 }
 
+/// An isolated key that has more copies than nodes of its own keeps the rest on the tier's members.
 std::span<const NodeId> Router::first_choices(const Request& request, std::size_t count) {
   chosen_.clear();
-  if (count == 1 || isolation(Tier::cache, request) != nullptr) {
-    chosen_.push_back(owner(Tier::cache, request));
-    return chosen_;
-  }
-  world_.routing(Tier::cache).walk(request.key, world_.seen_by(request.client), [&](NodeId node) {
+  const auto choose = [&](NodeId node) {
     chosen_.push_back(node);
     return chosen_.size() < count;
-  });
+  };
+  if (count == 1) {
+    choose(owner(Tier::cache, request));
+    return chosen_;
+  }
+  const HotKeys::Rule* rule = isolation(Tier::cache, request);
+  if (rule == nullptr || walk_own_nodes(*rule, request.key, choose))
+    world_.routing(Tier::cache).walk(request.key, world_.seen_by(request.client), choose);
   return chosen_;
 }
 
@@ -61,13 +87,13 @@ std::span<const NodeId> Router::holders(const Request& request) {
 }
 
 std::span<const NodeId> Router::fill_targets(const Request& request) {
-  if (request.uses_gutter) return chosen_ = {pick(gutter_, request.key)};
+  if (request.uses_gutter) return chosen_ = {gutter_[place_in(gutter_, request.key)]};
   const bool was_spilled = request.rank >= world_.cache.copies;
   return was_spilled ? first_choices(request, request.rank + 1U).last(1) : holders(request);
 }
 
 std::optional<NodeId> Router::gutter_node(Key key) const {
-  return gutter_.empty() ? std::nullopt : std::optional(pick(gutter_, key));
+  return gutter_.empty() ? std::nullopt : std::optional(gutter_[place_in(gutter_, key)]);
 }
 
 std::span<const NodeId> Router::old_owners(const Request& request) {

@@ -18,7 +18,7 @@ class Router {
   /// The key's own node: one that it has to itself, or the partitioner's first choice.
   NodeId owner(Tier tier, const Request& request) {
     const Key key = key_in(tier, request);
-    if (const HotKeys::Rule* rule = isolation(tier, request)) return pick(rule->nodes, key);
+    if (const HotKeys::Rule* rule = isolation(tier, request)) return own_node(*rule, key);
     return world_.routing(tier).owner(key, world_.seen_by(request.client));
   }
 
@@ -43,14 +43,20 @@ class Router {
   static Key key_in(Tier tier, const Request& request) {
     return tier == Tier::cache ? request.key : request.row();
   }
-  static NodeId pick(const std::vector<NodeId>& pool, Key key) {
-    return pool[spread_over(mix(key.bits(), 1), pool.size())];
+  static std::size_t place_in(const std::vector<NodeId>& pool, Key key) {
+    return spread_over(mix(key.bits(), 1), pool.size());
   }
 
+  /// The rule that gives the key nodes of its own, unless clients have ejected them all.
   const HotKeys::Rule* isolation(Tier tier, const Request& request) const {
-    return hot_keys_.find(tier == Tier::cache ? Effect::own_cache_nodes : Effect::own_database_nodes,
-                          request.key, request.workload);
+    const HotKeys::Rule* rule = hot_keys_.find(isolating(tier), request.key, request.workload);
+    return rule != nullptr && has_node_left(*rule) ? rule : nullptr;
   }
+  bool has_node_left(const HotKeys::Rule& rule) const;
+  /// Visits those that are not ejected, in the key's order of preference, while `visit` returns true.
+  template <class Visit>
+  bool walk_own_nodes(const HotKeys::Rule& rule, Key key, Visit visit) const;
+  NodeId own_node(const HotKeys::Rule& rule, Key key) const;
   bool spills(Tier tier, const Request& request) const;
   std::pair<NodeId, std::uint8_t> spill(Tier tier, const Request& request);
   std::span<const NodeId> first_choices(const Request& request, std::size_t count);

@@ -25,6 +25,8 @@ struct NodeState {
   Health health = Health::up;
   /// Whether it is part of the cluster at present.
   bool is_listed = true;
+  /// Clients have given up on it. For a member, its seat says that instead.
+  bool is_ejected = false;
   /// How many times longer than usual its service takes.
   double slowdown = 1;
   std::vector<NodeId> replicas;

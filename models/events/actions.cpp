@@ -105,6 +105,7 @@ void Actions::mark_seats(const Step& step, const Outage& outage, bool down) {
   for (const auto& [node, health_changes] : outage) {
     if (world_.nodes[node].health_changes != health_changes) continue;
     if (!down) transport_.set_health(node, Health::up);
+    world_.nodes[node].is_ejected = down && world_.nodes[node].role == Role::isolated;
     const auto seat = std::ranges::find(change.seats, node, &Seat::node);
     if (seat != change.seats.end() && std::exchange(seat->member.down, down) != down) has_changed = true;
   }

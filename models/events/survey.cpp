@@ -30,6 +30,15 @@ std::vector<NodeId> Survey::owners_under(const Arrangement& arrangement) const {
   return owners;
 }
 
+bool Survey::is_isolated(const SampledKey& key, Tier tier) const {
+  for (std::size_t i = 0; i < world_.model.hot_keys.size(); ++i) {
+    const HotKeyOptions& hot = world_.model.hot_keys[i];
+    if (hot.remedy.effect != isolating(tier) || world_.now < hot.from) continue;
+    if (hot.workload == key.workload || world_.named_hot_keys[i].contains(key.text)) return true;
+  }
+  return false;
+}
+
 void Survey::begin(Tier tier) {
   if (!owners_[tier].empty()) return;
   owners_[tier] = owners_under(*world_.routing(tier).latest());
@@ -43,7 +52,7 @@ std::vector<Transfer> Survey::follow(Tier tier, const Arrangement& next, Movemen
   std::map<std::pair<NodeId, NodeId>, Transfer> pairs;
   for (std::size_t i = 0; i < before.size(); ++i) {
     const SampledKey& key = census_.keys()[i];
-    if (before[i] == owners_[tier][i]) continue;
+    if (before[i] == owners_[tier][i] || is_isolated(key, tier)) continue;
     moved[i] = true;
     if (key.keys == 0) continue;
     Transfer& transfer =

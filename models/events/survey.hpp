@@ -26,6 +26,7 @@ class Survey {
 
  private:
   std::vector<NodeId> owners_under(const Arrangement& arrangement) const;
+  bool is_isolated(const SampledKey& key, Tier tier) const;
   void note_ownership(std::string event, Tier tier, Time time);
 
   World& world_;

@@ -41,7 +41,7 @@ Remedy cache_locally(const Options& options) {
 
 Remedy isolate(const Options& options) {
   const bool in_cache = options.text("tier") == name_of(Tier::cache);
-  return {.effect = in_cache ? Effect::own_cache_nodes : Effect::own_database_nodes,
+  return {.effect = isolating(in_cache ? Tier::cache : Tier::database),
           .needs_cache = in_cache,
           .own_nodes = static_cast<std::uint32_t>(options.count("nodes"))};
 }

@@ -16,6 +16,10 @@ namespace stampede {
 /// The part of a request's path that a remedy changes. Remedies of different effects add up on one key.
 enum class Effect : std::uint8_t { copies, local_cache, own_cache_nodes, own_database_nodes };
 
+constexpr Effect isolating(Tier tier) {
+  return tier == Tier::cache ? Effect::own_cache_nodes : Effect::own_database_nodes;
+}
+
 /// Which of a key's copies a request goes to.
 enum class Reach : std::uint8_t { original, one, all };
 

@@ -138,6 +138,29 @@ TEST_CASE("An isolated tenant takes its load to its own node from the time that 
   CHECK(sample_of(result, "db-hot-1", 2).requests == 2000);
 }
 
+TEST_CASE("An isolated key goes back to the shared nodes while its own is ejected") {
+  const Settings down{"event=[{ at = '1s', action = 'restart', nodes = ['cache-hot-1'], downtime = '2s' }]"};
+  CHECK(hit_ratio_in(run_remedy("isolate", down), 1, 3) == 0);
+  const RunResult ejected = run_remedy("isolate", {down[0], "event.1.eject_after=0s"});
+  CHECK(hit_ratio_in(ejected, 2, 3) == 1);
+  CHECK(sample_of(ejected, "cache-hot-1", 2).requests == 0);
+  CHECK(sample_of(ejected, "cache-hot-1", 3).requests == 2000);
+}
+
+TEST_CASE("An isolated key has its copies like any other") {
+  const Settings crash{"cache.copies=2", "event=[{ at = '1s', action = 'crash', nodes = ['cache-hot-1'] }]"};
+  CHECK(metric(run_remedy("isolate", crash), "misses") == 0);
+}
+
+TEST_CASE("A join of shards moves none of an isolated tenant's rows") {
+  const RunResult result =
+      run(kCelebrity,
+          {"cache=unset", "workload.1.keys=1000", "hot_key=[{ workload = 'fans', remedy = 'isolate' }]",
+           "event=[{ at = '1s', action = 'join', tier = 'database', nodes = 8 }]"});
+  CHECK(result.run.events.at(0).keys_moved.value_or(1) == 0);
+  CHECK(metric(result, "migrated_items") == 0);
+}
+
 TEST_CASE("Detection finds the keys above its share after one period, and no others") {
   // Of 1,000 keys at an exponent of 1, the first three have 13.4%, 6.7% and 4.5%.
   const RunResult result =
