@@ -23,15 +23,15 @@ inline constexpr Slot kNoSlot = ~Slot{0};
 class KeyIndex {
  public:
   /// How many keys it takes before the owner should `reset` it and insert them again.
-  std::size_t room() const { return groups_.size() * kLoad; }
-  void reset(std::size_t room) { groups_.assign(room / kLoad + 1, Group{}); }
+  std::size_t room() const { return count_ * kLoad; }
+  void reset(std::size_t room) { groups_.assign(count_ = room / kLoad + 1, Group{}); }
 
   /// `key_at(slot)` gives the key that the owner keeps there.
   template <class KeyAt>
   Slot find(std::uint64_t key, KeyAt key_at) const {
     const std::uint64_t hash = hash_of(key);
     std::size_t at = home(hash);
-    for (std::size_t left = groups_.size(); left > 0; --left, at = after(at)) {
+    for (std::size_t left = count_; left > 0; --left, at = after(at)) {
       const Group& group = groups_[at];
       for (std::uint64_t found = group.matching(tag_of(hash)); found != 0; found &= found - 1) {
         const Slot slot = group.slots[lane_of(found)];
@@ -96,10 +96,11 @@ class KeyIndex {
   static std::uint64_t hash_of(std::uint64_t key) { return key * kGoldenRatio; }
   static std::uint64_t tag_of(std::uint64_t hash) { return (hash >> 30 & 0x7f) | 0x80; }
   static unsigned lane_of(std::uint64_t found) { return std::countr_zero(found) / 8; }
-  std::size_t home(std::uint64_t hash) const { return spread_over(hash, groups_.size()); }
-  std::size_t after(std::size_t at) const { return at + 1 == groups_.size() ? 0 : at + 1; }
+  std::size_t home(std::uint64_t hash) const { return spread_over(hash, count_); }
+  std::size_t after(std::size_t at) const { return at + 1 == count_ ? 0 : at + 1; }
 
   std::vector<Group> groups_{1};
+  std::size_t count_ = 1;  // of those, at hand
 };
 
 /// A hash map from 64-bit keys whose entries lie in one array. Any change may move them.

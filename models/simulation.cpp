@@ -64,16 +64,16 @@ class Simulation {
     schedule_window_end();
     for (auto batch = traffic_.next_batch(); !batch.empty(); batch = traffic_.next_batch()) play(batch);
     if (world_.end == kNever) end_with_the_traces();
-    run_until(Time::max());
+    run_until(EventQueue::kEndOfTime);
     clients_.write_behind().finish();
-    run_until(Time::max());
+    run_until(EventQueue::kEndOfTime);
     return report();
   } catch (const std::bad_alloc&) {
     throw out_of_memory();
   }
 
  private:
-  void play(std::span<const Arrival> batch) {
+  [[gnu::flatten, gnu::noinline]] void play(std::span<const Arrival> batch) {
     if (setup_.takes_shortcuts) lookahead_.begin(batch);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       run_until(batch[i].at);
@@ -86,10 +86,11 @@ class Simulation {
   }
 
   void run_until(Time limit) {
-    while (const auto event = world_.events.pop(limit)) {
-      assert(event->at >= world_.now);
-      world_.now = event->at;
-      dispatch(static_cast<Happening>(event->kind()), event->subject);
+    while (world_.events.is_any_due(limit)) {
+      const EventQueue::Due event = world_.events.pop();
+      assert(event.at >= world_.now);
+      world_.now = event.at;
+      dispatch(static_cast<Happening>(event.kind), event.subject);
     }
   }
 
@@ -112,7 +113,7 @@ class Simulation {
     world_.schedule(world_.window_end, Happening::window_ends, 0);
   }
 
-  void end_window() {
+  [[gnu::noinline]] void end_window() {
     if (has_ended_) return;
     has_ended_ = world_.now == world_.end;
     world_.tally.end_window(world_.now, world_.nodes, has_ended_);
@@ -124,7 +125,7 @@ class Simulation {
     world_.schedule(world_.end, Happening::window_ends, 0);
   }
 
-  void sweep_names() {
+  [[gnu::noinline]] void sweep_names() {
     const auto keep = [this](Key key) { world_.names.keep(key); };
     world_.requests.for_each([&](const Request& request) { keep(request.key); });
     for (const Node& node : world_.nodes) {
@@ -137,7 +138,7 @@ class Simulation {
     world_.names.sweep();
   }
 
-  void count_work(std::uint64_t amount) {
+  [[gnu::noinline]] void count_work(std::uint64_t amount) {
     if ((work_ += amount) < kCheckEvery) return;
     work_ = 0;
     if (memory_in_use() > memory_limit_ / 10 * 9) throw out_of_memory();
@@ -207,12 +208,13 @@ Recording rehearse(const Model& model, const Census& census, const Standing& sta
   Transport transport(world, false);
   Throttles throttles(standing.admitted);
   Director director(world, transport, throttles, census, surveys);
-  while (const auto event = world.events.pop(until)) {
-    world.now = event->at;
-    switch (static_cast<Happening>(event->kind())) {
-      case Happening::script: world.perform(event->subject); break;
-      case Happening::server_free: transport.on_server_free(static_cast<NodeId>(event->subject)); break;
-      case Happening::reply: transport.on_errand_reply(world.requests[event->subject]); break;
+  while (world.events.is_any_due(until)) {
+    const EventQueue::Due event = world.events.pop();
+    world.now = event.at;
+    switch (static_cast<Happening>(event.kind)) {
+      case Happening::script: world.perform(event.subject); break;
+      case Happening::server_free: transport.on_server_free(static_cast<NodeId>(event.subject)); break;
+      case Happening::reply: transport.on_errand_reply(world.requests[event.subject]); break;
       default: break;
     }
   }

@@ -26,8 +26,8 @@ class Distribution {
   static Distribution uniform(double least, double most) { return quantiles({{0, least}, {1, most}}); }
 
   double draw(Random random) const {
-    if (shape_ == Shape::constant) return scale_;
-    return shape_ == Shape::exponential ? scale_ * random.exponential() : draw_shaped(random);
+    if (shape_ == Shape::exponential) return scale_ * random.exponential();
+    return shape_ == Shape::constant ? scale_ : draw_shaped(random);
   }
 
   double mean() const;

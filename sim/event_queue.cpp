@@ -30,12 +30,12 @@ EventQueue::EventQueue(Duration spacing)
   push_aside(at, order, subject);
 }
 
-[[gnu::noinline]] EventQueue::Event EventQueue::pop_aside() {
+[[gnu::noinline]] EventQueue::Due EventQueue::pop_aside() {
   const Event event = aside_.top();
   aside_.pop();
   first_aside_ = aside_.empty() ? kNothing : aside_.top().at;
   first_ = std::min(first_listed_, first_aside_);
-  return event;
+  return {event.at, event.subject, event.kind()};
 }
 
 /// The search goes once round, and so ends in the part of the current word that lies behind the clock.

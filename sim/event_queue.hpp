@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
-#include <optional>
 #include <queue>
 #include <utility>
 #include <vector>
@@ -22,14 +21,10 @@ namespace stampede {
 /// have to go deep into a list, waits in a heap. The length of a tick changes the speed and never the order.
 class EventQueue {
  public:
-  struct Event {
+  struct Due {
     Time at;
-    std::uint64_t order;
     std::uint32_t subject;
-    Slot next = kNoSlot;
-
-    std::uint8_t kind() const { return static_cast<std::uint8_t>(order >> kKindShift); }
-    bool operator>(const Event& other) const { return at != other.at ? at > other.at : order > other.order; }
+    std::uint8_t kind;
   };
 
   /// `spacing` is the usual time between two events.
@@ -60,23 +55,27 @@ class EventQueue {
     first_ = std::min(first_, at);
   }
 
-  /// Takes the first event, if it is due by `limit`.
-  std::optional<Event> pop(Time limit) {
-    if (first_ > limit || first_ == kNothing) return std::nullopt;
-    tick_ = std::max(tick_, tick_of(first_));
+  /// Every event is due by this time.
+  static constexpr Time kEndOfTime = Time::max() - Duration(1);
+
+  bool is_any_due(Time limit) const { return first_ <= limit; }
+
+  /// Takes the first event, of which there must be one.
+  Due pop() {
+    const Time at = first_;
+    tick_ = std::max(tick_, tick_of(at));
     Slot& head = heads_[tick_ % kTicks];
-    if (first_aside_ == first_ && (first_listed_ != first_ || listed_[head] > aside_.top()))
-      return pop_aside();
+    if (first_aside_ == at && (first_listed_ != at || listed_[head] > aside_.top())) return pop_aside();
 
     const Slot slot = head;
-    const Event event = listed_[slot];
+    const Due due{at, listed_[slot].subject, listed_[slot].kind()};
     head = std::exchange(listed_[slot].next, std::exchange(unused_, slot));
     std::uint64_t& word = occupied_[tick_ % kTicks / 64];
     word &= ~(std::uint64_t{head == kNoSlot} << (tick_ % 64));
     occupied_words_[tick_ % kTicks / 4096] &= ~(std::uint64_t{word == 0} << (tick_ / 64 % 64));
     first_listed_ = find_first_listed();
     first_ = std::min(first_listed_, first_aside_);
-    return event;
+    return due;
   }
 
  private:
@@ -84,11 +83,21 @@ class EventQueue {
   static constexpr std::uint64_t kTicks = 1 << 15;
   static constexpr Time kNothing = Time::max();
 
+  struct Event {
+    Time at;
+    std::uint64_t order;
+    std::uint32_t subject;
+    Slot next = kNoSlot;
+
+    std::uint8_t kind() const { return static_cast<std::uint8_t>(order >> kKindShift); }
+    bool operator>(const Event& other) const { return at != other.at ? at > other.at : order > other.order; }
+  };
+
   std::uint64_t tick_of(Time time) const { return static_cast<std::uint64_t>(time.count()) >> tick_shift_; }
   Slot* link_for(Slot* link, Time at, std::uint64_t order);
   void push_aside(Time at, std::uint64_t order, std::uint32_t subject);
   void grow_and_push(Time at, std::uint64_t order, std::uint32_t subject);
-  Event pop_aside();
+  Due pop_aside();
 
   Time find_first_listed() const {
     const std::uint64_t ahead = occupied_[tick_ % kTicks / 64] >> (tick_ % 64);

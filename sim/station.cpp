@@ -8,6 +8,7 @@
 namespace stampede {
 
 [[gnu::noinline]] std::size_t Station::busy(Time now) {
+  if (!std::exchange(is_heap_, true)) std::ranges::make_heap(free_at_, std::greater<>());
   while (free_at_.size() > 1 && free_at_.front() <= now) {
     std::ranges::pop_heap(free_at_, std::greater<>());
     free_at_.pop_back();
@@ -15,18 +16,40 @@ namespace stampede {
   return free_at_.front() <= now ? 0 : free_at_.size();
 }
 
-void Station::occupy(Time now, Time until) {
-  booked_nanos_ += static_cast<double>((until - now).count());
-  if (options_.concurrency == 1) {
-    free_at_.front() = until;
-  } else {
-    free_at_.front() <= now ? replace_first(until) : add_server(until);
-  }
+void Station::occupy(Time now, Time until) { take_server(now, now, until); }
+
+void Station::take_server(Time now, Time start, Time until) {
+  booked_nanos_ += static_cast<double>((until - start).count());
+  if (options_.concurrency > 1) return take_one_of_several(now, until);
+  next_free_ = free_at_.front() = until;
 }
 
-[[gnu::noinline]] void Station::add_server(Time until) {
-  free_at_.push_back(until);
-  std::ranges::push_heap(free_at_, std::greater<>());
+[[gnu::noinline]] void Station::take_one_of_several(Time now, Time until) {
+  if (is_heap_ && (free_at_.front() <= now || free_at_.size() == options_.concurrency)) {
+    replace_first(until);
+  } else {
+    free_at_.push_back(until);
+    if (is_heap_) std::ranges::push_heap(free_at_, std::greater<>());
+  }
+  if (--services_until_tidy_ == 0) tidy(now);
+  next_free_ = free_at_.size() < options_.concurrency ? Time{} : free_at_.front();
+}
+
+/// Forgets the services that have ended. Enough services pass between two calls to pay
+/// for it.
+[[gnu::noinline]] void Station::tidy(Time now) {
+  constexpr std::size_t kFewestToSpare = 16;
+  std::size_t kept = 0;
+  for (const Time free : free_at_) {
+    free_at_[kept] = free;
+    kept += free > now ? 1 : 0;  // a branch here would be a coin toss
+  }
+  free_at_.resize(std::max<std::size_t>(kept, 1));
+  const std::size_t spare = options_.concurrency - free_at_.size();
+  const std::size_t usual = free_at_.size() + 4 * kFewestToSpare;
+  is_heap_ = spare < std::max(kFewestToSpare, free_at_.size() / 8);
+  services_until_tidy_ = is_heap_ ? usual : std::min(spare, usual);
+  if (is_heap_) std::ranges::make_heap(free_at_, std::greater<>());
 }
 
 /// The new time is usually among the latest, so the hole sinks to a leaf with no branch and then rises.
@@ -42,19 +65,18 @@ void Station::occupy(Time now, Time until) {
   heap[hole] = until;
 }
 
-std::uint32_t Station::booked_after(Time now) {
-  if (bookings_.empty() || bookings_.back() <= now) {
-    bookings_.clear();
-    return 0;
-  }
-  while (bookings_.front() <= now) bookings_.pop_front();
-  return static_cast<std::uint32_t>(bookings_.size());
+/// Whether the job has to wait is a coin toss, so no branch asks.
+void Station::book(Time now, Duration service) {
+  const Time start = soonest_start(now);
+  bookings_.add(start, now);
+  note_wait(now);
+  take_server(now, start, start + service);
 }
 
-void Station::book(Time now, Duration service) {
-  queue_max_ = std::max(queue_max_, booked_after(now) + 1);
-  bookings_.push_back(next_free());
-  occupy(next_free(), next_free() + service);
+/// One more job may be waiting.
+void Station::note_wait(Time now) {
+  if (are_waiting(queue_max_ + 1, now)) [[unlikely]]
+    ++queue_max_;
 }
 
 void Station::block(Time now, Time until) {
@@ -69,7 +91,8 @@ std::size_t Station::blocked(Time now) {
 
 void Station::enqueue(Job job, Time now) {
   queue_.push_back(job);
-  queue_max_ = std::max(queue_max_, ++waiting_ + booked_after(now));
+  ++waiting_;
+  note_wait(now);
 }
 
 Station::Job Station::dequeue() {

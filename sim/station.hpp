@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/units.hpp"
+#include "sim/recent_times.hpp"
 
 namespace stampede {
 
@@ -31,19 +33,18 @@ class Station {
 
   explicit Station(const StationOptions& options) : options_(options) {}
 
-  bool has_free_server(Time now) const {
-    return free_at_.front() <= now || free_at_.size() < options_.concurrency;
-  }
+  bool has_free_server(Time now) const { return next_free_ <= now; }
   bool is_idle(Time now) const { return waiting_ == 0 && has_free_server(now); }
-  /// When the first server comes free, if none is.
-  Time next_free() const { return free_at_.front(); }
+  /// When the first server comes free, if none is; otherwise a time that has passed.
+  Time next_free() const { return next_free_; }
   /// How many servers are busy.
   std::size_t busy(Time now);
   /// Takes a free server.
   void occupy(Time now, Time until);
 
-  /// Gives the next free server to a job that would be next for it anyway, with no place in the queue. It
-  /// counts as waiting until then.
+  /// When a job that came now would begin, if the queue is empty.
+  Time soonest_start(Time now) const { return std::max(now, next_free_); }
+  /// Serves such a job, with no place in the queue. It counts as waiting until it begins.
   void book(Time now, Duration service);
 
   /// A job that has a server waits on it until then, for something else, such as a lock.
@@ -52,7 +53,7 @@ class Station {
 
   /// The jobs in the queue.
   std::uint32_t waiting() const { return waiting_; }
-  bool is_full(Time now) { return waiting_ + booked_after(now) >= options_.queue_limit; }
+  bool is_full(Time now) const { return are_waiting(options_.queue_limit, now); }
   /// When a job that joined the queue now would begin at the latest; `kNever` if that is not known.
   Time latest_start() const { return waiting_ == 0 && !options_.newest_first ? next_free() : kNever; }
   void enqueue(Job job, Time now);
@@ -64,18 +65,29 @@ class Station {
   Load take_load(Time now);
 
  private:
-  std::uint32_t booked_after(Time now);
-  void add_server(Time until);
+  /// Whether at least so many are, in the queue or booked.
+  bool are_waiting(std::uint32_t count, Time now) const {
+    return waiting_ >= count || bookings_.are_ahead(count - waiting_, now);
+  }
+  void note_wait(Time now);
+  void take_server(Time now, Time start, Time until);
+  void take_one_of_several(Time now, Time until);
+  void tidy(Time now);
   void replace_first(Time until);
 
   StationOptions options_;
-  std::vector<Time> free_at_{Time{}};  // a heap, earliest first, of the servers used so far
+  Time next_free_{};
+  // When each server that was used lately comes free. With servers to spare the order does not matter, so it
+  // is a heap, earliest first, only when few are, and always when it lists them all.
+  std::vector<Time> free_at_{Time{}};
+  bool is_heap_ = true;
+  std::size_t services_until_tidy_ = 1;
   std::uint32_t waiting_ = 0;
   std::uint32_t queue_max_ = 0;
   double booked_nanos_ = 0;  // service that no load has reported yet, some of it in the future
   Time reported_until_{};
   std::deque<Job> queue_;
-  std::deque<Time> bookings_;  // when each begins
+  RecentTimes bookings_;  // when each begins
   std::priority_queue<Time, std::vector<Time>, std::greater<>> blocked_until_;
 };
 

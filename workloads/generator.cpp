@@ -1,6 +1,7 @@
 #include "workloads/generator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stampede {
 
@@ -16,25 +17,49 @@ Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_
       operations_(seed, "operations " + options.name),
       luck_(seed, "luck " + options.name) {}
 
-[[gnu::flatten]] std::size_t Generator::produce(std::span<Arrival> arrivals) {
-  std::size_t count = 0;
-  while (count < arrivals.size() && (arrivals[count].at = pacer_.next()) < end_) ++count;
-  for (Arrival& arrival : arrivals.first(count)) draw(produced_++, arrival);
+std::size_t Generator::produce(std::span<Arrival> arrivals) {
+  std::array<Time, kBatch> times;
+  const std::span due = std::span(times).first(arrivals.size());
+  pacer_.next(due);
+  const std::size_t count =
+      due.back() < end_ ? due.size() : std::ranges::lower_bound(due, end_) - due.begin();
+  for (std::size_t i = 0; i < count; ++i) arrivals[i].at = due[i];
+  draw(std::exchange(produced_, produced_ + count), arrivals.first(count));
   return count;
 }
 
 Arrival Generator::request(std::uint64_t serial, Time at) {
   Arrival arrival{.at = at};
-  draw(serial, arrival);
+  draw(serial, {&arrival, 1});
   return arrival;
 }
 
-void Generator::draw(std::uint64_t serial, Arrival& arrival) {
-  Random random = keys_[serial];
-  arrival.key = draw_key(random);
-  arrival.luck = luck_[serial]();
-  arrival.workload = id_;
-  if (may_write_) arrival.operation = draw_operation(serial);
+/// Each step is a short loop of its own, which keeps what it needs in registers.
+[[gnu::flatten]] void Generator::draw(std::uint64_t first, std::span<Arrival> arrivals) {
+  std::array<std::uint64_t, kBatch> all_ranks;
+  const std::span ranks = std::span(all_ranks).first(arrivals.size());
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    Random random = keys_[first + i];
+    ranks[i] = popularity_.zipf().draw(random);
+  }
+  for (const std::uint64_t rank : ranks) count(rank);
+  std::array<Key, kBatch> keys;
+  popularity_.keys_at(ranks, keys);
+  const Stream luck = luck_;
+  const WorkloadId id = id_;
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    arrivals[i].key = keys[i];
+    arrivals[i].luck = luck[first + i]();
+    arrivals[i].workload = id;
+  }
+  for (std::size_t i = 0; may_write_ && i < ranks.size(); ++i)
+    arrivals[i].operation = draw_operation(first + i);
+}
+
+Key Generator::draw_key(Random& random) {
+  const std::uint64_t rank = popularity_.zipf().draw(random);
+  count(rank);
+  return popularity_.key_at(rank);
 }
 
 Operation Generator::draw_operation(std::uint64_t serial) const {

@@ -25,7 +25,7 @@ class Generator final : public Source {
   /// The request with this serial number, which alone decides all but its time.
   Arrival request(std::uint64_t serial, Time at);
   /// A further key for a read of several.
-  Key draw_key(Random& random) { return key_at(popularity_.zipf().draw(random)); }
+  Key draw_key(Random& random);
 
   const Popularity& popularity() const { return popularity_; }
 
@@ -33,11 +33,9 @@ class Generator final : public Source {
   /// The hottest keys are the first ranks, so counting those takes no sketch.
   static constexpr std::uint64_t kCountedRanks = 64;
 
-  Key key_at(std::uint64_t rank) {
-    ++rank_counts_[std::min(rank - 1, kCountedRanks)];
-    return popularity_.key_at(rank);
-  }
-  void draw(std::uint64_t serial, Arrival& arrival);
+  void count(std::uint64_t rank) { ++rank_counts_[std::min(rank - 1, kCountedRanks)]; }
+  /// All but the times of the requests from this serial number on.
+  void draw(std::uint64_t first, std::span<Arrival> arrivals);
   Operation draw_operation(std::uint64_t serial) const;
 
   const WorkloadOptions& options_;

@@ -28,9 +28,12 @@ class KeyNames {
   /// `text` holds `$id` once. Every pattern is added before any key is made.
   Pattern add_pattern(std::string_view text);
 
+  /// Whether the pattern's keys up to this id are all `Key::numbered`.
+  bool numbers_all(Pattern pattern, std::uint64_t id) const {
+    return id <= Key::kMostIds && !patterns_[pattern].overlaps;
+  }
   Key key(Pattern pattern, std::uint64_t id) {
-    const bool is_own = id <= Key::kMostIds && !patterns_[pattern].overlaps;
-    return is_own ? Key::numbered(pattern, id) : key_by_text(pattern, id);
+    return numbers_all(pattern, id) ? Key::numbered(pattern, id) : key_by_text(pattern, id);
   }
   Key key(std::string_view text);
   /// The id for which the pattern gives this key, if there is one.

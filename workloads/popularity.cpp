@@ -1,5 +1,7 @@
 #include "workloads/popularity.hpp"
 
+#include <algorithm>
+
 namespace stampede {
 
 Popularity::Popularity(const WorkloadOptions& workload, std::uint64_t seed, KeyNames& names)
@@ -13,6 +15,16 @@ Popularity::Popularity(const WorkloadOptions& workload, std::uint64_t seed, KeyN
     literals_.push_back(names.pin(names.key(text)));
     literal_ranks_[literals_.back().bits()] = literals_.size();
   }
+}
+
+void Popularity::keys_at(std::span<const std::uint64_t> ranks, std::span<Key> keys) const {
+  if (!literals_.empty() || !shuffle_ || !names_.numbers_all(pattern_, size_)) {
+    std::ranges::transform(ranks, keys.begin(), [this](std::uint64_t rank) { return key_at(rank); });
+    return;
+  }
+  std::ranges::transform(ranks, keys.begin(), [shuffle = *shuffle_, pattern = pattern_](std::uint64_t rank) {
+    return Key::numbered(pattern, shuffle(rank - 1) + 1);
+  });
 }
 
 std::optional<std::uint64_t> Popularity::rank_of(Key key) const {

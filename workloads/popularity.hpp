@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/key_index.hpp"
@@ -24,6 +25,7 @@ class Popularity {
     if (!literals_.empty()) return literals_[rank - 1];
     return names_.key(pattern_, shuffle_ ? (*shuffle_)(rank - 1) + 1 : rank);
   }
+  void keys_at(std::span<const std::uint64_t> ranks, std::span<Key> keys) const;
   std::optional<std::uint64_t> rank_of(Key key) const;
 
  private:

@@ -5,6 +5,12 @@
 #include <limits>
 
 namespace stampede {
+namespace {
+
+/// For a time that is known to be in range.
+Duration rounded(double nanos) { return Duration(static_cast<std::int64_t>(nanos + 0.5)); }
+
+}  // namespace
 
 double Schedule::at(Time time) const {
   if (points.empty()) return 0;
@@ -35,7 +41,31 @@ Pacer::Pacer(const Schedule& schedule, Time from, bool is_poisson, Random random
   const double endless = last.per_second > 0 ? std::numeric_limits<double>::infinity() : 0;
   later_.push_back({last.at, last.per_second, 0, endless, gap_nanos(last.per_second)});
   std::ranges::reverse(later_);
-  if (is_poisson) expected_ = step();
+  if (is_poisson) expected_ = step(random_);
+}
+
+Time Pacer::next() {
+  Time time{};
+  next({&time, 1});
+  return time;
+}
+
+/// The state is copied so that it stays in registers through a level stretch.
+[[gnu::flatten]] void Pacer::next(std::span<Time> times) {
+  for (auto time = times.begin(); time != times.end();) {
+    const Stretch stretch = stretch_;
+    const double level_until =
+        stretch.slope == 0 ? std::min(stretch.expected, stretch.rate * to_seconds(kLongestTime)) : 0;
+    Random random = random_;
+    double expected = expected_;
+    for (; time != times.end() && expected < level_until; expected += step(random))
+      *time++ = stretch.start + rounded(expected * stretch.gap_nanos);
+    random_ = random;
+    expected_ = expected;
+    if (time == times.end()) return;
+    *time++ = solve();
+    expected_ += step(random_);
+  }
 }
 
 [[gnu::noinline]] Time Pacer::solve() {

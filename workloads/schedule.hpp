@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "base/units.hpp"
@@ -30,13 +31,9 @@ class Pacer {
   Pacer(const Schedule& schedule, Time from, bool is_poisson, Random random);
 
   /// `kNever` once the rate has fallen to 0 for good.
-  Time next() {
-    const Time time = expected_ < stretch_.expected && stretch_.slope == 0
-                          ? stretch_.start + from_nanos(expected_ * stretch_.gap_nanos)
-                          : solve();
-    expected_ += step();
-    return time;
-  }
+  Time next();
+  /// The same for several, in much less time.
+  void next(std::span<Time> times);
 
  private:
   /// A part of the schedule over which the rate is linear.
@@ -48,7 +45,7 @@ class Pacer {
     double gap_nanos;
   };
 
-  double step() { return is_poisson_ ? random_.exponential() : 1; }
+  double step(Random& random) const { return is_poisson_ ? random.exponential() : 1; }
   Time solve();
 
   bool is_poisson_;

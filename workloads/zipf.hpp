@@ -54,7 +54,7 @@ class Zipf {
 
   double weight(double rank) const;
   double weight_of(std::uint64_t first, std::uint64_t count) const;
-  bool accepts(const Column& band, std::uint64_t rank, std::uint64_t luck) const;
+  [[gnu::pure]] bool accepts(const Column& band, std::uint64_t rank, std::uint64_t luck) const;
   void link_aliases(std::vector<double> heights);
 
   double exponent_;

@@ -43,6 +43,12 @@ class ItemTable {
     return guess;
   }
 
+  /// And a use of an item waits for those beside it on its list.
+  void prefetch_neighbours(Slot slot) const {
+    __builtin_prefetch(items_.data() + items_[slot].older, 1);
+    __builtin_prefetch(items_.data() + items_[slot].newer, 1);
+  }
+
   /// The key must be absent.
   Slot add(Key key) {
     if (is_out_of_room()) reserve(std::max<std::size_t>(16, 2 * size_));

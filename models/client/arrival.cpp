@@ -42,13 +42,13 @@ Clients::Clients(World& world, Transport& transport, Traffic& traffic, HotKeys& 
       minds_sizes_(world.model.minds_sizes()),
       is_plain_(are_requests_plain(world.model, standing)) {}
 
-[[gnu::flatten]] void Clients::on_arrival(const Arrival& arrival) {
+[[gnu::flatten, gnu::noinline]] void Clients::on_arrival(const Arrival& arrival) {
   Request& request = receive(arrival);
   if (!is_plain_) return launch_parts(arrival, request, std::nullopt);
   launch(arrival, request, 1);
 }
 
-void Clients::on_user_request(const Arrival& arrival, User user) {
+[[gnu::noinline]] void Clients::on_user_request(const Arrival& arrival, User user) {
   launch_parts(arrival, receive(arrival), user);
 }
 

@@ -26,11 +26,13 @@ class Endings {
   void fail(const Request& request) { end(request, {.has_failed = true}); }
 
  private:
+  static constexpr Duration kFresh = Duration::min();
+
   struct Ending {
     bool has_failed = false;
     bool is_hit = false;
-    /// For how long the value had been out of date, if it was.
-    std::optional<Duration> staleness;
+    /// For how long the value had been out of date.
+    Duration staleness = kFresh;
   };
   struct Gathering {
     std::size_t parts_left = 0;
@@ -38,7 +40,10 @@ class Endings {
     Ending ending;
   };
 
+  Duration staleness_of(const Request& request);
   void end(const Request& request, Ending ending);
+  void end_part(const Request& request, Ending part);
+  void count(const Request& request, Ending ending);
 
   World& world_;
   Pool<Gathering> gatherings_;

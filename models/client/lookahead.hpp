@@ -24,6 +24,22 @@ class Lookahead {
 
  private:
   static constexpr std::uint64_t kNotValid = ~std::uint64_t{0};
+  /// A hit waits on memory three times. Each wait begins so many arrivals ahead.
+  static constexpr std::size_t kIndexLead = 6;
+  static constexpr std::size_t kItemLead = 4;
+  static constexpr std::size_t kLinksLead = 1;
+
+  /// What is known of an arrival before its time.
+  struct Sight {
+    Key key;
+    Node* node;
+    Store* store;
+    Slot guess;
+
+    void fetch_index() const { store->items().prefetch_index(key); }
+    void fetch_item() { guess = store->items().prefetch_item(key); }
+    void fetch_links() const { store->items().prefetch_neighbours(guess); }
+  };
 
   World& world_;
   bool may_settle_;
@@ -31,8 +47,7 @@ class Lookahead {
   Duration patience_;
   /// What was foreseen holds until the next scripted action, which may move keys or empty a node.
   std::uint64_t valid_after_actions_ = kNotValid;
-  std::array<NodeId, kBatch> owners_{};
-  std::array<Slot, kBatch> guesses_{};
+  std::array<Sight, kBatch + kIndexLead> sights_{};
 };
 
 }  // namespace stampede

@@ -56,7 +56,7 @@ void World::at(Time time, std::function<void()> action) {
   schedule(time, Happening::script, slot);
 }
 
-void World::perform(Slot action) {
+[[gnu::noinline]] void World::perform(Slot action) {
   const std::function<void()> work = std::move(actions[action]);
   actions.release(action);
   action_times.pop();

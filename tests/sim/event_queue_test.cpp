@@ -22,12 +22,13 @@ TEST_CASE("Events come out as a plain sort would give them: by time, then kind, 
   std::uint32_t added = 0;
   int misplaced = 0;
   const auto run_until = [&](Time limit) {
-    while (const auto event = queue.pop(limit)) {
+    while (queue.is_any_due(limit)) {
+      const EventQueue::Due event = queue.pop();
       const bool is_first =
-          !sorted.empty() && *sorted.begin() == std::tuple(event->at, event->kind(), event->subject);
-      misplaced += is_first && event->at >= now && event->at <= limit ? 0 : 1;
-      sorted.erase({event->at, event->kind(), event->subject});
-      now = event->at;
+          !sorted.empty() && *sorted.begin() == std::tuple(event.at, event.kind, event.subject);
+      misplaced += is_first && event.at >= now && event.at <= limit ? 0 : 1;
+      sorted.erase({event.at, event.kind, event.subject});
+      now = event.at;
     }
     misplaced += sorted.empty() || std::get<Time>(*sorted.begin()) > limit ? 0 : 1;
     now = limit;
@@ -41,7 +42,7 @@ TEST_CASE("Events come out as a plain sort would give them: by time, then kind, 
     }
     run_until(now + std::min(some_delay(), some_delay()));
   }
-  run_until(Time::max());
+  run_until(EventQueue::kEndOfTime);
   CHECK(misplaced == 0);
   CHECK(sorted.empty());
 }

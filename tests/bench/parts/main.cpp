@@ -46,7 +46,7 @@ void hold_event(benchmark::State& state) {
                           [&](Random& random) { return scaled(spacing * pending, random.exponential()); });
   EventQueue queue(spacing);
   for (std::int64_t event = 0; event < pending; ++event) queue.push(delays.next(), 0, 0);
-  for ([[maybe_unused]] auto iteration : state) queue.push(queue.pop(kNever)->at + delays.next(), 0, 0);
+  for ([[maybe_unused]] auto iteration : state) queue.push(queue.pop().at + delays.next(), 0, 0);
 }
 
 void draw_rank(benchmark::State& state) {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "base/units.hpp"
+
+namespace stampede {
+
+/// A rising series of times, of which it keeps those that still lie ahead.
+class RecentTimes {
+ public:
+  void add(Time time, Time now) {
+    if (ring_[added_ & mask_] > now) [[unlikely]]
+      grow();
+    ring_[added_++ & mask_] = time;
+  }
+
+  /// Whether at least `count` of them, which is 1 or more, lie after `now`.
+  bool are_ahead(std::size_t count, Time now) const {
+    return count <= mask_ + 1 && ring_[(added_ - count) & mask_] > now;
+  }
+
+ private:
+  [[gnu::noinline]] void grow() {
+    std::ranges::rotate(ring_, ring_.begin() + static_cast<std::ptrdiff_t>(added_ & mask_));
+    added_ = ring_.size();
+    ring_.resize(2 * added_);
+    mask_ = ring_.size() - 1;
+  }
+
+  std::vector<Time> ring_{Time{}};
+  std::size_t mask_ = 0;
+  std::size_t added_ = 0;
+};
+
+}  // namespace stampede
