@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "base/text_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "results/csv.hpp"
@@ -30,7 +31,7 @@ TraceColumns trace_columns_of(const Arguments& arguments) {
 }
 
 TraceOptions trace_options_of(const Arguments& arguments) {
-  TraceOptions options{.file = arguments.operands.front(),
+  TraceOptions options{.file = input_named(arguments.operands.front()),
                        .format = arguments.find("format").value_or("csv"),
                        .columns = trace_columns_of(arguments),
                        .all_reads = arguments.has("all-reads"),
@@ -40,7 +41,6 @@ TraceOptions trace_options_of(const Arguments& arguments) {
     if (!options.reorder)
       throw InputError(fmt::format("--reorder is {}; wanted a time, such as 30s", in_quotes(*text)));
   }
-  options.paced = !trace_has_times(options);
   return options;
 }
 
@@ -55,7 +55,7 @@ Exit print_description(const Arguments& arguments) {
     csv.row("metric", "value");
     for (const Metric& metric : trace.metrics) csv.row(metric.name, metric.value);
   }
-  if (options.paced) {
+  if (!trace.is_timed) {
     std::cerr << "note: No times were found, so there is no rate."
               << (options.format == "csv" ? " Name their column with --column time=TITLE.\n" : "\n");
   }

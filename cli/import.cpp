@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "base/text_file.hpp"
 #include "cli/commands.hpp"
 
 namespace stampede {
@@ -9,7 +10,7 @@ namespace {
 
 Exit import_file(const Arguments& arguments) {
   std::cout << import_scenario(
-      {arguments.operands.front(), arguments.find("format"), arguments.find("pool")});
+      {input_named(arguments.operands.front()), arguments.find("format"), arguments.find("pool")});
   return Exit::done;
 }
 

@@ -120,13 +120,15 @@ class TraceTally {
 TraceDescription describe_trace(const TraceOptions& options, const Progress& progress,
                                 std::size_t key_budget) {
   constexpr std::uint64_t kRecordsPerReport = 1 << 16;
-  const auto reader = open_trace(options);
+  const auto reader = open_trace_timed_or_not(options);
   TraceTally tally(key_budget);
   for (std::uint64_t count = 1; const TraceRecord* record = reader->next(); ++count) {
     tally.add(*record);
     if (progress && count % kRecordsPerReport == 0) progress(reader->progress());
   }
-  return tally.describe();
+  TraceDescription trace = tally.describe();
+  trace.is_timed = reader->is_timed();
+  return trace;
 }
 
 }  // namespace stampede

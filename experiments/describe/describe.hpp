@@ -16,6 +16,7 @@ namespace stampede {
 /// A trace as a workload.
 struct TraceDescription {
   double requests = 0;
+  bool is_timed = false;
   /// Empty for a trace that is paced, or shorter than can be measured.
   std::optional<double> rate;
   /// The share of each `Operation`.

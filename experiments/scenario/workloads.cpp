@@ -91,15 +91,24 @@ TraceColumns read_columns(const Section& table) {
   return {column("time"), column("key"), column("op"), column("size"), column("ttl")};
 }
 
+void check_trace_file(const Field& field, const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (is_regular_file(file, ignored)) return;
+  if (is_other(file, ignored)) {
+    field.fail(fmt::format(
+        "{} is a pipe or a device, and a scenario reads its trace more than once; save it as a file",
+        file.string()));
+  }
+  field.fail(fmt::format("there is no file {}; a path is relative to the scenario", file.string()));
+}
+
 void read_trace(const Section& table, const std::filesystem::path& folder, WorkloadOptions& workload) {
   const Section source = table["trace"].table_or("file", keys_of("trace"));
   const Field file = source["file"];
   const std::vector<std::string_view> formats = trace_format_names();
   TraceOptions trace{.file = folder / file.text(),
                      .format = std::string(formats[source["format"].choice("format", formats)])};
-  if (std::error_code ignored; !is_regular_file(trace.file, ignored)) {
-    file.fail(fmt::format("there is no file {}; a path is relative to the scenario", trace.file.string()));
-  }
+  check_trace_file(file, trace.file);
   file.restate(to_toml(canonical(trace.file).string()));
   if (const auto columns = source.find("columns")) trace.columns = read_columns(columns->table("columns"));
   trace.all_reads = source["all_reads"].flag();

@@ -109,4 +109,14 @@ TEST_CASE("examples lists every bundled scenario with its first line, and prints
   CHECK(here.stampede({"examples", "join-modulo.toml"}).status == 0);
 }
 
+TEST_CASE("describe reads the whole of a pipe, and a scenario refuses one by name") {
+  const Workplace here;
+  CHECK_THAT(here.sh(R"(seq 30000 | "$STAMPEDE" describe - --format keys)").out, says("\nrequests,30000\n"));
+  CHECK_THAT(here.sh(R"((echo key; seq 30000) | "$STAMPEDE" describe /dev/stdin)").out,
+             says("\nrequests,30000\n"));
+  here.write("piped.toml", "[[workload]]\ntrace = '/dev/stdin'\n");
+  CHECK_THAT(here.sh(R"(echo key | "$STAMPEDE" run piped.toml)").err,
+             says("piped.toml:2") && says("is a pipe"));
+}
+
 }  // namespace stampede

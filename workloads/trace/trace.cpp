@@ -20,7 +20,8 @@ constexpr FillWindow kPacedFillWindow{.time = kNever, .entries = 10'000};
 /// The last stage: gives each entry's record as many times as it counts.
 class CountExpander final : public TraceReader {
  public:
-  explicit CountExpander(std::unique_ptr<EntrySource> source) : source_(std::move(source)) {}
+  CountExpander(std::unique_ptr<EntrySource> source, bool is_timed)
+      : source_(std::move(source)), is_timed_(is_timed) {}
 
   /// Moves on to an entry that has records left. False at the end.
   bool has_more() {
@@ -42,9 +43,11 @@ class CountExpander final : public TraceReader {
   }
 
   double progress() const override { return source_->progress(); }
+  bool is_timed() const override { return is_timed_; }
 
  private:
   std::unique_ptr<EntrySource> source_;
+  bool is_timed_;
   const TraceEntry* entry_ = nullptr;
   std::uint32_t left_ = 0;
   TraceRecord repeat_;
@@ -72,15 +75,9 @@ void check_options(const TraceOptions& options, const TraceFormat& format, const
             "drop_fills cannot apply, because the file has no operations");
 }
 
-}  // namespace
-
-std::vector<std::string_view> trace_format_names() { return names_of(trace_formats()); }
-
-bool trace_has_times(const TraceOptions& options) { return format_of(options).open(options)->has_times(); }
-
-std::unique_ptr<TraceReader> open_trace(const TraceOptions& options) {
+std::unique_ptr<TraceReader> through_stages(std::unique_ptr<FormatReader> reader,
+                                            const TraceOptions& options) {
   const TraceFormat& format = format_of(options);
-  std::unique_ptr<FormatReader> reader = format.open(options);
   check_options(options, format, *reader);
 
   const std::string file = options.file.string();
@@ -90,9 +87,23 @@ std::unique_ptr<TraceReader> open_trace(const TraceOptions& options) {
   if (options.drop_fills) {
     entries = without_fills(std::move(entries), options.paced ? kPacedFillWindow : kTimedFillWindow);
   }
-  auto records = std::make_unique<CountExpander>(std::move(entries));
+  auto records = std::make_unique<CountExpander>(std::move(entries), !options.paced);
   if (!records->has_more()) throw InputError({file, 1}, "the trace is empty; wanted at least one record");
   return records;
+}
+
+}  // namespace
+
+std::vector<std::string_view> trace_format_names() { return names_of(trace_formats()); }
+
+std::unique_ptr<TraceReader> open_trace(const TraceOptions& options) {
+  return through_stages(format_of(options).open(options), options);
+}
+
+std::unique_ptr<TraceReader> open_trace_timed_or_not(TraceOptions options) {
+  std::unique_ptr<FormatReader> reader = format_of(options).open(options);
+  options.paced = options.paced || !reader->has_times();
+  return through_stages(std::move(reader), options);
 }
 
 }  // namespace stampede

@@ -62,14 +62,15 @@ class TraceReader {
   virtual const TraceRecord* next() = 0;
   /// The share of the file read so far.
   virtual double progress() const = 0;
+  /// Whether the records have the file's own times.
+  virtual bool is_timed() const = 0;
 };
 
 std::vector<std::string_view> trace_format_names();
 
-/// Whether the file has times of its own. Reads no further than its header.
-bool trace_has_times(const TraceOptions& options);
-
 /// Throws `InputError` if the file holds no record, or has no times and is not `paced`.
 std::unique_ptr<TraceReader> open_trace(const TraceOptions& options);
+/// The same, but a file without times is taken as `paced`. It is opened once, so it may be a pipe.
+std::unique_ptr<TraceReader> open_trace_timed_or_not(TraceOptions options);
 
 }  // namespace stampede

@@ -99,9 +99,11 @@ TEST_CASE("in a paced trace a fill comes within ten thousand records") {
 
 TEST_CASE("a trace says whether it has times") {
   const Scratch scratch;
-  CHECK(trace_has_times({.file = scratch.write("a", "time_s,key\nnot read,a\n")}));
-  CHECK_FALSE(trace_has_times({.file = scratch.write("b", "key\na\n")}));
-  CHECK_FALSE(trace_has_times({.file = scratch.write("c", "key,op,size\n"), .format = "meta-kv"}));
+  CHECK(open_trace_timed_or_not({.file = scratch.write("a", "time_s,key\n0,a\n")})->is_timed());
+  CHECK_FALSE(open_trace_timed_or_not({.file = scratch.write("b", "key\na\n")})->is_timed());
+  CHECK_FALSE(
+      open_trace_timed_or_not({.file = scratch.write("c", "key,op,size\na,GET,1\n"), .format = "meta-kv"})
+          ->is_timed());
   CHECK_THROWS_WITH(replayed_text("a\n", {.format = "keys"}), says("no times") && says("rate"));
 }
 
