@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/table/line_reader.hpp"
+#include "base/text_file.hpp"
 #include "cli/commands.hpp"
 #include "experiments/experiment.hpp"
 #include "results/csv.hpp"
@@ -27,7 +28,7 @@ Tier tier_to_place_in(const Arguments& arguments, const Model& model) {
 }
 
 Exit place_keys(const Arguments& arguments) {
-  const std::string file = arguments.required("keys");
+  const std::filesystem::path file = input_named(arguments.required("keys"));
   const Experiment experiment(load_scenario(arguments.scenario()));
   const Standing standing = experiment.standing_at(time_to_place_at(arguments));
   const Arrangement& arrangement = *standing.arrangements[tier_to_place_in(arguments, experiment.model())];
@@ -45,7 +46,7 @@ Command place_command() {
   return {"place",
           "SCENARIO",
           "print the node that owns each key",
-          with_scenario_flags({{"keys", "FILE", "the keys, one a line"},
+          with_scenario_flags({{"keys", "FILE", "the keys, one a line; - is standard input"},
                                {"at", "TIME", "use the membership at this time (default: 0s)"},
                                {"tier", "TIER", "cache or database (default: the cache, if there is one)"}}),
           "stampede place join.toml --keys keys.txt --at 35s",

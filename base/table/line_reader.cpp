@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "base/table/ascii.hpp"
+
 namespace stampede {
 namespace {
 
@@ -41,10 +43,17 @@ std::optional<std::string_view> LineReader::next() {
   return text;
 }
 
+std::optional<std::string_view> next_listed_key(LineReader& lines) {
+  while (const auto line = lines.next()) {
+    if (const std::string_view key = unpadded(*line); !key.empty()) return key;
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string> read_key_list(const std::filesystem::path& file) {
   LineReader lines(file);
   std::vector<std::string> keys;
-  while (const auto key = lines.next_filled()) keys.emplace_back(*key);
+  while (const auto key = next_listed_key(lines)) keys.emplace_back(*key);
   if (keys.empty()) throw InputError({lines.file(), 1}, "the file is empty; wanted one key a line");
   return keys;
 }

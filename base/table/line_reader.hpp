@@ -42,7 +42,11 @@ class LineReader {
   std::size_t line_ = 0;
 };
 
-/// One key a line, exactly as given. Empty lines are passed over; a file with no key is an `InputError`.
+/// The next key of a file with one a line. Padding is dropped, as it is in a CSV, and blank lines are passed
+/// over.
+std::optional<std::string_view> next_listed_key(LineReader& lines);
+
+/// All the keys of such a file. One with no key is an `InputError`.
 std::vector<std::string> read_key_list(const std::filesystem::path& file);
 
 }  // namespace stampede

@@ -79,6 +79,9 @@ TEST_CASE("place prints each key as it was given, under the membership of the ti
   };
   CHECK(placed_at("1s").starts_with("key,node\n123456789,cache-1\n\"=a,b\",cache-"));
   CHECK(placed_at("2s").starts_with("key,node\n123456789,cache-3\n"));
+  CHECK(here.sh(R"(echo ' 123456789 ' | "$STAMPEDE" place join.toml --keys - --at 2s \
+                   --set "cache.partitioner={ kind = 'modulo', hash = 'crc32' }")")
+            .out == "key,node\n123456789,cache-3\n");
 }
 
 TEST_CASE("each kind of imported file runs") {

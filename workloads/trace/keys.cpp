@@ -1,24 +1,22 @@
 #include <memory>
 
-#include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/formats.hpp"
 
 namespace stampede {
 namespace {
 
-/// One key a line. Padding is dropped, as it is in a CSV.
+/// One key a line.
 class KeysTrace final : public FormatReader {
  public:
   explicit KeysTrace(const TraceOptions& options) : lines_(options.file) {}
 
   const TraceEntry* next() override {
-    while (const auto line = lines_.next()) {
-      entry_.record.key = unpadded(*line);
-      entry_.line = lines_.line();
-      if (!entry_.record.key.empty()) return &entry_;
-    }
-    return nullptr;
+    const auto key = next_listed_key(lines_);
+    if (!key) return nullptr;
+    entry_.record.key = *key;
+    entry_.line = lines_.line();
+    return &entry_;
   }
 
   double progress() const override { return lines_.progress(); }

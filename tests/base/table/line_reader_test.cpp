@@ -95,10 +95,10 @@ TEST_CASE("a line may be as long as the limit and no longer") {
   CHECK_THROWS_WITH(lines_in("a\n" + std::string(kLongestLine + 1, 'x')), says("in.txt:2") && says("16 MiB"));
 }
 
-TEST_CASE("a key list keeps its keys exactly as given") {
+TEST_CASE("a key list drops padding and blank lines, and nothing else") {
   const Scratch scratch;
-  CHECK(read_key_list(scratch.write("keys", "\ufeffkey\r\n\r\n a,\"b\" \r\n0")) ==
-        Lines{"key", " a,\"b\" ", "0"});
+  CHECK(read_key_list(scratch.write("keys", "\ufeffkey\r\n\r\n a, \"b\"\t\r\n \t\r\n0")) ==
+        Lines{"key", "a, \"b\"", "0"});
   CHECK_THROWS_WITH(read_key_list(scratch.write("none", "\n")), says("none:1") && says("empty"));
 }
 
