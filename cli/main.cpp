@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,6 +27,14 @@ void handle_signals() {
   // A closed pipe or a limit on file size then fails the write, which is reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+/// The next file to be opened would take a closed stream's number, and get what is printed. Its place is held
+/// by one that refuses writes.
+void hold_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
 }
 
 bool asks_for_help(std::string_view word) { return word == "--help" || word == "-h"; }
@@ -63,6 +72,7 @@ Exit complain(std::string_view message, Exit status) {
 }
 
 Exit run_program(int argc, char** argv) try {
+  hold_closed_streams();
   handle_signals();
   const Exit status = dispatch({argv + 1, argv + argc});
   return std::cout.flush() ? status : complain("cannot write to standard output", Exit::failed);

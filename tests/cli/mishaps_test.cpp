@@ -69,6 +69,12 @@ TEST_CASE("a closed pipe exits with 1 and a message, and the results are still w
   CHECK(here.has("out/join/summary.csv"));
 }
 
+TEST_CASE("a closed standard output exits with 1 and a message") {
+  const Finished finished = Workplace().sh(R"("$STAMPEDE" run join.toml >&-)");
+  CHECK(finished.status == 1);
+  CHECK_THAT(finished.err, says("cannot write to standard output"));
+}
+
 TEST_CASE("Ctrl-C stops a run with a message, and leaves earlier results as they were") {
   const UsedWorkplace here;
   // The program has its handlers in place by the time that it has read its scenario from the pipe.
