@@ -24,20 +24,32 @@ constexpr auto kRelations = std::to_array<Relation>({{"<=", true, true, false},
                                                      {">", false, false, true},
                                                      {"=", false, true, false}});
 
+bool is_share_metric(std::string_view metric) {
+  return metric.find("_ratio") != std::string_view::npos ||
+         metric.find("_utilization") != std::string_view::npos;
+}
+
 std::optional<double> read_bound(std::string_view metric, std::string text) {
   std::erase(text, '_');
   const bool is_in_seconds = metric.ends_with("_s") && !metric.ends_with("_per_s");
   if (const auto time = parse_duration(text); time && (is_in_seconds || metric.ends_with("_ms"))) {
     return is_in_seconds ? to_seconds(*time) : to_millis(*time);
   }
-  const bool is_share =
-      metric.find("ratio") != std::string_view::npos || metric.find("utilization") != std::string_view::npos;
-  const bool is_percent = is_share && text.ends_with('%');
+  const bool is_percent = is_share_metric(metric) && text.ends_with('%');
   const char* const last = text.data() + text.size() - (is_percent ? 1 : 0);
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), last, number);
   if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
   return is_percent ? number / 100 : number;
+}
+
+/// Such a condition would be met by every run or by none, and was most likely meant in per cent.
+void check_share(std::string_view metric, std::string_view condition, double bound) {
+  if (!is_share_metric(metric) || bound <= 1) return;
+  const bool may_be_percent = bound <= 100 && condition.find('%') == std::string_view::npos;
+  throw InputError(
+      fmt::format("expect.{} is {}, but a share cannot pass 1{}", metric, in_quotes(condition),
+                  may_be_percent ? fmt::format("; write {:g} or {:g}%", bound / 100, bound) : ""));
 }
 
 Verdict verdict_named(std::string_view name) {
@@ -66,6 +78,7 @@ Expectation::Expectation(std::string_view metric, std::string_view condition)
   if (is_verdict_metric(metric)) {
     bound_ = verdict_named(text);
   } else if (const auto bound = read_bound(metric, text); bound && relation != kRelations.end()) {
+    check_share(metric, condition, *bound);
     bound_ = *bound;
   } else {
     throw InputError(fmt::format("expect.{} is {}; wanted a comparison and a number, such as \"< 30\"",

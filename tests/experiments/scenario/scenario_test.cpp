@@ -72,6 +72,8 @@ TEST_CASE("A wrong key or value is refused with its line and the fix") {
                    {"copies = 3", 8, "from 1 to 2"},
                    {"[expect]\nhit_rate = '> 0.9'", 9, R"(did you mean "hit_ratio")"},
                    {"[expect]\nhit_ratio = '0.9'", 9, "a comparison"},
+                   {"[expect]\nhit_ratio = '> 90'", 9, "write 0.9 or 90%"},
+                   {"[expect]\ndb_utilization_max = '< 150%'", 9, "cannot pass 1"},
                    {"[[workload]]\nrate = 1\nkeys = 1\nmix = { read = 0.5 }", 11, "add up to 1"},
                    {"[[workload]]\ntrace = 'absent.csv'", 9, "relative to the scenario"}});
 }
