@@ -12,35 +12,51 @@ namespace stampede {
 namespace {
 
 struct Unit {
-  std::string_view name;
+  std::string_view symbol;
   std::int64_t factor;
+  /// Its other names, each of which may take an "s".
+  std::array<std::string_view, 3> words{};
 };
 
 constexpr std::int64_t kSecond = 1'000'000'000;
-constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1},
-                                                 {"us", 1000},
-                                                 {"µs", 1000},
-                                                 {"μs", 1000},
-                                                 {"ms", 1'000'000},
-                                                 {"s", kSecond},
-                                                 {"sec", kSecond},
-                                                 {"m", 60 * kSecond},
-                                                 {"min", 60 * kSecond},
-                                                 {"h", 3600 * kSecond},
-                                                 {"d", 86'400 * kSecond}});
-constexpr auto kSizeUnits = std::to_array<Unit>({{"TiB", 1LL << 40},
-                                                 {"GiB", 1LL << 30},
-                                                 {"MiB", 1LL << 20},
-                                                 {"KiB", 1LL << 10},
-                                                 {"B", 1},
-                                                 {"TB", 1'000'000'000'000},
-                                                 {"GB", 1'000'000'000},
-                                                 {"MB", 1'000'000},
-                                                 {"kB", 1000}});
+/// Both the micro sign and the Greek letter are in use.
+constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1, {"nsec", "nano", "nanosecond"}},
+                                                 {"us", 1000, {"usec", "micro", "microsecond"}},
+                                                 {"µs", 1000, {"µsec"}},
+                                                 {"μs", 1000, {"μsec"}},
+                                                 {"ms", 1'000'000, {"msec", "milli", "millisecond"}},
+                                                 {"s", kSecond, {"sec", "second"}},
+                                                 {"m", 60 * kSecond, {"min", "minute"}},
+                                                 {"h", 3600 * kSecond, {"hr", "hour"}},
+                                                 {"d", 86'400 * kSecond, {"day"}}});
+constexpr auto kSizeUnits = std::to_array<Unit>({{"TiB", 1LL << 40, {"tebibyte"}},
+                                                 {"GiB", 1LL << 30, {"gibibyte"}},
+                                                 {"MiB", 1LL << 20, {"mebibyte"}},
+                                                 {"KiB", 1LL << 10, {"kibibyte"}},
+                                                 {"B", 1, {"byte"}},
+                                                 {"TB", 1'000'000'000'000, {"terabyte"}},
+                                                 {"GB", 1'000'000'000, {"gigabyte"}},
+                                                 {"MB", 1'000'000, {"megabyte"}},
+                                                 {"kB", 1000, {"kilobyte", "kbyte"}}});
 
 bool same_letters(std::string_view a, std::string_view b) {
   return std::ranges::equal(
       a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
+
+/// "Gb" is gigabits, while "gb" is how Redis and others write gigabytes.
+bool names_bits(std::string_view name) {
+  return name.ends_with('b') && std::isupper(static_cast<unsigned char>(name.front())) != 0;
+}
+
+bool is_named(const Unit& unit, std::string_view name) {
+  if (name.empty() || names_bits(name)) return false;
+  const std::string_view singular =
+      name.substr(0, name.size() - (name.ends_with('s') || name.ends_with('S') ? 1 : 0));
+  return same_letters(unit.symbol, name) ||
+         (!singular.empty() && std::ranges::any_of(unit.words, [&](std::string_view word) {
+           return same_letters(word, singular);
+         }));
 }
 
 std::string_view without_leading_spaces(std::string_view text) {
@@ -58,7 +74,7 @@ std::optional<std::int64_t> parse_quantity(std::string_view text, std::span<cons
     if (error != std::errc{} || !(number >= 0)) return std::nullopt;
     text = without_leading_spaces(text.substr(end - text.data()));
     const std::string_view name = text.substr(0, text.find_first_of("0123456789 "));
-    const auto unit = std::ranges::find_if(units, [&](const Unit& u) { return same_letters(u.name, name); });
+    const auto unit = std::ranges::find_if(units, [&](const Unit& u) { return is_named(u, name); });
     if (unit == units.end()) return std::nullopt;
     total += number * static_cast<long double>(unit->factor);
     text = without_leading_spaces(text.substr(name.size()));
@@ -82,11 +98,11 @@ std::string format_duration(Duration time) {
   const std::int64_t nanos = time.count();
   if (nanos == 0) return "0s";
   if (nanos % (3600 * kSecond) == 0) return fmt::format("{}h", nanos / (3600 * kSecond));
-  for (const Unit unit : {Unit{"s", kSecond}, Unit{"ms", 1'000'000}, Unit{"us", 1000}}) {
+  for (const Unit& unit : {Unit{"s", kSecond}, Unit{"ms", 1'000'000}, Unit{"us", 1000}}) {
     if (nanos < unit.factor) continue;
     std::string fraction = std::to_string(unit.factor + nanos % unit.factor).substr(1);
     fraction.erase(fraction.find_last_not_of('0') + 1);
-    return fmt::format("{}{}{}{}", nanos / unit.factor, fraction.empty() ? "" : ".", fraction, unit.name);
+    return fmt::format("{}{}{}{}", nanos / unit.factor, fraction.empty() ? "" : ".", fraction, unit.symbol);
   }
   return fmt::format("{}ns", nanos);
 }
@@ -94,7 +110,7 @@ std::string format_duration(Duration time) {
 std::string format_bytes(Bytes size) {
   if (size == 0) return "0B";
   const Unit unit = *std::ranges::find_if(kSizeUnits, [&](const Unit& u) { return size % u.factor == 0; });
-  return fmt::format("{}{}", size / unit.factor, unit.name);
+  return fmt::format("{}{}", size / unit.factor, unit.symbol);
 }
 
 }  // namespace stampede

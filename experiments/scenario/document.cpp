@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <sstream>
@@ -43,17 +44,26 @@ void check_depth(std::string_view text, const Origin& origin) {
   }
 }
 
-/// A hint for the commonest slip, a quantity or a word without quotes.
-std::string hint_for(std::string_view text, const toml::source_position& where) {
-  std::istringstream lines{std::string(text)};
-  std::string line;
-  for (std::size_t i = 0; i < where.line; ++i) std::getline(lines, line);
-  const std::size_t sign = line.rfind('=', where.column);
+/// The commonest slip is a quantity or a word without quotes.
+std::string hint_at_bare_word(const std::string& line, std::size_t column) {
+  const std::size_t sign = line.rfind('=', column);
   const std::size_t start = sign == std::string::npos ? sign : line.find_first_not_of(" \t", sign + 1);
   if (start == std::string::npos || std::isalnum(static_cast<unsigned char>(line[start])) == 0) return "";
   const std::string word = line.substr(start, line.find_first_of(" \t\r,}#", start) - start);
   const bool has_letter = std::ranges::any_of(word, [](unsigned char c) { return std::isalpha(c) != 0; });
   return has_letter ? fmt::format("; text and quantities go in quotes, as {}", in_quotes(word)) : "";
+}
+
+/// The likely cause of a syntax error, which the parser's own message does not name.
+std::string hint_for(std::string_view text, const toml::source_position& where) {
+  std::istringstream lines{std::string(text)};
+  std::string line;
+  for (std::size_t i = 0; i < where.line; ++i) std::getline(lines, line);
+  const auto has = [&](std::string_view mark) { return line.find(mark) < line.find('#'); };
+  if (std::ranges::any_of(std::array{"“", "”", "„", "‘", "’"}, has))
+    return R"(; the line has curly quotes, where TOML wants straight ones: ")";
+  if (has("\\")) return "; a backslash begins an escape, so write a path with forward slashes";
+  return hint_at_bare_word(line, where.column);
 }
 
 class SettingWriter {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/table/numbers.hpp"
 #include "experiments/scenario/document.hpp"
 #include "results/wording.hpp"
 
@@ -35,6 +36,17 @@ std::string other_home_of(std::string_view key) {
   return fmt::format("{}", fmt::join(homes, " or "));
 }
 
+/// For "10Gb", "10Gbit" or "10Gbps", the same amount in bytes: "1.25GB".
+std::optional<std::string> bits_as_bytes(std::string_view text) {
+  const std::size_t unit_at = text.find_first_not_of("0123456789.");
+  const std::size_t bits_at = text.find('b');
+  if (bits_at == std::string_view::npos) return std::nullopt;
+  const auto bits = parse_exactly<double>(text.substr(0, unit_at));
+  const std::string bytes =
+      fmt::format("{}{}B", bits.value_or(NAN) / 8, text.substr(unit_at, bits_at - unit_at));
+  return parse_bytes(bytes) ? std::optional(bytes) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<KeySpec> keys_of(std::string_view spec) {
@@ -57,12 +69,24 @@ void Field::want(std::string_view wanted) const {
                                         found.size() > kLongestShown ? "..." : "", wanted));
 }
 
+bool Field::is_quoted_number() const {
+  std::string digits = node().value_exact<std::string>().value_or("");
+  std::erase(digits, '_');
+  return std::isfinite(parse_exactly<double>(digits).value_or(NAN));
+}
+
+std::optional<std::string> Field::numeral() const {
+  if (is_number()) return to_toml(node());
+  return is_quoted_number() ? std::optional(any_text()) : std::nullopt;
+}
+
 bool Field::flag() const {
-  if (!node().is_boolean()) want("true or false");
+  if (!node().is_boolean()) want(is_text() ? "true or false, without quotes" : "true or false");
   return node().as_boolean()->get();
 }
 
 std::int64_t Field::count(std::int64_t least, std::int64_t most) const {
+  if (is_quoted_number()) want("a number without quotes");
   std::optional<std::int64_t> value = node().value_exact<std::int64_t>();
   if (const auto real = node().value_exact<double>();
       real && std::abs(*real) < 0x1p62 && *real == std::floor(*real)) {
@@ -74,6 +98,7 @@ std::int64_t Field::count(std::int64_t least, std::int64_t most) const {
 }
 
 double Field::number(double least, double most) const {
+  if (is_quoted_number()) want("a number without quotes");
   const auto whole = node().value_exact<std::int64_t>();
   const auto value = whole ? std::optional(static_cast<double>(*whole)) : node().value_exact<double>();
   if (value && *value >= least && *value <= most) return *value;
@@ -102,7 +127,8 @@ std::size_t Field::choice(std::string_view what, std::span<const std::string_vie
 }
 
 Duration Field::time() const {
-  if (is_number()) want(fmt::format(R"(a time with its unit, such as "{0}s" or "{0}ms")", to_toml(node())));
+  if (const auto bare = numeral())
+    want(fmt::format(R"(a time with its unit, such as "{0}s" or "{0}ms")", *bare));
   if (const auto time = is_text() ? parse_duration(node().as_string()->get()) : std::nullopt) return *time;
   want(R"(a time from 0 to ten years with its unit, such as "250us", "5ms", "1.5s", "2m" or "1h")");
 }
@@ -118,8 +144,12 @@ Duration Field::time_or_never(bool may_be_zero) const {
 }
 
 Bytes Field::size() const {
-  if (is_number()) want(fmt::format(R"(a size with its unit, such as "{0}B" or "{0}KiB")", to_toml(node())));
-  if (const auto size = is_text() ? parse_bytes(node().as_string()->get()) : std::nullopt) return *size;
+  if (const auto bare = numeral())
+    want(fmt::format(R"(a size with its unit, such as "{0}B" or "{0}KiB")", *bare));
+  const std::string given = node().value_exact<std::string>().value_or("");
+  if (const auto size = parse_bytes(given)) return *size;
+  if (const auto bytes = bits_as_bytes(given))
+    want(fmt::format(R"(bytes, with a capital B: a small b is bits, and that many bits are "{}")", *bytes));
   want(R"(a size with its unit, such as "512B", "64KiB" or "4GiB")");
 }
 

@@ -44,6 +44,8 @@ class Field {
 
   bool is_text() const { return node().is_string(); }
   bool is_number() const { return node().is_number(); }
+  /// As in `nodes = "4"`.
+  bool is_quoted_number() const;
   bool is_list() const { return node().is_array(); }
   bool is_table() const { return node().is_table(); }
 
@@ -76,6 +78,8 @@ class Field {
  private:
   friend class Section;
   const toml::node& node() const { return *echo_->node; }
+  /// The digits of a number, in quotes or not. None for any other value.
+  std::optional<std::string> numeral() const;
 
   Echo* echo_;
   std::string path_;

@@ -125,12 +125,16 @@ Distribution read_sizes(const Field& field) {
 
 Capacity read_capacity(const Field& field) {
   constexpr std::int64_t kMostItems = 4'000'000'000;
+  if (field.is_quoted_number())
+    field.want(fmt::format(R"({0} without quotes for items, or a size with its unit, such as "{0}MiB")",
+                           field.text()));
   if (!field.is_text()) return {static_cast<std::uint64_t>(field.count(1, kMostItems))};
   if (field.size() == 0) field.want("a size above 0");
   return {field.size(), true};
 }
 
 std::vector<Member> read_members(const Field& field) {
+  if (field.is_quoted_number()) field.want("a count without quotes, or names in square brackets");
   const std::vector<Field> items = field.items();
   if (items.empty() || items.size() > kMostMembers)
     field.want(fmt::format("from 1 to {} nodes", kMostMembers));

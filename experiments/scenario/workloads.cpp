@@ -56,7 +56,7 @@ void read_keys(const Section& table, WorkloadOptions& workload) {
     workload.keys = workload.literal_keys.size();
     workload.shuffle = false;
   } else {
-    if (keys.is_text()) keys.want("a count, or a list of keys in square brackets");
+    if (keys.is_text()) keys.want("a count without quotes, or a list of keys in square brackets");
     workload.keys = keys.count(1, kMostKeys);
     const Field pattern =
         table.get("key_pattern", to_toml(fmt::format("{}:{}", workload.name, kIdPlaceholder)));
@@ -99,6 +99,8 @@ void check_trace_file(const Field& field, const std::filesystem::path& file) {
         "{} is a pipe or a device, and a scenario reads its trace more than once; save it as a file",
         file.string()));
   }
+  if (field.text().find_first_of("\\\b\t\n\f\r") != std::string::npos)
+    field.want("a file that exists; write its path with forward slashes");
   field.fail(fmt::format("there is no file {}; a path is relative to the scenario", file.string()));
 }
 

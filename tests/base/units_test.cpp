@@ -11,6 +11,9 @@ TEST_CASE("times are read with their units") {
   CHECK(parse_duration("10.2282 ms") == 10'228'200ns);
   CHECK(parse_duration("1h30m") == 90min);
   CHECK(parse_duration("5S") == 5s);
+  CHECK(parse_duration("10 minutes") == 600s);
+  CHECK(parse_duration("1 Hour 30 secs") == 3630s);
+  CHECK(parse_duration("5 usec") == 5us);
   for (const char* bad : {"", "5", "-1s", "nans", "infs", "1e30s", "5 parsecs", "s"})
     CHECK(!parse_duration(bad));
 }
@@ -18,7 +21,8 @@ TEST_CASE("times are read with their units") {
 TEST_CASE("sizes are read in binary and decimal units") {
   CHECK(parse_bytes("4GiB") == 4ULL << 30);
   CHECK(parse_bytes("1.5 kb") == 1500);
-  CHECK(!parse_bytes("4G"));
+  CHECK(parse_bytes("2 megabytes") == 2'000'000);
+  for (const char* bad : {"4G", "4s", "10Gb", "10Mb", "1Gib", "10Gbit"}) CHECK(!parse_bytes(bad));
 }
 
 TEST_CASE("a formatted quantity reads back exactly") {

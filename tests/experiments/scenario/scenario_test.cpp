@@ -78,6 +78,23 @@ TEST_CASE("A wrong key or value is refused with its line and the fix") {
                    {"[[workload]]\ntrace = 'absent.csv'", 9, "relative to the scenario"}});
 }
 
+TEST_CASE("A size in bits is refused, with the same amount in bytes") {
+  check_slips("", {{"bandwidth = '10Gb'", 8, R"(bits are "1.25GB")"},
+                   {"bandwidth = '100 Mbps'", 8, R"(bits are "12.5 MB")"},
+                   {"capacity = 'big'", 8, "a size with its unit"}});
+}
+
+TEST_CASE("Quotes and backslashes that TOML reads otherwise are named as the cause") {
+  check_slips("", {{"ttl = “10m”", 8, "curly quotes"},
+                   {"capacity = '300'", 8, "300 without quotes"},
+                   {"concurrency = '4'", 8, "without quotes"},
+                   {"leases = 'true'", 8, "without quotes"},
+                   {"ttl = '30'", 8, R"(such as "30s")"},
+                   {"[database]\nnodes = '4'", 9, "without quotes"}});
+  check_slips("[[workload]]\n", {{R"(trace = "C:\Users\me\a.csv")", 9, "forward slashes"},
+                                 {R"(trace = "traces\new.csv")", 9, "forward slashes"}});
+}
+
 TEST_CASE("An option that could have no effect is refused, not ignored") {
   check_slips("", {{"eviction = 'sieve'", 8, "set `capacity`"},
                    {"grace = '1s'", 8, "set `ttl`"},
