@@ -24,6 +24,9 @@ std::string read_text_file(const std::filesystem::path& file) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw InputError(origin, "the file is UTF-16; save it as UTF-8");
   }
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 

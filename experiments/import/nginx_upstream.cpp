@@ -18,10 +18,25 @@ constexpr auto kHarmlessDirectives =
     std::to_array<std::string_view>({"zone", "keepalive", "keepalive_requests", "keepalive_time",
                                      "keepalive_timeout", "resolver", "resolver_timeout"});
 
+bool is_upstream_directive(std::string_view word) {
+  return word == "server" || word == "hash" || word == "upstream" ||
+         std::ranges::count(kHarmlessDirectives, word) > 0;
+}
+
+/// Without its semicolon, a directive takes in the next. Its first argument is a name, and may be any word.
+void check_semicolon(const ClusterFile& file, const NginxStatement& statement) {
+  const std::vector<std::string>& words = statement.words;
+  if (words.size() <= 2) return;
+  const auto next = std::find_if(words.begin() + 2, words.end(), is_upstream_directive);
+  if (next == words.end()) return;
+  throw InputError(file.at(statement.line), fmt::format("{} runs on into {}; end it with a semicolon",
+                                                        in_quotes(words[0]), in_quotes(*next)));
+}
+
 class UpstreamReader {
  public:
   UpstreamReader(const ClusterFile& file, const NginxStatement& opening)
-      : file_(file), name_(opening.words[1]), cluster_{.line = opening.line} {}
+      : file_(file), name_(opening.words.back()), cluster_{.line = opening.line} {}
 
   ImportedCluster read(std::span<const NginxStatement> rest) {
     for (const NginxStatement& statement : rest) {
@@ -29,6 +44,7 @@ class UpstreamReader {
       if (statement.words.empty() || statement.end != ';') {
         throw InputError(file_.at(statement.line), "wanted a directive that ends with a semicolon");
       }
+      check_semicolon(file_, statement);
       read_directive(statement);
     }
     throw InputError(file_.at(cluster_.line), fmt::format("upstream {} is never closed", in_quotes(name_)));
@@ -47,8 +63,6 @@ class UpstreamReader {
     } else if (std::ranges::count(kHarmlessDirectives, name) == 0) {
       throw InputError(origin, fmt::format(R"({} may change placement and is not supported; only "hash" is)",
                                            in_quotes(name)));
-    } else if (std::ranges::count(directive.words, "server") > 0) {
-      throw InputError(origin, fmt::format("{} runs on into a server; end it with a semicolon", name));
     } else {
       unused_.insert(name);
     }
@@ -130,9 +144,10 @@ ImportedCluster read_nginx_upstream(const ClusterFile& file) {
   std::vector<std::string_view> names;
   for (std::size_t i = 0; i < statements.size(); ++i) {
     const std::vector<std::string>& words = statements[i].words;
-    if (statements[i].end != '{' || words.size() != 2 || words[0] != "upstream") continue;
+    if (statements[i].end != '{' || words.size() < 2 || words[words.size() - 2] != "upstream") continue;
+    check_semicolon(file, statements[i]);
     openings.push_back(i);
-    names.emplace_back(words[1]);
+    names.emplace_back(words.back());
   }
   const std::size_t opening = openings[choose_pool(file, "upstream", names)];
   return UpstreamReader(file, statements[opening]).read(std::span(statements).subspan(opening + 1));

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <sstream>
 
+#include "base/table/ascii.hpp"
 #include "experiments/import/imported_cluster.hpp"
 #include "experiments/import/scenario_text.hpp"
 #include "models/partition/ketama.hpp"
@@ -21,10 +23,44 @@ constexpr auto kPoolSettings = std::to_array<std::string_view>(
 
 std::size_t yaml_line(const YAML::Node& node) { return node.Mark().line + 1; }
 
+/// yaml-cpp stops in silence at the end of the first document, and blames a tab on something else.
+void check_yaml_layout(const ClusterFile& file) {
+  std::istringstream lines(file.text);
+  std::size_t number = 0;
+  bool has_begun = false;
+  bool has_ended = false;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    const bool is_marker = line.starts_with("---") || line.starts_with("...");
+    has_ended = has_ended || (has_begun && is_marker);
+    const std::size_t indent = line.find_first_not_of(" \t\r", is_marker ? 3 : 0);
+    if (indent == std::string::npos || line[indent] == '#' || line[0] == '%') continue;
+    if (has_ended) {
+      throw InputError(
+          file.at(number),
+          R"(a second YAML document begins here, and twemproxy reads only one; take out the "---" above it)");
+    }
+    if (line.find('\t') < indent)
+      throw InputError(file.at(number), "the line is indented with a tab; YAML wants spaces");
+    has_begun = true;
+  }
+}
+
+/// YAML joins the lines of an entry with spaces, so a server without its dash would pass for a name.
+bool spans_lines(const ClusterFile& file, const YAML::Node& entry) {
+  const bool is_unquoted = entry.Tag() == "?";
+  return is_unquoted && file.text.find(entry.Scalar(), entry.Mark().pos) == std::string::npos;
+}
+
 /// "host:port:weight" or "/socket:weight", and perhaps a name, which is then all that is hashed.
 ImportedNode read_pool_server(const ClusterFile& file, const YAML::Node& entry) {
   const Origin origin = file.at(yaml_line(entry));
   const std::string_view text = entry.Scalar();
+  if (spans_lines(file, entry)) {
+    throw InputError(
+        origin, fmt::format("the server runs on into the next line, as {}; begin each server with a dash",
+                            in_quotes(text)));
+  }
   const std::size_t space = text.rfind(' ');
   const auto [address, weight] = split_address(text.substr(0, space));
   const bool is_socket = address.starts_with('/');
@@ -36,6 +72,16 @@ ImportedNode read_pool_server(const ClusterFile& file, const YAML::Node& entry) 
   std::string name(space == std::string_view::npos ? without_default_port(address) : text.substr(space + 1));
   if (is_socket && space == std::string_view::npos) name += ':';  // the proxy appends its empty port
   return {{.name = std::move(name), .weight = parse_server_weight(origin, weight)}, origin.line};
+}
+
+std::string unknown_choice(const OptionSpec& option, std::string_view found) {
+  for (const std::string_view choice : option.choices) {
+    if (equal_in_any_case(choice, found))
+      return fmt::format("{} is {}; twemproxy wants it in lower case, as {}", option.name, in_quotes(found),
+                         choice);
+  }
+  return fmt::format("{} {} changes placement and is not supported; the choices are {}", option.name,
+                     in_quotes(found), fmt::join(option.choices, ", "));
 }
 
 /// The partitioner's options have the names and the values of the proxy's settings.
@@ -50,9 +96,7 @@ std::string read_placement_setting(const Origin& origin, const OptionSpec& optio
       throw InputError(origin, error.what());
     }
   } else if (std::ranges::count(option.choices, value.Scalar()) == 0) {
-    throw InputError(
-        origin, fmt::format("{} {} changes placement and is not supported; the choices are {}", option.name,
-                            in_quotes(value.Scalar()), fmt::join(option.choices, ", ")));
+    throw InputError(origin, unknown_choice(option, value.Scalar()));
   }
   return value.Scalar();
 }
@@ -101,6 +145,7 @@ ImportedCluster read_pool(const ClusterFile& file, const YAML::Node& name, const
 }  // namespace
 
 ImportedCluster read_nutcracker_yml(const ClusterFile& file) {
+  check_yaml_layout(file);
   try {
     const YAML::Node root = YAML::Load(file.text);
     if (!root.IsMap())

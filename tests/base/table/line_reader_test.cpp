@@ -3,11 +3,12 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <fstream>
 #include <random>
+#include <sstream>
 #include <string>
 #include <vector>
 
-#include "base/text_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -31,7 +32,9 @@ std::string gzipped(std::string_view text) {
   gzFile file = gzopen(path.c_str(), "wb");
   gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
   gzclose(file);
-  return read_text_file(path);
+  std::ostringstream packed;
+  packed << std::ifstream(path, std::ios::binary).rdbuf();
+  return packed.str();
 }
 
 std::string zstd_packed(std::string_view text) {

@@ -95,9 +95,15 @@ TEST_CASE("an nginx upstream is imported, and a down server counts only in plain
   CHECK(plain["event"][0]["nodes"][0] == "10.0.0.3");
 }
 
-TEST_CASE("a byte order mark, CRLF and empty lines change no import") {
+TEST_CASE("a byte order mark, CRLF, CR and empty lines change no import") {
   const std::string_view text = GENERATE(kNutcracker, kClusterNodes, kNginx);
   CHECK(imported("\xef\xbb\xbf" + edited(text, "\n", "\r\n\r\n")) == imported(text));
+  CHECK(imported(edited(text, "\n", "\r")) == imported(text));
+}
+
+TEST_CASE("the marks around a single YAML document change no import") {
+  CHECK(imported("# pools\n---\n" + std::string(kNutcracker) + "...\n---\n# no more\n") ==
+        imported(kNutcracker));
 }
 
 TEST_CASE("one of several pools is imported by its name") {
@@ -126,12 +132,20 @@ TEST_CASE("what an import cannot reproduce is refused by name and line") {
            {kNutcracker, "11212:2", "11212:0", "cluster:8:", "weight"},
            {kNutcracker, "10.0.0.2:11212", "10.0.0.1:11211", "cluster:8:", "line 7"},
            {kNutcracker, "  hash_tag", " hash_tag", "cluster:4:", "YAML"},
+           {kNutcracker, "- 10.0.0.2", "  10.0.0.2", "cluster:7:", "dash"},
+           {kNutcracker, "sock:4\n", "sock:4\n---\nother:\n  servers: [h:1:1]\n",
+            "cluster:12:", "second YAML"},
+           {kNutcracker, "  hash: md5", "\thash: md5", "cluster:3:", "tab"},
+           {kNutcracker, "hash: md5", "distribution: KETAMA", "cluster:3:", "lower case, as ketama"},
            {kClusterNodes, "100-199", "101-199", "cluster:", "slots 100-100"},
            {kClusterNodes, "100-199", "100-", "cluster:1:", "\"100-\""},
            {kClusterNodes, "a1 0 5 2 connected", "a1", "cluster:3:", "link state"},
            {kNginx, "keepalive 16", "least_conn", "cluster:8:", "least_conn"},
            {kNginx, "keepalive 16", "include more.conf", "cluster:8:", "include"},
            {kNginx, "keepalive 16", "keepalive 16 server h", "cluster:8:", "semicolon"},
+           {kNginx, "max_fails=3;", "max_fails=3", "cluster:5:", "semicolon"},
+           {kNginx, "consistent;", "consistent", "cluster:4:", "semicolon"},
+           {kNginx, "# ';", "# '", "cluster:2:", "semicolon"},
            {kNginx, "down", "backup", "cluster:7:", "backup"},
            {kNginx, "max_fails=3", "max_conns=3", "cluster:5:", "max_conns"},
            {kNginx, "hash $", "#", "cluster:3:", "round robin"},
