@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <span>
+#include <string>
 
 #include "base/error.hpp"
 #include "base/table/ascii.hpp"
@@ -124,10 +125,7 @@ std::optional<Duration> take_time_of_day(DateText& text) {
   const int minute = value_of_digits(text.digits(2));
   const int second = text.take(":") || is_ascii_digit(text.peek()) ? value_of_digits(text.digits(2)) : 0;
   std::optional<Duration> fraction = Duration{};
-  if (text.take(".") || text.take(",")) {
-    const std::string_view digits = text.digits();
-    fraction = parse_decimal_time(digits, 9 - static_cast<int>(digits.size()));
-  }
+  if (text.take(".") || text.take(",")) fraction = parse_decimal_time("." + std::string(text.digits()));
   text.skip_spaces();
   if (const bool is_pm = text.take("pm"); is_pm || text.take("am")) {
     if (hour < 1 || hour > 12) return std::nullopt;
@@ -166,7 +164,7 @@ std::optional<Duration> parse_date_time(std::string_view text, DateOrder& order)
   DateText rest(text);
   const auto day = has_date ? take_date(rest, order) : Duration{};
   if (!day || rest.at_end()) return day;
-  rest.skip(" ,:_Tt");
+  rest.skip(" ,:_@Tt");
   const auto time = take_time_of_day(rest);
   const auto zone = time ? take_zone(rest) : std::nullopt;
   if (!zone || !rest.at_end()) return std::nullopt;

@@ -10,7 +10,7 @@ namespace stampede {
 namespace {
 
 constexpr auto kPowersOfTen = [] {
-  std::array<std::uint64_t, 20> powers{1};
+  std::array<__uint128_t, 39> powers{1};
   for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
   return powers;
 }();
@@ -72,16 +72,22 @@ std::size_t thousands_mark_at(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-std::optional<Duration> parse_decimal_time(std::string_view text, int unit_exponent) {
+std::optional<Duration> parse_decimal_time(std::string_view text, Duration unit) {
   const bool is_negative = text.starts_with('-');
   const auto number = parse_decimal(text.substr(is_negative ? 1 : 0));
   if (!number) return std::nullopt;
 
-  const int exponent = std::clamp(number->exponent + unit_exponent, -19, 19);
-  const std::uint64_t power = kPowersOfTen[std::abs(exponent)];
-  const __uint128_t nanos =
-      exponent >= 0 ? static_cast<__uint128_t>(number->digits) * power : (number->digits + power / 2) / power;
-  if (nanos > static_cast<std::uint64_t>(kLatestTimestamp.count())) return std::nullopt;
+  auto factor = static_cast<std::uint64_t>(unit.count());
+  int exponent = std::clamp(number->exponent, -38, 19);
+  // Cancelling tens spares nearly every number the division below, which is slow.
+  for (; exponent < 0 && factor % 10 == 0; ++exponent) factor /= 10;
+
+  constexpr auto kLatest = static_cast<std::uint64_t>(kLatestTimestamp.count());
+  const __uint128_t power = kPowersOfTen[std::abs(exponent)];
+  const __uint128_t unscaled = static_cast<__uint128_t>(number->digits) * factor;
+  if (exponent >= 0 && unscaled > kLatest) return std::nullopt;  // before it can overflow
+  const __uint128_t nanos = exponent >= 0 ? unscaled * power : (unscaled + power / 2) / power;
+  if (nanos > kLatest) return std::nullopt;
   const Duration time{static_cast<std::int64_t>(nanos)};
   return is_negative ? -time : time;
 }
@@ -94,6 +100,8 @@ std::string_view NumberStyle::plain(std::string_view text, Wanted wanted) {
   } else if (plain_[point] == ',') {
     plain_[point] = '.';
     has_decimal_commas_ = true;
+  } else {
+    has_decimal_points_ = true;
   }
 
   const std::size_t tail = plain_.size() - point;
@@ -110,10 +118,10 @@ bool NumberStyle::is_decimal_mark(std::size_t at, Wanted wanted) const {
   if (plain_.find(mark) < at) return false;
   const std::string_view before = std::string_view(plain_).substr(0, at).substr(plain_[0] == '-' && at > 0);
   const bool could_mark_thousands = !before.empty() && before.size() <= 3 && before[0] != '0' &&
-                                    plain_.size() == at + 4 && thousands_mark_at(plain_, at) > 0;
+                                    thousands_mark_at(plain_, at) > 0 && ascii_lower(plain_[at + 4]) != 'e';
   if (!could_mark_thousands) return true;
   if (mark == ',' ? has_decimal_commas_ || expects_decimal_comma_ : !has_decimal_commas_) return true;
-  if (wanted == Wanted::whole) return false;
+  if (wanted == Wanted::whole || (mark == ',' && has_decimal_points_)) return false;
   throw InputError("it may be a fraction or thousands; write it with a decimal point and no thousands mark");
 }
 

@@ -22,9 +22,9 @@ std::optional<Number> parse_exactly(std::string_view text) {
   return value;
 }
 
-/// Reads "1700000000.123456789" or "2e-05" as a count of units of 10^`unit_exponent` ns. No double is used,
+/// Reads "1700000000.123456789" or "2e-05" as a count of `unit`s. No double is used,
 /// so every nanosecond is kept. Empty if it is no such number or passes `kLatestTimestamp`.
-std::optional<Duration> parse_decimal_time(std::string_view text, int unit_exponent = 9);
+std::optional<Duration> parse_decimal_time(std::string_view text, Duration unit = std::chrono::seconds{1});
 
 /// Rewrites one table's numbers as programs spell them: "1.234,5" becomes "1234.5".
 /// Only a lone mark before three digits, as in "1,234", is in doubt; the table's other numbers settle it.
@@ -43,6 +43,7 @@ class NumberStyle {
 
   bool expects_decimal_comma_;
   bool has_decimal_commas_ = false;
+  bool has_decimal_points_ = false;
   std::string plain_;
 };
 

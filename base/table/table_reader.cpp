@@ -8,32 +8,13 @@
 
 #include "base/error.hpp"
 #include "base/table/ascii.hpp"
+#include "base/table/titles.hpp"
 
 namespace stampede {
 namespace {
 
 constexpr std::size_t kMostLinesAboveHeader = 100;
 constexpr std::string_view kSeparators = ",\t;|";
-
-/// "Time (s)" becomes "time_s".
-std::string canonical_header(std::string_view name) {
-  std::string canonical;
-  bool after_gap = false;
-  for (const char c : name) {
-    const bool is_gap = std::string_view(" \t_-#()[]").find(c) != std::string_view::npos;
-    if (!is_gap && after_gap && !canonical.empty()) canonical += '_';
-    if (!is_gap) canonical += ascii_lower(c);
-    after_gap = is_gap;
-  }
-  return canonical;
-}
-
-int unit_exponent_of(std::string_view canonical) {
-  const std::string_view unit = canonical.substr(canonical.rfind('_') + 1);
-  if (unit == "ms" || unit == "millis") return 6;
-  if (unit == "us" || unit == "µs" || unit == "micros") return 3;
-  return unit == "ns" || unit == "nanos" ? 0 : 9;
-}
 
 /// The separator that Excel's `sep=;` line names.
 std::optional<char> declared_separator(std::string_view line) {
@@ -46,7 +27,7 @@ std::optional<char> declared_separator(std::string_view line) {
 std::optional<char> header_separator(std::string_view line, std::string_view separators,
                                      const std::vector<std::string_view>& landmarks) {
   const auto is_landmark = [&](std::string_view field) {
-    return std::ranges::count(landmarks, canonical_header(field), canonical_header) > 0;
+    return std::ranges::count(landmarks, canonical_title(field), canonical_title) > 0;
   };
   std::optional<char> best;
   std::size_t most_columns = 0;
@@ -59,6 +40,10 @@ std::optional<char> header_separator(std::string_view line, std::string_view sep
     }
   }
   return best;
+}
+
+bool is_finite_number(std::string_view text) {
+  return std::isfinite(parse_exactly<double>(text).value_or(NAN));
 }
 
 bool are_all_empty(std::span<const std::string_view> fields) {
@@ -100,24 +85,26 @@ void TableReader::find_header(const std::vector<std::string_view>& landmarks) {
 }
 
 std::optional<TableColumn> TableReader::find_column(std::string_view name) const {
-  const std::string canonical = canonical_header(name);
+  const std::string canonical = canonical_title(name);
   const bool is_spelt_exactly = std::ranges::count(header_, name) > 0;
   std::optional<TableColumn> found;
   for (std::size_t index = 0; index < header_.size(); ++index) {
-    if (is_spelt_exactly ? header_[index] != name : canonical_header(header_[index]) != canonical) continue;
-    if (found) {
-      throw InputError({lines_.file(), header_line_},
-                       fmt::format("two columns are named {}; rename one", in_quotes(name)));
-    }
-    found = TableColumn{index, unit_exponent_of(canonical)};
+    if (is_spelt_exactly ? header_[index] != name : canonical_title(header_[index]) != canonical) continue;
+    if (found) fail_at_header(fmt::format("two columns are named {}; rename one", in_quotes(name)));
+    found = column_at(index);
   }
   return found;
+}
+
+TableColumn TableReader::column_at(std::size_t index) const {
+  const std::string_view unit = Title(header_[index]).unit;
+  return unit.empty() ? TableColumn{index} : TableColumn{index, time_unit_named(unit), size_unit_named(unit)};
 }
 
 TableColumn TableReader::column(std::string_view name) const {
   if (const auto found = find_column(name)) return *found;
   const std::vector<std::string_view> names(header_.begin(), header_.end());
-  throw InputError({lines_.file(), header_line_}, unknown_name("column", name, names));
+  fail_at_header(unknown_name("column", name, names));
 }
 
 bool TableReader::next_row() {
@@ -174,23 +161,34 @@ std::uint32_t TableReader::whole_number(TableColumn column) {
   return static_cast<std::uint32_t>(value);
 }
 
+std::uint32_t TableReader::size(TableColumn column) {
+  const bool has_own_unit = !text(column).empty() && is_ascii_letter(text(column).back());
+  if (!has_own_unit && column.size_unit == Bytes{1}) return whole_number(column);
+  std::string quantity(plain_number(column, text(column), NumberStyle::Wanted::whole));
+  if (!has_own_unit) {
+    if (!column.size_unit) refuse_unit(column, "size, such as bytes, kB or KiB");
+    quantity += Title(header_[column.index]).unit;
+  }
+  const Bytes bytes = parse_bytes(quantity).value_or(std::numeric_limits<Bytes>::max());
+  if (bytes > std::numeric_limits<std::uint32_t>::max())
+    refuse(column, "wanted a size in bytes, below 4GiB, such as 512 or 1.5KB");
+  return static_cast<std::uint32_t>(bytes);
+}
+
 Duration TableReader::duration(TableColumn column) {
-  const std::string_view plain = plain_number(column, text(column), NumberStyle::Wanted::any);
-  auto value = parse_decimal_time(plain, column.unit_exponent);
-  if (!value) value = parse_duration(plain);
+  // Lengths of time are round far more often than exact to a thousandth, so "3,600" is an hour.
+  const auto value = counted_time(column, NumberStyle::Wanted::whole);
   if (!value || *value < Duration{}) refuse(column, "wanted a length of time, such as 300 or 5m");
   return *value;
 }
 
 Duration TableReader::timestamp(TableColumn column) {
-  if (!numbers_.has_decimal_commas()) {
-    if (const auto time = parse_decimal_time(text(column), column.unit_exponent)) return *time;
+  if (!numbers_.has_decimal_commas() && column.time_unit) {
+    if (const auto time = parse_decimal_time(text(column), *column.time_unit)) return *time;
   }
   if (text(column).find(':') == std::string_view::npos) {
-    const std::string_view plain = plain_number(column, text(column), NumberStyle::Wanted::any);
-    if (const auto time = parse_decimal_time(plain, column.unit_exponent)) return *time;
-    if (const auto time = parse_duration(plain)) return *time;
-    if (std::isfinite(parse_exactly<double>(plain).value_or(NAN))) {
+    if (const auto time = counted_time(column, NumberStyle::Wanted::any)) return *time;
+    if (is_finite_number(plain_number(column, text(column), NumberStyle::Wanted::any))) {
       refuse(column,
              "that is after the year 2106, so it may count milliseconds, microseconds or nanoseconds; "
              "if it does, end the column's name in _ms, _us or _ns");
@@ -198,6 +196,17 @@ Duration TableReader::timestamp(TableColumn column) {
   }
   if (const auto time = date(column)) return *time;
   refuse(column, "wanted a time: seconds, or a date such as 2026-03-01T10:00:00Z");
+}
+
+/// A number of the column's units, or a quantity with a unit of its own.
+std::optional<Duration> TableReader::counted_time(TableColumn column, NumberStyle::Wanted wanted) {
+  const std::string_view plain = plain_number(column, text(column), wanted);
+  if (column.time_unit) {
+    if (const auto time = parse_decimal_time(plain, *column.time_unit)) return time;
+  } else if (is_finite_number(plain)) {
+    refuse_unit(column, "time, such as s, ms or min");
+  }
+  return parse_duration(plain);
 }
 
 std::string_view TableReader::plain_number(TableColumn column, std::string_view part,
@@ -215,6 +224,15 @@ std::optional<Duration> TableReader::date(TableColumn column) {
   } catch (const InputError& doubt) {
     refuse(column, doubt.what());
   }
+}
+
+void TableReader::fail_at_header(std::string_view message) const {
+  throw InputError({lines_.file(), header_line_}, message);
+}
+
+void TableReader::refuse_unit(TableColumn column, std::string_view wanted) const {
+  refuse(column, fmt::format("its title has the unit {}; wanted a unit of {}",
+                             in_quotes(Title(header_[column.index]).unit), wanted));
 }
 
 void TableReader::fail(std::string_view message) const { throw InputError({lines_.file(), line_}, message); }

@@ -18,8 +18,9 @@ namespace stampede {
 
 struct TableColumn {
   std::size_t index = 0;
-  /// A bare number that is read as a time counts 10^this ns: seconds, unless the header ends in ms, us or ns.
-  int unit_exponent = 9;
+  /// What a bare number counts, as a time and as a size. None if the title gives a unit of another kind.
+  std::optional<Duration> time_unit = std::chrono::seconds{1};
+  std::optional<Bytes> size_unit = 1;
 };
 
 /// Streams a table as people save it: separated by commas, tabs, semicolons or pipes, with or without a title
@@ -33,7 +34,9 @@ class TableReader {
   const std::vector<std::string>& header() const { return header_; }
   /// Letter case and the marks between words do not count: "Time (s)" is `time_s`.
   std::optional<TableColumn> find_column(std::string_view name) const;
-  /// The same, for a column that must be there.
+  /// The column at this place in the header.
+  TableColumn column_at(std::size_t index) const;
+  /// As `find_column`, for a column that must be there.
   TableColumn column(std::string_view name) const;
 
   /// Moves to the next row that holds anything. False at the end.
@@ -51,6 +54,8 @@ class TableReader {
   /// The same for a part of the cell, such as that before a unit.
   double number_in(TableColumn column, std::string_view part);
   std::uint32_t whole_number(TableColumn column);
+  /// In bytes: a number of the column's units, or a quantity such as "1KB".
+  std::uint32_t size(TableColumn column);
   /// A number of the column's units, or a quantity such as "5m". Never negative.
   Duration duration(TableColumn column);
   /// A number of the column's units, or a date, which counts from 1970.
@@ -59,7 +64,9 @@ class TableReader {
   /// Where the current row begins.
   std::size_t line() const { return line_; }
   double progress() const { return lines_.progress(); }
-  /// Throws an `InputError` about the current row.
+  /// Throws an `InputError` about the header.
+  [[noreturn]] void fail_at_header(std::string_view message) const;
+  /// Throws one about the current row.
   [[noreturn]] void fail(std::string_view message) const;
   /// Throws one that quotes the cell, and goes on with `why`.
   [[noreturn]] void refuse(TableColumn column, std::string_view why) const;
@@ -69,6 +76,8 @@ class TableReader {
   void split_row(std::string_view line);
   void check_width() const;
   std::string_view plain_number(TableColumn column, std::string_view part, NumberStyle::Wanted wanted);
+  std::optional<Duration> counted_time(TableColumn column, NumberStyle::Wanted wanted);
+  [[noreturn]] void refuse_unit(TableColumn column, std::string_view wanted) const;
   std::optional<Duration> date(TableColumn column);
 
   LineReader lines_;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/table/ascii.hpp"
+#include "base/table/titles.hpp"
 
 namespace stampede {
 namespace {
@@ -16,34 +17,12 @@ struct CellUnit {
 constexpr auto kGapWords = std::to_array<std::string_view>(
     {"", "null", "nan", "undefined", "none", "n/a", "#n/a", "na", "-", "no data"});
 constexpr auto kShareUnits = std::to_array<CellUnit>({{"%", 0.01}, {"percent", 0.01}, {"pct", 0.01}});
-/// Both the micro sign and the Greek letter are in use.
-constexpr auto kTimeUnits = std::to_array<CellUnit>({{"ns", 1e-6},
-                                                     {"us", 1e-3},
-                                                     {"µs", 1e-3},
-                                                     {"μs", 1e-3},
-                                                     {"ms", 1},
-                                                     {"s", 1e3},
-                                                     {"sec", 1e3},
-                                                     {"seconds", 1e3},
-                                                     {"min", 6e4},
-                                                     {"mins", 6e4}});
 /// As Grafana abbreviates, in its "short" unit and before any other.
 constexpr auto kMultiples = std::to_array<CellUnit>(
     {{"K", 1e3}, {"k", 1e3}, {"Mil", 1e6}, {"M", 1e6}, {"Bil", 1e9}, {"B", 1e9}, {"G", 1e9}});
-/// How the name of a rate's unit ends: `req/s`, `ops/s`, `qps`, `ops/m`, `rpm`.
-constexpr auto kRateEndings = std::to_array<CellUnit>({{"/s", 1},
-                                                       {"/sec", 1},
-                                                       {"qps", 1},
-                                                       {"rps", 1},
-                                                       {"per second", 1},
-                                                       {"_per_s", 1},
-                                                       {"/m", 1.0 / 60},
-                                                       {"/min", 1.0 / 60},
-                                                       {"rpm", 1.0 / 60}});
-
-bool ends_in_any_case(std::string_view text, std::string_view ending) {
-  return text.size() >= ending.size() && equal_in_any_case(text.substr(text.size() - ending.size()), ending);
-}
+/// The abbreviations that the name of a rate's unit may end in.
+constexpr auto kRateEndings =
+    std::to_array<CellUnit>({{"qps", 1}, {"rps", 1}, {"qpm", 1.0 / 60}, {"rpm", 1.0 / 60}});
 
 std::string_view without_leading_spaces(std::string_view text) {
   for (const std::string_view space : {"\u00a0", "\u202f"}) {
@@ -58,19 +37,41 @@ std::optional<Cell> named_unit(std::span<const CellUnit> units, std::string_view
   return unit == units.end() ? std::nullopt : std::optional(Cell{unit->factor, true});
 }
 
+std::optional<Cell> latency_unit(std::string_view name) {
+  const auto unit = time_unit_named(name);
+  return unit ? std::optional(Cell{to_millis(*unit), true}) : std::nullopt;
+}
+
+/// By how the name ends: `req/s`, `ops/m`, `per minute`, `_per_h`, `qps`.
 std::optional<Cell> rate_unit(std::string_view name) {
+  std::string words;
+  for (const char c : name) words += c == '/' ? "_per_" : std::string(1, c);
+  words = "_" + canonical_title(words);
+  const std::size_t last = words.rfind('_') + 1;
+  if (const auto period = time_unit_named(words.substr(last));
+      period && words.substr(0, last).ends_with("_per_"))
+    return Cell{1 / to_seconds(*period), true, true};
   const auto ending =
-      std::ranges::find_if(kRateEndings, [&](const CellUnit& u) { return ends_in_any_case(name, u.name); });
+      std::ranges::find_if(kRateEndings, [&](const CellUnit& u) { return words.ends_with(u.name); });
   return ending == kRateEndings.end() ? std::nullopt : std::optional(Cell{ending->factor, true, true});
+}
+
+/// The "K" of "K req/s" and "Kops/s" is a multiple, and that of "Keys/s" is not.
+bool begins_with_multiple(std::string_view unit, std::string_view multiple) {
+  if (!unit.starts_with(multiple)) return false;
+  unit.remove_prefix(multiple.size());
+  constexpr auto kCounted = std::to_array<std::string_view>({"req", "ops", "qp", "rp"});
+  return unit.empty() || !is_ascii_letter(unit.front()) ||
+         std::ranges::any_of(kCounted, [&](std::string_view counted) { return unit.starts_with(counted); });
 }
 
 /// The cell for a 1 with this unit.
 std::optional<Cell> one_of(std::string_view unit, Measure measure) {
   if (unit.empty()) return Cell{1};
   if (measure == Measure::share) return named_unit(kShareUnits, unit);
-  if (measure == Measure::milliseconds) return named_unit(kTimeUnits, unit);
+  if (measure == Measure::milliseconds) return latency_unit(unit);
   const auto multiple =
-      std::ranges::find_if(kMultiples, [&](const CellUnit& m) { return unit.starts_with(m.name); });
+      std::ranges::find_if(kMultiples, [&](const CellUnit& m) { return begins_with_multiple(unit, m.name); });
   const bool has_multiple = multiple != kMultiples.end();
   const std::string_view rest = without_leading_spaces(unit.substr(has_multiple ? multiple->name.size() : 0));
   std::optional<Cell> one = rest.empty()                ? Cell{1}
@@ -78,6 +79,24 @@ std::optional<Cell> one_of(std::string_view unit, Measure measure) {
                                                         : rate_unit(rest);
   if (one && has_multiple) one->value *= multiple->factor;
   return one;
+}
+
+/// Outside brackets a last word may be a part of a name, as in "p99 prod-us" and "latency min".
+std::optional<Cell> latency_unit_in(const Title& title) {
+  const std::optional<Cell> unit = latency_unit(title.unit);
+  const bool is_in_doubt =
+      !title.is_bracketed && unit && (unit->value > 1000 || title.subject.ends_with('-'));
+  return is_in_doubt ? std::nullopt : unit;
+}
+
+/// Only a rate in brackets can have a multiple, as in "Queries (K req/s)".
+std::optional<Cell> rate_unit_in(std::string_view title) {
+  const std::size_t bracket = title.find_last_of("([");
+  const auto unit =
+      bracket == std::string_view::npos ? std::nullopt : one_of(title.substr(bracket + 1), Measure::rate);
+  if (unit && unit->is_rate) return unit;
+  const auto at_end = rate_unit(title);
+  return at_end ? at_end : rate_unit(Title(title).subject);
 }
 
 std::string_view example_of(Measure measure) {
@@ -104,13 +123,15 @@ std::optional<Cell> read_cell(TableReader& table, TableColumn column, Measure me
 }
 
 Cell unit_in_title(std::string_view title, Measure measure) {
-  title = title.substr(0, title.find_last_not_of(")] ") + 1);
-  const std::string_view word = title.substr(title.find_last_of(" _([,") + 1);
-  if (measure == Measure::share)
-    return title.find('%') != std::string_view::npos ? Cell{0.01, true}
-                                                     : named_unit(kShareUnits, word).value_or(Cell{1});
-  if (measure == Measure::milliseconds) return named_unit(kTimeUnits, word).value_or(Cell{1});
-  return measure == Measure::level ? Cell{1} : rate_unit(title).value_or(Cell{1});
+  const std::string words = canonical_title(title);
+  switch (measure) {
+    case Measure::share:
+      if (title.find('%') != std::string_view::npos) return {0.01, true};
+      return named_unit(kShareUnits, words.substr(words.find_last_of("_,") + 1)).value_or(Cell{1});
+    case Measure::milliseconds: return latency_unit_in(Title(title)).value_or(Cell{1});
+    case Measure::level: return {1};
+    default: return rate_unit_in(title).value_or(Cell{1});
+  }
 }
 
 }  // namespace stampede

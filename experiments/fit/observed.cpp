@@ -23,17 +23,19 @@ constexpr Duration kEarliestDate = std::chrono::seconds(100'000'000);
 /// Of a step.
 constexpr double kMostJitter = 0.25;
 
-/// The unit of a Unix time that is too large for seconds, as a power of ten of nanoseconds.
-int epoch_exponent(double number) {
-  int exponent = 9;
-  while (exponent > 0 && number * std::pow(10, exponent - 9) > to_seconds(kLatestTimestamp)) exponent -= 3;
-  return exponent;
+/// The unit of a Unix time: seconds, unless it is too large for them.
+Duration epoch_unit(double number) {
+  Duration unit = std::chrono::seconds(1);
+  while (unit.count() > 1 && number * to_seconds(unit) > to_seconds(kLatestTimestamp)) unit /= 1000;
+  return unit;
 }
 
-Duration start_time_of(const std::string& text) {
+/// A bare number counts the file's `unit`, unless it is a Unix time in some other.
+Duration start_time_of(const std::string& text, Duration unit) {
   DateOrder order = DateOrder::unknown;
+  const double number = parse_exactly<double>(text).value_or(0);
   std::optional<Duration> time =
-      parse_decimal_time(text, epoch_exponent(parse_exactly<double>(text).value_or(0)));
+      parse_decimal_time(text, number > to_seconds(kEarliestDate) ? epoch_unit(number) : unit);
   if (!time) time = parse_duration(text);
   if (!time) time = blaming({"--start"}, [&] { return parse_date_time(text, order); });
   if (time) return *time;
@@ -119,8 +121,8 @@ class ObservedReader {
     const std::string_view time = unpadded(table_.text(time_));
     has_clock_times_ = has_clock_times_ || time.find(':') != std::string_view::npos;
     if (rows_.empty() && time.find_first_not_of("0123456789.,' ") == std::string_view::npos &&
-        time.size() > 10 && time_.unit_exponent == 9) {
-      time_.unit_exponent = epoch_exponent(table_.number(time_));
+        time.size() > 10 && time_.time_unit == std::chrono::seconds(1)) {
+      time_.time_unit = epoch_unit(table_.number(time_));
     }
     Row& row = rows_.emplace_back(Row{table_.timestamp(time_), table_.line()});
     for (const Column& column : columns_)
@@ -158,9 +160,10 @@ class ObservedReader {
   /// Each row's number of steps from the scenario's 0 s.
   std::vector<std::int64_t> place_rows() {
     const bool is_dated = has_clock_times_ || rows_.front().time > kEarliestDate;
-    const Duration start = options_.start ? start_time_of(*options_.start)
-                           : is_dated     ? rows_.front().time
-                                          : Duration{};
+    const Duration start =
+        options_.start ? start_time_of(*options_.start, time_.time_unit.value_or(std::chrono::seconds(1)))
+        : is_dated     ? rows_.front().time
+                       : Duration{};
     std::vector<std::int64_t> places;
     for (const Row& row : rows_) {
       const double steps = to_seconds(row.time - start) / to_seconds(observed_.step);
@@ -188,6 +191,10 @@ class ObservedReader {
     const auto passes_one = [&](const Row& row) {
       return row.cells[index] && !row.cells[index]->has_unit && row.cells[index]->value > 1.01;
     };
+    const auto is_bare = [&](const Row& row) { return row.cells[index] && !row.cells[index]->has_unit; };
+    if (!unit.has_unit && measure == Measure::milliseconds && std::ranges::any_of(rows_, is_bare))
+      note(fmt::format("{} is read as milliseconds; for another unit, end its title in one, as (s).",
+                       in_quotes(title)));
     if (unit.has_unit || measure != Measure::share || std::ranges::none_of(rows_, passes_one)) return unit;
     note(fmt::format("{} passes 1, so it is read as per cent.", in_quotes(title)));
     return {0.01, true};

@@ -15,7 +15,7 @@
 namespace stampede {
 
 /// The headers of a `csv` trace's columns. One that the user names must exist; one left empty goes by its
-/// usual name (`time_s`, `key`, `op`, `size`, `ttl`), and of those only the key's is required.
+/// usual name (`time_s`, `key`, `op`, `size`, `ttl`) or a like one, and of those only the key's is required.
 struct TraceColumns {
   std::string time;
   std::string key;

@@ -99,6 +99,9 @@ TEST_CASE("numbers may have decimal commas and marks between thousands") {
 
 TEST_CASE("a lone mark before three digits is settled by the table, or refused") {
   CHECK(last_value(&TableReader::number, {"1.250"}) == 1.25);
+  CHECK(last_value(&TableReader::number, {"0.5", "1,250"}) == 1250);
+  CHECK(last_value(&TableReader::duration, {"3,600"}) == 1h);
+  CHECK(last_value(&TableReader::duration, {"3,600 s"}) == 1h);
   CHECK(last_value(&TableReader::number, {"1,250"}, "x;key") == 1.25);
   CHECK(last_value(&TableReader::number, {"0,5", "1,250"}, "x\tkey") == 1.25);
   CHECK(last_value(&TableReader::whole_number, {"8,0", "1.250"}, "x;key") == 1250);
@@ -125,6 +128,42 @@ TEST_CASE("whole numbers and durations keep to their range") {
   CHECK(last_value(&TableReader::duration, {"1500"}, "ttl_ms,key") == 1500ms);
 }
 
+TEST_CASE("a bare number counts the unit in its column's title") {
+  const auto [title, three] = GENERATE(table<std::string, Duration>({{"ttl", 3s},
+                                                                     {"TTL (milliseconds)", 3ms},
+                                                                     {"t_usec", 3us},
+                                                                     {"t [µs]", 3us},
+                                                                     {"ttlMs", 3ms},
+                                                                     {"TTL in minutes", 180s},
+                                                                     {"Time (min)", 180s},
+                                                                     {"ttl_h", 3h},
+                                                                     {"Time (UTC)", 3s},
+                                                                     {"Time (ms since start)", 3ms},
+                                                                     {"millis", 3ms},
+                                                                     {"items", 3s}}));
+  CAPTURE(title);
+  CHECK(last_value(&TableReader::duration, {"3"}, title + ",key") == three);
+  CHECK(last_value(&TableReader::timestamp, {"1.5"}, title + ",key") == three / 2);
+}
+
+TEST_CASE("a size is in its own unit, or else its title's") {
+  CHECK(last_value(&TableReader::size, {"1KB"}) == 1000);
+  CHECK(last_value(&TableReader::size, {"1,024 B"}) == 1024);
+  CHECK(last_value(&TableReader::size, {"1.5"}, "size_kb,key") == 1500);
+  CHECK(last_value(&TableReader::size, {"2"}, "Size (KiB),key") == 2048);
+  CHECK(last_value(&TableReader::size, {"7B"}, "Size (KiB),key") == 7);
+  for (const char* cell : {"1Kb", "4GiB", "big"})
+    CHECK_THROWS_WITH(last_value(&TableReader::size, {cell}), says("in bytes"));
+}
+
+TEST_CASE("a title's unit that is unknown, or of another kind, is refused by name") {
+  CHECK_THROWS_WITH(last_value(&TableReader::timestamp, {"3"}, "Time (ticks),key"), says("unit \"ticks\""));
+  CHECK_THROWS_WITH(last_value(&TableReader::duration, {"3"}, "ttl_kb,key"), says("unit \"kb\""));
+  CHECK_THROWS_WITH(last_value(&TableReader::size, {"3"}, "size_bits,key"), says("unit \"bits\""));
+  CHECK_THROWS_WITH(last_value(&TableReader::size, {"3"}, "Size (Kb),key"), says("unit \"Kb\""));
+  CHECK(last_value(&TableReader::timestamp, {"1970-01-02"}, "Time (Paris),key") == 24h);
+}
+
 TEST_CASE("a Unix time keeps every nanosecond") {
   CHECK(timestamp_of("1700000000.123456789") == 1'700'000'000'123'456'789ns);
   CHECK(timestamp_of("1700000000,000000001") == 1'700'000'000'000'000'001ns);
@@ -144,12 +183,12 @@ TEST_CASE("epoch milliseconds need a header that says so") {
 
 TEST_CASE("the usual spellings of a date give the same instant") {
   // Unix time 1234567890 was 23:31:30 UTC on Friday 13 February 2009.
-  const char* cell =
-      GENERATE("2009-02-13T23:31:30Z", "2009-02-13 23:31:30", "2009-02-13t23:31:30.000z", "20090213T233130Z",
-               "2009-02-14T05:01:30+05:30", "2009-02-13 15:31:30 -0800", "2009-02-14 00:31:30+01",
-               "2009/2/13 23:31:30 UTC", "2009-02-14 00:31:30 +0100 CET", "13.02.2009 23:31:30",
-               "13/02/2009 23:31:30", "2/13/2009, 11:31:30\u202fPM", "Fri, 13 Feb 2009 23:31:30 GMT",
-               "February 13th, 2009 11:31:30 pm", "13/Feb/2009:23:31:30 +0000");
+  const char* cell = GENERATE(
+      "2009-02-13T23:31:30Z", "2009-02-13 23:31:30", "2009-02-13t23:31:30.000z", "20090213T233130Z",
+      "2009-02-14T05:01:30+05:30", "2009-02-13 15:31:30 -0800", "2009-02-14 00:31:30+01",
+      "2009/2/13 23:31:30 UTC", "2009-02-14 00:31:30 +0100 CET", "13.02.2009 23:31:30", "13/02/2009 23:31:30",
+      "2/13/2009, 11:31:30\u202fPM", "Fri, 13 Feb 2009 23:31:30 GMT", "February 13th, 2009 11:31:30 pm",
+      "13/Feb/2009:23:31:30 +0000", "Feb 13, 2009 @ 23:31:30.000");
   CAPTURE(cell);
   CHECK(timestamp_of(cell) == 1'234'567'890s);
 }

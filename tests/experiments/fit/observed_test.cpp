@@ -51,6 +51,35 @@ TEST_CASE("observed: a cell's unit, or else its title's, sets its scale") {
       are({1200, 3400, 2e6, 10}));
 }
 
+TEST_CASE("observed: a title's unit may be spelt out, and a part of a name is none") {
+  const auto [series, title, six] = GENERATE(table<std::string, std::string, double>({
+      {"latency_p99_ms", "p99 (usec)", 0.006},
+      {"latency_p99_ms", "p99 in microseconds", 0.006},
+      {"latency_p99_ms", "p99 prod-us", 6},
+      {"latency_p99_ms", "p99 (last 5 min)", 6},
+      {"db_queries_per_s", "Queries per minute", 0.1},
+      {"db_queries_per_s", "Queries per minute (primary)", 0.1},
+      {"db_queries_per_s", "queries_per_min", 0.1},
+      {"db_queries_per_s", "Queries (K req/min)", 100},
+      {"db_queries_per_s", "Queries (keys/s)", 6},
+      {"db_queries", "Queries / hour", 1},
+  }));
+  CAPTURE(title);
+  CHECK_THAT(first_series(observed_in("time," + title + "\n0,6\n600,6\n", {{series, title}})),
+             are({six, six}));
+}
+
+TEST_CASE("observed: latencies with no unit are pointed out") {
+  CHECK_THAT(observed_in("time,p99\n0,5\n1,7\n", {{"latency_p99_ms", "p99"}}).notes.at(0),
+             says("milliseconds"));
+}
+
+TEST_CASE("observed: the times and the start count the unit in the times' title") {
+  const Observed observed = observed_in("Time (min),hits\n0,1\n1,2\n2,3\n", {{"time", "Time (min)"}}, "1");
+  CHECK(observed.step == 60s);
+  CHECK_THAT(first_series(observed), are({2, 3}));
+}
+
 TEST_CASE("observed: a rate given for a count is multiplied by the step, and a bare one is pointed out") {
   CHECK_THAT(first_series(observed_in("time,db_queries\n0,5 req/s\n10,7 req/s\n")), are({50, 70}));
   CHECK_THAT(observed_in("time,db\n0,5\n10,7\n", {{"db_queries", "db"}}).notes.at(0),

@@ -50,6 +50,29 @@ TEST_CASE("a CSV trace honours operations, sizes and TTLs") {
   CHECK_THROWS_WITH(replayed_text("time_s,key\n"), says("empty"));
 }
 
+TEST_CASE("a CSV trace's columns go by their ordinary names, with their units") {
+  const char* content = GENERATE("Time (s),Key,Operation,Size (bytes),TTL (s)\n0.5,a,set,2000,120\n",
+                                 "timestamp_ms,key,cmd,key_size,value_size,ttl_s\n500,a,set,1,2000,120\n",
+                                 "@timestamp,key,opType,valueSizeKB,TTL in minutes\n0.5,a,set,2,2\n",
+                                 "time,key,command,value_bytes,time_to_live\n0.5,a,set,2KB,2m\n",
+                                 "time_s,time,key,op,method,size,bytes,ttl\n0.5,9,a,set,POST,2000,9,120\n");
+  CAPTURE(content);
+  CHECK(replayed_text(content) == Records{"500 write a 2000B 120s"});
+}
+
+TEST_CASE("two columns that may hold the same thing are refused, until one is named") {
+  const std::string content = "time_s,key,command,method\n0,a,set,get\n";
+  CHECK_THROWS_WITH(replayed_text(content), says("trace:1") && says("\"method\"") && says("columns.op"));
+  CHECK(replayed_text(content, {.columns = {.op = "command"}}) == Records{"0 write a"});
+  CHECK(replayed_text(content, {.all_reads = true}) == Records{"0 read a"});
+}
+
+TEST_CASE("a size or a TTL of -1 is none") {
+  CHECK(replayed_text("time_s,key,size,ttl\n0,a,-1,-1\n1,b,NULL,none\n") ==
+        Records{"0 read a", "1000 read b"});
+  CHECK_THROWS_WITH(replayed_text("time_s,key,ttl\n0,a,-30\n"), says("trace:2") && says("length of time"));
+}
+
 TEST_CASE("a CSV trace's columns may be named, and then they must exist") {
   const std::string content = "at,block,op,size,ttl\n5.25,9,2a,512,never\n";
   CHECK(replayed_text(content, {.columns = {.time = "at", .key = "block"}, .all_reads = true}) ==
