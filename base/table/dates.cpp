@@ -157,7 +157,7 @@ std::optional<Duration> take_zone(DateText& text) {
 }  // namespace
 
 std::optional<Duration> parse_date_time(std::string_view text, DateOrder& order) {
-  const bool has_date = text.find(':') > 2;
+  const bool has_date = !is_time_of_day(text);
   if (!has_date && std::ranges::count(text, ':') < 2) {
     throw InputError("it may be hours or minutes before the colon; write HH:MM:SS");
   }

@@ -116,7 +116,20 @@ bool TableReader::next_row() {
     if (row_.fields().size() != header_.size()) check_width();
     return true;
   }
+  check_for_serial_dates();
   return false;
+}
+
+/// Only the whole column tells days from seconds. A title that says seconds is believed unless they all fit
+/// in one.
+void TableReader::check_for_serial_dates() const {
+  const std::string& title = header_[time_index_];
+  const bool says_seconds = !Title(title).unit.empty();
+  if (!timeline_.may_be_serial_dates(std::chrono::seconds{says_seconds ? 1 : 31})) return;
+  fail_at_header(
+      fmt::format("the column {} seems to hold a spreadsheet's dates, which count days; if so, title it "
+                  "time_days, or format it as dates. If they are seconds, {}",
+                  in_quotes(title), says_seconds ? "count them from 0" : "title it time_s"));
 }
 
 void TableReader::split_row(std::string_view line) {
@@ -183,19 +196,30 @@ Duration TableReader::duration(TableColumn column) {
 }
 
 Duration TableReader::timestamp(TableColumn column) {
-  if (!numbers_.has_decimal_commas() && column.time_unit) {
-    if (const auto time = parse_decimal_time(text(column), *column.time_unit)) return *time;
+  if (is_rounded_timestamp(text(column))) {
+    refuse(column,
+           "a spreadsheet has rounded it; export the file again, or format the column as a number before "
+           "saving");
   }
-  if (text(column).find(':') == std::string_view::npos) {
-    if (const auto time = counted_time(column, NumberStyle::Wanted::any)) return *time;
-    if (is_finite_number(plain_number(column, text(column), NumberStyle::Wanted::any))) {
-      refuse(column,
-             "that is after the year 2106, so it may count milliseconds, microseconds or nanoseconds; "
-             "if it does, end the column's name in _ms, _us or _ns");
-    }
+  if (const auto time = numeric_timestamp(column)) {
+    time_index_ = column.index;
+    if (column.time_unit == std::chrono::seconds{1}) timeline_.add_seconds(*time);
+    return *time;
   }
   if (const auto time = date(column)) return *time;
   refuse(column, "wanted a time: seconds, or a date such as 2026-03-01T10:00:00Z");
+}
+
+std::optional<Duration> TableReader::numeric_timestamp(TableColumn column) {
+  if (!numbers_.has_decimal_commas() && column.time_unit) {
+    if (const auto time = parse_decimal_time(text(column), *column.time_unit)) return time;
+  }
+  if (text(column).find(':') != std::string_view::npos) return std::nullopt;
+  if (const auto time = counted_time(column, NumberStyle::Wanted::any)) return time;
+  if (!is_finite_number(plain_number(column, text(column), NumberStyle::Wanted::any))) return std::nullopt;
+  refuse(column,
+         "that is after the year 2106, so it may count milliseconds, microseconds or nanoseconds; "
+         "if it does, end the column's name in _ms, _us or _ns");
 }
 
 /// A number of the column's units, or a quantity with a unit of its own.
@@ -220,7 +244,7 @@ std::string_view TableReader::plain_number(TableColumn column, std::string_view 
 
 std::optional<Duration> TableReader::date(TableColumn column) {
   try {
-    return parse_date_time(unpadded(text(column)), date_order_);
+    return timeline_.read_date(unpadded(text(column)));
   } catch (const InputError& doubt) {
     refuse(column, doubt.what());
   }

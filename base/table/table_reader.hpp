@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/table/dates.hpp"
 #include "base/table/line_reader.hpp"
 #include "base/table/numbers.hpp"
 #include "base/table/row_splitter.hpp"
+#include "base/table/timeline.hpp"
 #include "base/units.hpp"
 
 namespace stampede {
@@ -75,6 +75,8 @@ class TableReader {
   void find_header(const std::vector<std::string_view>& landmarks);
   void split_row(std::string_view line);
   void check_width() const;
+  void check_for_serial_dates() const;
+  std::optional<Duration> numeric_timestamp(TableColumn column);
   std::string_view plain_number(TableColumn column, std::string_view part, NumberStyle::Wanted wanted);
   std::optional<Duration> counted_time(TableColumn column, NumberStyle::Wanted wanted);
   [[noreturn]] void refuse_unit(TableColumn column, std::string_view wanted) const;
@@ -89,7 +91,9 @@ class TableReader {
   std::size_t named_columns_ = 0;
   std::size_t line_ = 0;
   NumberStyle numbers_;
-  DateOrder date_order_ = DateOrder::unknown;
+  Timeline timeline_;
+  /// The column that the times were read from.
+  std::size_t time_index_ = 0;
 };
 
 }  // namespace stampede

@@ -14,8 +14,8 @@ namespace stampede {
 namespace {
 
 constexpr auto kTimeTitles =
-    std::to_array<std::string_view>({"time_s", "time", "timestamp", "time_ms", "timestamp_ms", "time_utc",
-                                     "datetime", "date_time", "date", "ts", "t"});
+    std::to_array<std::string_view>({"time_s", "time", "timestamp", "time_ms", "timestamp_ms", "time_days",
+                                     "time_utc", "datetime", "date_time", "date", "ts", "t"});
 constexpr auto kTitleEndings = std::to_array<std::string_view>({"", "%", "percent", "pct"});
 /// A number of seconds past this is a date, from 1973 on, and not a time since the start.
 constexpr Duration kEarliestDate = std::chrono::seconds(100'000'000);
@@ -120,6 +120,7 @@ class ObservedReader {
       table_.fail(fmt::format("there are more rows than the limit of {}", kMostWindows));
     const std::string_view time = unpadded(table_.text(time_));
     has_clock_times_ = has_clock_times_ || time.find(':') != std::string_view::npos;
+    lacks_dates_ = lacks_dates_ || is_time_of_day(time);
     if (rows_.empty() && time.find_first_not_of("0123456789.,' ") == std::string_view::npos &&
         time.size() > 10 && time_.time_unit == std::chrono::seconds(1)) {
       time_.time_unit = epoch_unit(table_.number(time_));
@@ -157,13 +158,20 @@ class ObservedReader {
     return scaled(span, 1 / steps);
   }
 
+  /// The file's time for the scenario's 0 s.
+  Duration start_time() const {
+    const Duration first = rows_.front().time;
+    if (!options_.start) return has_clock_times_ || first > kEarliestDate ? first : Duration{};
+    const Duration start = start_time_of(*options_.start, time_.time_unit.value_or(std::chrono::seconds(1)));
+    if (!lacks_dates_ || !is_time_of_day(*options_.start)) return start;
+    // The rows may cross midnight, so it falls on the day that puts it nearest to their first 24 hours.
+    const Duration middle = first + std::min<Duration>(rows_.back().time - first, std::chrono::days(1)) / 2;
+    return start + std::chrono::round<std::chrono::days>(middle - start);
+  }
+
   /// Each row's number of steps from the scenario's 0 s.
   std::vector<std::int64_t> place_rows() {
-    const bool is_dated = has_clock_times_ || rows_.front().time > kEarliestDate;
-    const Duration start =
-        options_.start ? start_time_of(*options_.start, time_.time_unit.value_or(std::chrono::seconds(1)))
-        : is_dated     ? rows_.front().time
-                       : Duration{};
+    const Duration start = start_time();
     std::vector<std::int64_t> places;
     for (const Row& row : rows_) {
       const double steps = to_seconds(row.time - start) / to_seconds(observed_.step);
@@ -231,6 +239,7 @@ class ObservedReader {
   TableReader table_;
   TableColumn time_;
   bool has_clock_times_ = false;
+  bool lacks_dates_ = false;
   std::vector<Column> columns_;
   std::vector<Row> rows_;
   Observed observed_;

@@ -170,7 +170,7 @@ TEST_CASE("a Unix time keeps every nanosecond") {
   CHECK(timestamp_of("0.30000000000000004") == 300ms);
   CHECK(timestamp_of("2.9999999999999999999999") == 3s);
   CHECK(timestamp_of("2e-05") == 20us);
-  CHECK(timestamp_of("1.7E+09") == 1'700'000'000s);
+  CHECK(timestamp_of("1.7e+09") == 1'700'000'000s);
   CHECK(timestamp_of("-1.5") == -1500ms);
 }
 
@@ -210,6 +210,31 @@ TEST_CASE("an ambiguous date is refused with its cause, unless an earlier one se
        {"2026-02-29", "2026-13-01", "2026-03-01T25:00", "2026-03-01T10:00:00.", "9999-01-01"}) {
     CHECK_THROWS_WITH(timestamp_of(cell), says("wanted a time"));
   }
+}
+
+TEST_CASE("times of day run on over midnight, in either direction") {
+  CHECK(last_value(&TableReader::timestamp, {"23:59:59", "00:00:00"}) == 24h);
+  CHECK(last_value(&TableReader::timestamp, {"23:59:59", "00:00:01", "23:59:58"}) == 24h - 2s);
+  CHECK(last_value(&TableReader::timestamp, {"22:00:00", "02:00:00", "20:00:00", "01:00:00"}) == 49h);
+  CHECK(last_value(&TableReader::timestamp, {"00:00:10", "23:59:50"}) == -10s);
+}
+
+TEST_CASE("a spreadsheet's serial dates are refused as seconds, and read as days") {
+  const Cells serial{"45123.5", "45123.75"};
+  CHECK_THROWS_WITH(last_value(&TableReader::timestamp, serial, "time_s,key"),
+                    says("t.csv:1") && says("time_days"));
+  CHECK(last_value(&TableReader::timestamp, serial, "time_days,key") == 45123 * 24h + 18h);
+  const Cells longer{"45123.5", "45125.5"};
+  CHECK_THROWS_WITH(last_value(&TableReader::timestamp, longer, "time,key"), says("title it time_s"));
+  CHECK(last_value(&TableReader::timestamp, longer, "time_s,key") == 45'125'500ms);
+  CHECK(last_value(&TableReader::timestamp, {"45123.5", "45200"}, "time,key") == 45'200s);
+}
+
+TEST_CASE("a time that a spreadsheet has rounded is refused, whatever its unit") {
+  for (const char* header : {"time_s,key", "time_ms,key"})
+    CHECK_THROWS_WITH(last_value(&TableReader::timestamp, {"1.71042E+12"}, header),
+                      says("t.csv:2") && says("rounded"));
+  CHECK(timestamp_of("1.710420001E+09") == 1'710'420'001s);
 }
 
 }  // namespace

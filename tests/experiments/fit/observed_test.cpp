@@ -94,6 +94,14 @@ TEST_CASE("observed: the scenario's start can be put at any row") {
   CHECK_THAT(observed.notes.at(0), says("1 row lies before the start"));
 }
 
+TEST_CASE("observed: times of day may cross midnight, and the start may lie after it") {
+  const std::string text = GENERATE("time,hits\n23:59:45,1\n00:00:00,2\n00:00:15,3\n",
+                                    "time,hits\n00:00:15,3\n00:00:00,2\n23:59:45,1\n");
+  CHECK_THAT(first_series(observed_in(text)), are({1, 2, 3}));
+  CHECK_THAT(first_series(observed_in(text, {}, "23:59:45")), are({1, 2, 3}));
+  CHECK_THAT(first_series(observed_in(text, {}, "00:00:00")), are({2, 3}));
+}
+
 TEST_CASE("observed: a faulty file is refused with its line and the cause") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"time,Cache\n0,1\n1,2\n", "--column hit_ratio=\"Cache\""},

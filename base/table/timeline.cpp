@@ -1,0 +1,46 @@
+#include "base/table/timeline.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr Duration kOneDay = std::chrono::hours{24};
+/// The years 2009 to 2050, in days since 1900 that were taken for seconds.
+constexpr Duration kEarliestSerialDate = std::chrono::seconds{40'000};
+constexpr Duration kLatestSerialDate = std::chrono::seconds{55'000};
+
+}  // namespace
+
+std::optional<Duration> Timeline::read_date(std::string_view text) {
+  const std::optional<Duration> time = parse_date_time(text, order_);
+  if (!time || !is_time_of_day(text)) return time;
+  const Duration step = *time - last_time_of_day_.value_or(*time);
+  last_time_of_day_ = time;
+  // Times mostly rise, so a long step forward is a gap, unless it is a short one back over midnight.
+  if (step < -kOneDay / 2) midnight_ += kOneDay;
+  if (step >= kOneDay - std::chrono::hours{1}) midnight_ -= kOneDay;
+  if (std::chrono::abs(midnight_) > kLongestTime)
+    throw InputError("the times of day add up to more than ten years");
+  return midnight_ + *time;
+}
+
+void Timeline::add_seconds(Duration time) {
+  least_ = std::min(least_, time);
+  most_ = std::max(most_, time);
+}
+
+bool Timeline::may_be_serial_dates(Duration span) const {
+  return least_ < most_ && least_ >= kEarliestSerialDate && most_ < kLatestSerialDate &&
+         most_ - least_ < span;
+}
+
+bool is_rounded_timestamp(std::string_view text) {
+  if (text.size() < 5 || text.size() > std::string_view("1.710420E+12").size()) return false;
+  const std::string_view exponent = text.substr(text.size() - 4);
+  return exponent.starts_with("E+") && exponent >= "E+09";
+}
+
+}  // namespace stampede
