@@ -30,6 +30,8 @@ class LineReader {
     return std::nullopt;
   }
 
+  /// What has been read past the latest line: at the start of a file, some tens of kilobytes.
+  std::string_view ahead() const { return bytes_.pending(); }
   /// The number of the latest line, from 1.
   std::size_t line() const { return line_; }
   const std::string& file() const { return bytes_.file(); }

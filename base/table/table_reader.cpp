@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/table/ascii.hpp"
@@ -14,32 +15,12 @@ namespace stampede {
 namespace {
 
 constexpr std::size_t kMostLinesAboveHeader = 100;
-constexpr std::string_view kSeparators = ",\t;|";
 
 /// The separator that Excel's `sep=;` line names.
 std::optional<char> declared_separator(std::string_view line) {
   if (line.starts_with('"')) line.remove_prefix(1);
   if (line.size() < 5 || !equal_in_any_case(line.substr(0, 4), "sep=")) return std::nullopt;
   return line[4];
-}
-
-/// Of the separators that bring out a landmark in the line, the one that gives the most columns.
-std::optional<char> header_separator(std::string_view line, std::string_view separators,
-                                     const std::vector<std::string_view>& landmarks) {
-  const auto is_landmark = [&](std::string_view field) {
-    return std::ranges::count(landmarks, canonical_title(field), canonical_title) > 0;
-  };
-  std::optional<char> best;
-  std::size_t most_columns = 0;
-  for (const char separator : separators) {
-    RowSplitter row(separator);
-    if (row.split(line) == RowSplitter::Outcome::complete && row.fields().size() > most_columns &&
-        std::ranges::any_of(row.fields(), is_landmark)) {
-      best = separator;
-      most_columns = row.fields().size();
-    }
-  }
-  return best;
 }
 
 bool is_finite_number(std::string_view text) {
@@ -52,9 +33,10 @@ bool are_all_empty(std::span<const std::string_view> fields) {
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& file, const std::vector<std::string_view>& landmarks)
+TableReader::TableReader(const std::filesystem::path& file, std::vector<std::string_view> landmarks,
+                         std::vector<std::string_view> companions)
     : lines_(file) {
-  find_header(landmarks);
+  find_header({std::move(landmarks), std::move(companions)});
   header_line_ = line_;
   header_.assign(row_.fields().begin(), row_.fields().end());
   named_columns_ = header_.size();
@@ -62,15 +44,14 @@ TableReader::TableReader(const std::filesystem::path& file, const std::vector<st
   numbers_ = NumberStyle(row_.separator());
 }
 
-void TableReader::find_header(const std::vector<std::string_view>& landmarks) {
-  std::string separators(kSeparators);
+void TableReader::find_header(HeaderSearch search) {
   std::string found = "the file is empty";
   for (std::size_t tried = 0; tried <= kMostLinesAboveHeader; ++tried) {
     const auto line = lines_.next_filled();
     if (!line) break;
     if (const auto declared = declared_separator(*line)) {
-      separators = std::string(1, *declared);
-    } else if (const auto separator = header_separator(*line, separators, landmarks)) {
+      search.separators = std::string(1, *declared);
+    } else if (const auto separator = search.separator_if_header(*line, lines_.ahead())) {
       row_ = RowSplitter(*separator);
       header_text_ = *line;
       split_row(*line);
@@ -81,7 +62,8 @@ void TableReader::find_header(const std::vector<std::string_view>& landmarks) {
     }
   }
   line_ = std::max<std::size_t>(line_, 1);
-  fail(fmt::format("{}; wanted a header with a column \"{}\"", found, fmt::join(landmarks, "\" or \"")));
+  fail(fmt::format("{}; wanted a header with a column \"{}\"", found,
+                   fmt::join(search.landmarks, "\" or \"")));
 }
 
 std::optional<TableColumn> TableReader::find_column(std::string_view name) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/table/header_search.hpp"
 #include "base/table/line_reader.hpp"
 #include "base/table/numbers.hpp"
 #include "base/table/row_splitter.hpp"
@@ -27,8 +28,9 @@ struct TableColumn {
 /// above the header and empty rows. Every fault is an `InputError` with the file and line.
 class TableReader {
  public:
-  /// Reads as far as the header, which is the first row that holds one of the `landmarks`.
-  TableReader(const std::filesystem::path& file, const std::vector<std::string_view>& landmarks);
+  /// Reads as far as the header: a row that holds one of the `landmarks`, and perhaps some `companions`.
+  TableReader(const std::filesystem::path& file, std::vector<std::string_view> landmarks,
+              std::vector<std::string_view> companions = {});
 
   /// The columns' names as the file spells them.
   const std::vector<std::string>& header() const { return header_; }
@@ -72,7 +74,7 @@ class TableReader {
   [[noreturn]] void refuse(TableColumn column, std::string_view why) const;
 
  private:
-  void find_header(const std::vector<std::string_view>& landmarks);
+  void find_header(HeaderSearch search);
   void split_row(std::string_view line);
   void check_width() const;
   void check_for_serial_dates() const;

@@ -46,7 +46,9 @@ Duration start_time_of(const std::string& text, Duration unit) {
 class ObservedReader {
  public:
   explicit ObservedReader(const ObservedOptions& options)
-      : options_(options), time_titles_(time_titles(options)), table_(options.file, time_titles_) {
+      : options_(options),
+        time_titles_(time_titles(options)),
+        table_(options.file, time_titles_, names_of(series_kinds())) {
     for (const std::string_view title : time_titles_) {
       if (const std::optional<TableColumn> found = table_.find_column(title)) {
         time_ = *found;

@@ -67,6 +67,18 @@ TEST_CASE("two columns that may hold the same thing are refused, until one is na
   CHECK(replayed_text(content, {.all_reads = true}) == Records{"0 read a"});
 }
 
+TEST_CASE("a heading that holds a column's name is not taken for the header") {
+  const std::string heading = GENERATE("Key\n", "Key\nMarch export\n\n", "Sorted by, key\n", "key,\r\n,\r\n",
+                                       "Export, key, March\n", "Group by;key\n");
+  CAPTURE(heading);
+  CHECK(replayed_text(heading + "op,key\nset,a\n", {.paced = true}) == Records{"0 write a"});
+}
+
+TEST_CASE("a key named \"key\" is not taken for the header") {
+  CHECK(replayed_text("key,op\nkey,set\n", {.paced = true}) == Records{"0 write key"});
+  CHECK(replayed_text("key\na\nkey\n", {.paced = true}) == Records{"0 read a", "0 read key"});
+}
+
 TEST_CASE("a size or a TTL of -1 is none") {
   CHECK(replayed_text("time_s,key,size,ttl\n0,a,-1,-1\n1,b,NULL,none\n") ==
         Records{"0 read a", "1000 read b"});

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stampede {
+
+/// Tells a table's header from the lines above it.
+struct HeaderSearch {
+  /// A header holds one of these titles.
+  std::vector<std::string_view> landmarks;
+  /// Other titles that it may hold, with or without a unit.
+  std::vector<std::string_view> companions;
+  /// Those that it may be separated by.
+  std::string separators = ",\t;|";
+
+  /// The line's separator, if it is the header. A heading may hold a landmark too, as "Sorted by, key" does,
+  /// so the line is no header if the text `below` it begins with a likelier one.
+  std::optional<char> separator_if_header(std::string_view line, std::string_view below) const;
+};
+
+}  // namespace stampede
