@@ -82,7 +82,7 @@ Exit publish_comparison(const Arguments& arguments, const Comparison& comparison
   std::cout << describe_comparison(comparison, ranking) << "\nThe results are in " << folder.path().string()
             << "; report.html has the charts.\n"
             << std::flush;
-  for (const std::string& warning : comparison.warnings) std::cerr << "warning: " << warning << '\n';
+  for (const std::string& warning : warnings_of(comparison)) std::cerr << "warning: " << warning << '\n';
   return comparison.has_passing_option() ? Exit::done : Exit::expectation_missed;
 }
 

@@ -7,6 +7,8 @@
 #include <future>
 #include <utility>
 
+#include "results/event_span.hpp"
+
 namespace stampede {
 namespace {
 
@@ -47,18 +49,6 @@ bool is_under_final_load(const Model& model) {
   const auto starts_at_once = [](const HotKeyOptions& hot) { return hot.from == Time{}; };
   return !model.has_events() && std::ranges::all_of(model.workloads, is_steady) &&
          std::ranges::all_of(model.hot_keys, starts_at_once);
-}
-
-void warn_of_unfinished_events(RunResult& result) {
-  for (const EventOptions& event : result.model.events) {
-    const auto record = std::ranges::find_if(result.run.events, [&](const EventRecord& r) {
-      return r.name == event.name && r.action == name_of(event.action);
-    });
-    if (record != result.run.events.end() && (record->end || event.action == Action::throttle)) continue;
-    result.warnings.push_back(fmt::format("The run ended before the event {} {}; lengthen `duration`.",
-                                          in_quotes(event.name),
-                                          record == result.run.events.end() ? "could begin" : "was over"));
-  }
 }
 
 /// Thrown inside the control's thread, when the run itself has failed.
@@ -141,7 +131,8 @@ RunResult Experiment::run(const RunOptions& options) const {
   if (control) result.control = std::move(control->recording);
   result.summary =
       summarize(model(), result.run, result.control ? &*result.control : nullptr, result.analysis);
-  warn_of_unfinished_events(result);
+  std::ranges::copy(warnings_on(event_spans(model(), result.run.events)),
+                    std::back_inserter(result.warnings));
   return result;
 }
 

@@ -12,8 +12,8 @@
 #include <sstream>
 #include <system_error>
 
-// A saved run is a line with the checksum of the rest, a line for each metric, the number of warnings and
-// each in quotes, and a line for each window. A dash stands for no value.
+// A saved run is a line with the checksum of the rest, and then a line for each metric, warning, event and
+// window. Each line begins with a word that says which it is. A dash stands for no value.
 
 namespace stampede {
 namespace {
@@ -35,6 +35,14 @@ MetricValue metric_in(std::string_view word) {
   return static_cast<Verdict>(verdict - kVerdictNames.begin());
 }
 
+std::string exact_word(const std::optional<Time>& time) { return time ? std::to_string(time->count()) : "-"; }
+
+std::optional<Time> time_in(std::string_view word) {
+  Time::rep nanos = 0;
+  const bool is_time = std::from_chars(word.begin(), word.end(), nanos).ec == std::errc{};
+  return is_time ? std::optional(Time(nanos)) : std::nullopt;
+}
+
 std::string encode_run(const SavedRun& run) {
   std::ostringstream out;
   for (const Metric& metric : run.summary.metrics) {
@@ -42,10 +50,13 @@ std::string encode_run(const SavedRun& run) {
     out << metric.name << ' '
         << (verdict != nullptr ? name_of(*verdict) : exact_word(run.summary.number(metric.name))) << '\n';
   }
-  out << run.warnings.size() << '\n';
-  for (const std::string& warning : run.warnings) out << std::quoted(warning) << '\n';
+  for (const std::string& warning : run.warnings) out << "warning " << std::quoted(warning) << '\n';
+  for (const EventSpan& event : run.events) {
+    out << "event " << std::quoted(event.name) << ' ' << event.action << ' ' << exact_word(event.start) << ' '
+        << exact_word(event.end) << '\n';
+  }
   for (const SeriesRow& row : run.series) {
-    out << row.time.count();
+    out << "window " << row.time.count();
     for (const std::optional<double>& value : row.values) out << ' ' << exact_word(value);
     out << '\n';
   }
@@ -55,7 +66,7 @@ std::string encode_run(const SavedRun& run) {
 std::optional<SavedRun> decode_run(std::istream& in) {
   const auto next_word = [&] {
     std::string word;
-    in >> word;
+    in >> std::quoted(word);
     return word;
   };
   SavedRun run;
@@ -63,15 +74,15 @@ std::optional<SavedRun> decode_run(std::istream& in) {
     if (next_word() != name) return std::nullopt;
     run.summary.metrics.push_back({name, metric_in(next_word())});
   }
-  std::size_t warnings = 0;
-  if (!(in >> warnings)) return std::nullopt;
-  for (std::string warning; warnings > 0 && in >> std::quoted(warning); --warnings)
-    run.warnings.push_back(warning);
-  for (Time::rep nanos = 0; in >> nanos;) {
-    SeriesRow& row = run.series.emplace_back(SeriesRow{Time(nanos)});
+  std::string line = next_word();
+  for (; line == "warning"; line = next_word()) run.warnings.push_back(next_word());
+  for (; line == "event"; line = next_word())
+    run.events.push_back({next_word(), next_word(), time_in(next_word()), time_in(next_word())});
+  for (; line == "window"; line = next_word()) {
+    SeriesRow& row = run.series.emplace_back(SeriesRow{time_in(next_word()).value_or(Time{})});
     for (std::optional<double>& value : row.values) value = number_in(next_word());
   }
-  return run;
+  return line.empty() ? std::optional(std::move(run)) : std::nullopt;
 }
 
 std::string checksum_of(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/comparison/series.hpp"
+#include "results/event_span.hpp"
 #include "results/summary.hpp"
 
 namespace stampede {
@@ -14,6 +15,7 @@ namespace stampede {
 struct SavedRun {
   Summary summary;
   std::vector<std::string> warnings;
+  std::vector<EventSpan> events;
   Series series;
 };
 

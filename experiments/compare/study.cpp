@@ -129,28 +129,37 @@ void Study::run(const std::vector<std::size_t>& runs, const SavedRuns& saved,
     const RunResult result =
         experiment.run({.in_parallel = false, .records_nodes = false, .progress = report});
     fingerprints_.check_traces_unchanged();
-    saved.save(file_of(runs[i]), {result.summary, result.warnings, window_series(result.run)});
+    saved.save(file_of(runs[i]),
+               {result.summary, result.warnings, event_spans(result.model, result.run.events),
+                window_series(result.model, result.run)});
   });
 }
 
-Comparison Study::gather(const SavedRuns& saved) const {
-  Comparison comparison{.first_seed = first_seed_};
-  for (const Variation& variation : options_.variations) comparison.keys.push_back(variation.key);
-  std::set<std::string> warnings(warnings_.begin(), warnings_.end());
-  std::size_t next = 0;
-  for (const Combination& combination : combinations_) {
-    ComparedOption& option = comparison.options.emplace_back(combination.option);
-    MeanSeries series;
-    while (option.runs.size() < options_.repetitions) {
-      std::optional<SavedRun> run = saved.find(file_of(next++));
-      if (!run) throw std::runtime_error("a saved run has gone missing; the same command will make it again");
-      option.runs.push_back(std::move(run->summary));
-      series.add(run->series);
-      warnings.insert(run->warnings.begin(), run->warnings.end());
-    }
-    option.series = thinned(series.mean(), kMostSeriesRows);
+SavedRun Study::outcome_of(std::size_t run, const SavedRuns& saved) const {
+  std::optional<SavedRun> outcome = saved.find(file_of(run));
+  if (!outcome) throw std::runtime_error("a saved run has gone missing; the same command will make it again");
+  return std::move(*outcome);
+}
+
+ComparedOption Study::gather_option(std::size_t combination, const SavedRuns& saved) const {
+  ComparedOption option = combinations_[combination].option;
+  MeanSeries series;
+  for (std::size_t i = 0; i < options_.repetitions; ++i) {
+    SavedRun run = outcome_of(combination * options_.repetitions + i, saved);
+    option.runs.push_back(std::move(run.summary));
+    option.warnings.insert(run.warnings.begin(), run.warnings.end());
+    if (i == 0) option.events = std::move(run.events);
+    series.add(run.series);
   }
-  comparison.warnings.assign(warnings.begin(), warnings.end());
+  option.series = thinned(series.mean(), kMostSeriesRows);
+  return option;
+}
+
+Comparison Study::gather(const SavedRuns& saved) const {
+  Comparison comparison{.first_seed = first_seed_, .warnings = warnings_};
+  for (const Variation& variation : options_.variations) comparison.keys.push_back(variation.key);
+  for (std::size_t i = 0; i < combinations_.size(); ++i)
+    comparison.options.push_back(gather_option(i, saved));
   return comparison;
 }
 

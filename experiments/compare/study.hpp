@@ -44,6 +44,8 @@ class Study {
   std::vector<std::size_t> runs_left(const SavedRuns& saved, StudyPart part = {}) const;
   /// Makes those runs, and saves each as it ends.
   void run(const std::vector<std::size_t>& runs, const SavedRuns& saved, const Progress& progress = {}) const;
+  /// That run must have been saved.
+  SavedRun outcome_of(std::size_t run, const SavedRuns& saved) const;
   /// Every run must have been saved.
   Comparison gather(const SavedRuns& saved) const;
 
@@ -65,6 +67,7 @@ class Study {
   }
   std::uint64_t seed_of(std::size_t run) const { return first_seed_ + run % options_.repetitions; }
   std::string file_of(std::size_t run) const;
+  ComparedOption gather_option(std::size_t combination, const SavedRuns& saved) const;
 
   StudyOptions options_;
   std::vector<Combination> combinations_;

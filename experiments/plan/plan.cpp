@@ -12,6 +12,12 @@
 namespace stampede {
 namespace {
 
+PlanRun judged_by(const Requirements& requirements, const SavedRun& run) {
+  const auto unfinished = std::ranges::find_if(run.events, &EventSpan::is_unfinished);
+  return {run.summary, requirements.are_met_by(run.summary),
+          unfinished != run.events.end() ? std::optional(*unfinished) : std::nullopt};
+}
+
 class Planner {
  public:
   explicit Planner(const PlanOptions& options) : options_(options), scale_(read_scale()) {}
@@ -80,11 +86,11 @@ class Planner {
       return step;
     }
     study->run(study->runs_left(saved), saved, progress);
-    const Comparison outcome = study->gather(saved);
-    step.runs = outcome.options.front().runs;
-    step.runs_met =
-        std::ranges::count_if(step.runs, [&](const Summary& run) { return requirements.are_met_by(run); });
-    step.warnings = outcome.warnings;
+    for (std::size_t i = 0; i < study->runs(); ++i) {
+      const SavedRun run = study->outcome_of(i, saved);
+      step.runs.push_back(judged_by(requirements, run));
+      step.warnings.insert(run.warnings.begin(), run.warnings.end());
+    }
     return step;
   }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "experiments/compare/workers.hpp"
 #include "experiments/plan/requirements.hpp"
 #include "experiments/scenario/scenario.hpp"
+#include "results/event_span.hpp"
 
 namespace stampede {
 
@@ -27,6 +30,15 @@ struct PlanOptions {
   std::size_t jobs = default_jobs();
 };
 
+struct PlanRun {
+  Summary summary;
+  bool meets_requirements = false;
+  /// The first event that the run ended before. What is left of it might break any requirement.
+  std::optional<EventSpan> unfinished;
+
+  bool passes() const { return meets_requirements && !unfinished; }
+};
+
 /// A value that was tried.
 struct PlanStep {
   /// Its place in the range, counted from the end that the plan wants.
@@ -34,11 +46,10 @@ struct PlanStep {
   std::string value;
   /// Why the scenario cannot have this value, which then has no runs.
   std::string refusal;
-  std::vector<Summary> runs;
-  std::size_t runs_met = 0;
-  std::vector<std::string> warnings;
+  std::vector<PlanRun> runs;
+  std::set<std::string> warnings;
 
-  bool passes() const { return !runs.empty() && runs_met == runs.size(); }
+  bool passes() const { return !runs.empty() && std::ranges::all_of(runs, &PlanRun::passes); }
 };
 
 struct Plan {
@@ -58,7 +69,8 @@ struct Plan {
   const PlanStep* answer() const { return answer_place ? step_at(*answer_place) : nullptr; }
 };
 
-/// Finds the least or greatest value with which every repetition meets the requirements.
+/// Finds the least or greatest value with which every repetition finishes its events and meets the
+/// requirements.
 ///
 /// A value that the scenario refuses does not meet them. But if it refuses the end of the range that should
 /// be safest, the key or the range is wrong, and that is an `InputError`.

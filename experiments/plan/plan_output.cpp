@@ -25,9 +25,9 @@ std::string shown(const MetricValue& value) {
 std::string spread_of(const PlanStep& step, const std::string& metric) {
   if (step.runs.empty()) return "";
   const auto [least, most] =
-      std::ranges::minmax_element(step.runs, {}, [&](const Summary& run) { return run[metric]; });
-  const std::string low = shown((*least)[metric]);
-  const std::string high = shown((*most)[metric]);
+      std::ranges::minmax_element(step.runs, {}, [&](const PlanRun& run) { return run.summary[metric]; });
+  const std::string low = shown(least->summary[metric]);
+  const std::string high = shown(most->summary[metric]);
   return low == high ? low : low + " to " + high;
 }
 
@@ -36,17 +36,36 @@ std::string wording_of(const Plan& plan, const Expectation& requirement) {
                      plan.requirements.is_assumed(requirement) ? " (assumed)" : "");
 }
 
-/// Why the step does not pass.
-std::string shortfall_of(const Plan& plan, const PlanStep& step) {
-  if (step.runs.empty()) return fmt::format("{} is refused: {}", step.value, step.refusal);
+/// Null if every run finishes its events.
+const EventSpan* unfinished_in(const PlanStep& step) {
+  for (const PlanRun& run : step.runs) {
+    if (run.unfinished) return &*run.unfinished;
+  }
+  return nullptr;
+}
+
+/// Each requirement that a run misses, with the values that the runs have.
+std::vector<std::string> misses_of(const Plan& plan, const PlanStep& step) {
   std::vector<std::string> misses;
   for (const Expectation& requirement : plan.requirements.all()) {
-    const auto misses_it = [&](const Summary& run) { return plan.requirements.is_missed(requirement, run); };
+    const auto misses_it = [&](const PlanRun& run) {
+      return plan.requirements.is_missed(requirement, run.summary);
+    };
     if (std::ranges::none_of(step.runs, misses_it)) continue;
     misses.push_back(
         fmt::format("{}, with {}", wording_of(plan, requirement), spread_of(step, requirement.metric())));
   }
-  return fmt::format("{} misses {}", step.value, fmt::join(misses, "; and "));
+  return misses;
+}
+
+/// Why the step does not pass.
+std::string shortfall_of(const Plan& plan, const PlanStep& step) {
+  if (step.runs.empty()) return fmt::format("{} is refused: {}", step.value, step.refusal);
+  if (const EventSpan* event = unfinished_in(step)) {
+    return fmt::format("{} cannot pass, as the run ended before {}; lengthen `duration` to judge it",
+                       step.value, what_was_to_come(*event));
+  }
+  return fmt::format("{} misses {}", step.value, fmt::join(misses_of(plan, step), "; and "));
 }
 
 std::string without_answer(const Plan& plan) {
@@ -65,19 +84,32 @@ std::string on_what_binds(const Plan& plan, const PlanStep& answer) {
 }
 
 std::string on_gaps(const Plan& plan, const PlanStep& answer) {
-  std::vector<std::string> gaps;
+  std::vector<std::string> missed;
+  std::vector<std::string> unfinished;
   for (const PlanStep& step : plan.steps) {
-    if (step.place > answer.place && !step.passes()) gaps.push_back(step.value);
+    if (step.place > answer.place && !step.passes())
+      (unfinished_in(step) != nullptr ? unfinished : missed).push_back(step.value);
   }
-  if (gaps.empty()) return "";
-  return wrapped(fmt::format("A {} value is not always safe: the expectations are missed at {}.",
-                             plan.goal == Goal::least ? "higher" : "lower", fmt::join(gaps, ", ")));
+  std::string text;
+  if (!missed.empty()) {
+    text += wrapped(fmt::format("A {} value is not always safe: the expectations are missed at {}.",
+                                plan.goal == Goal::least ? "higher" : "lower", fmt::join(missed, ", ")));
+  }
+  if (!unfinished.empty())
+    text += wrapped(fmt::format("The run is too short for its events at {}.", fmt::join(unfinished, ", ")));
+  return text;
+}
+
+std::string passes_cell(const PlanStep& step) {
+  if (step.runs.empty()) return "refused";
+  return fmt::format("{} of {}{}", std::ranges::count_if(step.runs, &PlanRun::passes), step.runs.size(),
+                     unfinished_in(step) != nullptr ? ", unfinished" : "");
 }
 
 std::string with_answer(const Plan& plan, const PlanStep& answer) {
   return wrapped(fmt::format("{} = {} is the {} that meets the expectations in {} of {}.",
                              printable(plan.key), answer.value,
-                             plan.goal == Goal::least ? "least" : "greatest", answer.runs_met,
+                             plan.goal == Goal::least ? "least" : "greatest", answer.runs.size(),
                              counted(static_cast<double>(answer.runs.size()), "run", "runs"))) +
          wrapped(on_what_binds(plan, answer)) + on_gaps(plan, answer);
 }
@@ -87,9 +119,8 @@ std::string table_of_steps(const Plan& plan) {
   for (const Expectation& requirement : plan.requirements.all())
     rows[0].push_back(wording_of(plan, requirement));
   for (const PlanStep& step : plan.steps) {
-    std::vector<std::string> row{
-        std::to_string(rows.size()), step.value + (&step == plan.answer() ? " (answer)" : ""),
-        step.runs.empty() ? "refused" : fmt::format("{} of {}", step.runs_met, step.runs.size())};
+    std::vector<std::string> row{std::to_string(rows.size()),
+                                 step.value + (&step == plan.answer() ? " (answer)" : ""), passes_cell(step)};
     for (const Expectation& requirement : plan.requirements.all())
       row.push_back(spread_of(step, requirement.metric()));
     rows.push_back(row);
@@ -101,13 +132,13 @@ void write_steps(const Plan& plan, std::ostream& out) {
   CsvWriter csv(out);
   csv.cells("step", "value", "seed");
   for (const std::string_view metric : metric_names()) csv.cells(metric);
-  csv.row("expectations_met");
+  csv.row("events_finished", "expectations_met");
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     std::uint64_t seed = plan.first_seed;
-    for (const Summary& run : plan.steps[i].runs) {
+    for (const PlanRun& run : plan.steps[i].runs) {
       csv.cells(i + 1, plan.steps[i].value, seed++);
-      for (const Metric& metric : run.metrics) csv.cells(metric.value);
-      csv.row(plan.requirements.are_met_by(run) ? 1 : 0);
+      for (const Metric& metric : run.summary.metrics) csv.cells(metric.value);
+      csv.row(run.unfinished ? 0 : 1, run.passes() ? 1 : 0);
     }
   }
 }

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "results/comparison/series.hpp"
+#include "results/event_span.hpp"
 #include "results/expectation.hpp"
 
 namespace stampede {
@@ -21,6 +23,10 @@ struct ComparedOption {
   std::vector<Summary> runs;
   /// The mean over the runs, thinned.
   Series series;
+  /// Under the first seed. Only a migration's length depends on the seed.
+  std::vector<EventSpan> events;
+  /// Of any run.
+  std::set<std::string> warnings;
 
   /// The metric in each run.
   std::vector<std::optional<double>> sample(std::string_view metric) const;
@@ -36,6 +42,7 @@ struct Comparison {
   std::vector<std::string> keys;
   std::uint64_t first_seed = 1;
   std::vector<ComparedOption> options;
+  /// Those that concern no one option.
   std::vector<std::string> warnings;
 
   std::size_t repetitions() const { return options.front().runs.size(); }

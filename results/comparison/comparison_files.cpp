@@ -58,6 +58,25 @@ void write_means(const Comparison& comparison, const Ranking& /*ranking*/, std::
   }
 }
 
+void write_places(const Comparison& comparison, const Ranking& ranking, std::ostream& out) {
+  CsvWriter csv(out);
+  option_headers(csv, comparison)
+      .row("rank", "metric", "mean", "ci_low", "ci_high", "diff", "diff_ci_low", "diff_ci_high");
+  for (const RankedOption& place : ranking.places) {
+    option_cells(csv, *place.option).cells(place.rank, ranking.metric);
+    interval_cells(interval_cells(csv, place.value), place.gap).end_row();
+  }
+}
+
+void write_event_spans(const Comparison& comparison, const Ranking& /*ranking*/, std::ostream& out) {
+  CsvWriter csv(out);
+  option_headers(csv, comparison).row("time_s", "end_s", "name", "action");
+  for (const ComparedOption& option : comparison.options) {
+    for (const EventSpan& event : option.events)
+      option_cells(csv, option).row(event.start, event.end, event.name, event.action);
+  }
+}
+
 void write_curves(const Comparison& comparison, const Ranking& /*ranking*/, std::ostream& out) {
   CsvWriter csv(out);
   option_headers(csv, comparison).cells("time_s");
@@ -91,7 +110,9 @@ struct ComparisonFile {
 constexpr auto kComparisonFiles = std::to_array<ComparisonFile>({
     {"runs.csv", write_runs},
     {"comparison.csv", write_means},
+    {"ranking.csv", write_places},
     {"series.csv", write_curves},
+    {"events.csv", write_event_spans},
     {"findings.csv", write_sentences},
     {"comparison.md", write_markdown},
 });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <map>
 
 #include "results/text_table.hpp"
 #include "results/wording.hpp"
@@ -13,6 +14,8 @@ namespace stampede {
 namespace {
 
 using Cells = std::vector<std::string>;
+
+constexpr std::size_t kMostNamed = 4;
 
 /// "12.3 ± 0.4". The mean gets more than three digits where the margin is finer than that.
 std::string with_margin(const MeanInterval& value) {
@@ -23,32 +26,41 @@ std::string with_margin(const MeanInterval& value) {
   return fmt::format("{0:.{2}f} ± {1:.{2}f}", value.mean, margin, decimals);
 }
 
+/// "a has the lowest hits, 12", or "a and b tie for" that.
+std::string on_leaders(const Comparison& comparison, const Ranking& ranking, const MeanInterval& value) {
+  const auto label = [&](std::size_t place) { return comparison.label(*ranking.places[place].option); };
+  const std::string best = fmt::format("the {} {}, {}", ranking.is_higher_better ? "highest" : "lowest",
+                                       ranking.metric, with_margin(value));
+  const std::size_t leaders = ranking.leaders();
+  if (leaders == 1) return fmt::format("{} has {}", label(0), best);
+  const bool has_plain_names = comparison.keys.size() + (comparison.has_several_scenarios() ? 1 : 0) == 1;
+  if (leaders == 2 && has_plain_names) return fmt::format("{} and {} tie for {}", label(0), label(1), best);
+  return fmt::format("{} of the {} options tie for {}", leaders, ranking.places.size(), best);
+}
+
 std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
   const RankedOption& best = ranking.places.front();
-  const std::string name = comparison.label(*best.option);
   if (!best.value)
     return fmt::format("No option has a value of {} in every run, so it ranks nothing.", ranking.metric);
   const std::string value = with_margin(*best.value);
-  if (ranking.places.size() == 1) return fmt::format("{} gives {} {}.", name, ranking.metric, value);
-  if (std::ranges::all_of(ranking.places, &RankedOption::ties_with_first))
+  if (ranking.places.size() == 1)
+    return fmt::format("{} gives {} {}.", comparison.label(*best.option), ranking.metric, value);
+  if (ranking.leaders() == ranking.places.size())
     return fmt::format("Every option has the same {}, {}.", ranking.metric, value);
 
-  const RankedOption& second = ranking.places[1];
-  const std::string rival = comparison.label(*second.option);
-  const std::string lead = fmt::format(
-      "{} has the {} {}, {}", name, ranking.is_higher_better ? "highest" : "lowest", ranking.metric, value);
-  if (!second.gap) return lead + "; every other option has a run with no value.";
-  if (second.ties_with_first()) return fmt::format("{}, and {} has the same.", lead, rival);
-  const std::string gap = with_margin({std::abs(second.gap->mean), second.gap->margin});
-  if (second.is_within_noise())
-    return fmt::format("{}, but its lead of {} over {} is within noise.", lead, gap, rival);
-  return fmt::format("{}, and beats {} by {}.", lead, rival, gap);
+  const std::string lead = on_leaders(comparison, ranking, *best.value);
+  const RankedOption& next = ranking.places[ranking.leaders()];
+  if (!next.gap) return lead + "; every other option has a run with no value.";
+  const std::string rival = comparison.label(*next.option);
+  const std::string gap = with_margin({std::abs(next.gap->mean), next.gap->margin});
+  if (next.is_within_noise())
+    return fmt::format("{}, but the lead of {} over {} is within noise.", lead, gap, rival);
+  return fmt::format("{}, and {} {} by {}.", lead, ranking.leaders() == 1 ? "beats" : "beat", rival, gap);
 }
 
 /// The options for which this holds, by name if they are few. Empty if there is none.
 template <class Holds>
 std::string options_where(const Comparison& comparison, const Ranking& ranking, Holds holds) {
-  constexpr std::size_t kMostNamed = 4;
   Cells names;
   for (const RankedOption& place : ranking.places) {
     if (holds(place)) names.push_back(comparison.label(*place.option));
@@ -61,7 +73,7 @@ std::string on_noise(const Comparison& comparison, const Ranking& ranking) {
   if (comparison.repetitions() == 1)
     return "One run of each option cannot tell a difference from noise; raise --repeat.";
   const std::string close = options_where(comparison, ranking, [](const RankedOption& place) {
-    return place.is_within_noise() && !place.ties_with_first();
+    return place.is_within_noise() && !place.leads();
   });
   if (close.empty()) return "";
   return fmt::format("Within noise of the first: {}. A higher --repeat narrows the intervals.", close);
@@ -82,6 +94,13 @@ std::string on_expectations(const Comparison& comparison, const Ranking& ranking
                      options_where(comparison, ranking, passes));
 }
 
+/// "a; b; c; d and 5 more"
+std::string some_of(Cells names) {
+  const std::size_t more = names.size() - std::min(names.size(), kMostNamed);
+  names.resize(names.size() - more);
+  return fmt::format("{}{}", fmt::join(names, "; "), more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
 std::string value_cell(const RankedOption& place, std::string_view metric) {
   if (place.value) return with_margin(*place.value);
   const auto sample = place.option->sample(metric);
@@ -90,7 +109,7 @@ std::string value_cell(const RankedOption& place, std::string_view metric) {
 
 std::string gap_cell(const RankedOption& place) {
   if (!place.gap) return "";
-  if (place.ties_with_first()) return "the same";
+  if (place.leads()) return "the same";
   return fmt::format("{}{}{}", place.gap->mean > 0 ? "+" : "", with_margin(*place.gap),
                      place.is_within_noise() ? ", within noise" : "");
 }
@@ -115,12 +134,11 @@ RankedTable ranked_table(const Comparison& comparison, const Ranking& ranking) {
 
   for (const RankedOption& place : ranking.places) {
     const ComparedOption& option = *place.option;
-    const std::size_t rank = table.rows.size();
-    Cells row{place.value ? std::to_string(rank) : ""};
+    Cells row{place.rank ? std::to_string(*place.rank) : ""};
     if (names_scenarios) row.push_back(printable(option.scenario));
     for (const std::string& value : option.values) row.push_back(printable(value));
     row.insert(row.end(), {count_verdicts(option.runs), value_cell(place, ranking.metric),
-                           rank > 1 ? gap_cell(place) : ""});
+                           &place != &ranking.places.front() ? gap_cell(place) : ""});
     if (has_expectations)
       row.push_back(fmt::format("{} of {}", option.runs_meeting_expectations(), option.runs.size()));
     table.rows.push_back(row);
@@ -161,12 +179,25 @@ std::string markdown_table(const RankedTable& table) {
 
 }  // namespace
 
+std::vector<std::string> warnings_of(const Comparison& comparison) {
+  std::map<std::string, Cells> concerned;
+  for (const ComparedOption& option : comparison.options) {
+    for (const std::string& warning : option.warnings) concerned[warning].push_back(comparison.label(option));
+  }
+  std::vector<std::string> warnings = comparison.warnings;
+  for (const auto& [warning, names] : concerned) {
+    const bool is_general = names.size() > 1 && names.size() == comparison.options.size();
+    warnings.push_back(fmt::format("With {}: {}", is_general ? "every option" : some_of(names), warning));
+  }
+  return warnings;
+}
+
 std::vector<Finding> findings_of(const Comparison& comparison, const Ranking& ranking) {
   std::vector<Finding> findings{{"ranking", conclusion(comparison, ranking)},
                                 {"noise", on_noise(comparison, ranking)},
                                 {"verdict", on_collapses(comparison, ranking)},
                                 {"expectations", on_expectations(comparison, ranking)}};
-  for (const std::string& warning : comparison.warnings) findings.push_back({"warning", warning});
+  for (const std::string& warning : warnings_of(comparison)) findings.push_back({"warning", warning});
   std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
   return findings;
 }

@@ -8,6 +8,9 @@
 
 namespace stampede {
 
+/// Those of the runs say which options they concern.
+std::vector<std::string> warnings_of(const Comparison& comparison);
+
 /// The topics are `ranking`, which comes first, `noise`, `verdict`, `expectations` and `warning`.
 std::vector<Finding> findings_of(const Comparison& comparison, const Ranking& ranking);
 

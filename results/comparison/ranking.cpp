@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <set>
 
@@ -34,6 +35,16 @@ bool is_excess_telling(const std::vector<ComparedOption>& options) {
   return (options.size() == 1 || excesses.size() > 1) && *controls.rbegin() <= kAlike * *controls.begin();
 }
 
+/// Equal but for the rounding of their sums, which depends on the order of the values.
+bool are_tied(const RankedOption& a, const RankedOption& b) {
+  return a.value && b.value && std::abs(a.value->mean - b.value->mean) <= 1e-12 * std::abs(a.value->mean);
+}
+
+void number_places(std::vector<RankedOption>& places) {
+  for (std::size_t i = 0; i < places.size() && places[i].value; ++i)
+    places[i].rank = i > 0 && are_tied(places[i - 1], places[i]) ? places[i - 1].rank : i + 1;
+}
+
 }  // namespace
 
 void check_ranking_metric(std::string_view metric) {
@@ -62,6 +73,7 @@ Ranking rank_options(const Comparison& comparison, std::string_view metric) {
     if (!place.value) return std::numeric_limits<double>::infinity();
     return ranking.is_higher_better ? -place.value->mean : place.value->mean;
   });
+  number_places(ranking.places);
   const auto best = ranking.places.front().option->sample(metric);
   for (RankedOption& place : ranking.places)
     place.gap = paired_difference(place.option->sample(metric), best);

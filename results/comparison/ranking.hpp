@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,10 +15,12 @@ struct RankedOption {
   /// It points into the comparison.
   const ComparedOption* option = nullptr;
   std::optional<MeanInterval> value;
+  /// From 1. Equal means share one, as in 1, 1, 3, and an option with no mean has none.
+  std::optional<std::size_t> rank;
   /// The paired difference from the option that is ranked first.
   std::optional<MeanInterval> gap;
 
-  bool ties_with_first() const { return gap && gap->mean == 0 && gap->margin.value_or(0) == 0; }
+  bool leads() const { return rank == 1U; }
   bool is_within_noise() const { return gap && gap->margin && !gap->excludes_zero(); }
 };
 
@@ -26,6 +29,9 @@ struct Ranking {
   std::string metric;
   bool is_higher_better = false;
   std::vector<RankedOption> places;
+
+  /// How many options share the first rank.
+  std::size_t leaders() const { return std::ranges::count_if(places, &RankedOption::leads); }
 };
 
 /// Throws an `InputError` unless options can be ranked by this metric.

@@ -27,7 +27,7 @@ std::array<SeriesRow, 2> extremes_of(std::span<const SeriesRow> stretch) {
 
 }  // namespace
 
-Series window_series(const Recording& run) {
+Series window_series(const Model& model, const Recording& run) {
   Series series;
   series.reserve(run.windows.size());
   for (std::size_t i = 0; i < run.windows.size(); ++i) {
@@ -35,8 +35,8 @@ Series window_series(const Recording& run) {
     series.push_back(
         {run.start_of(i),
          {hit_ratio(window.counts), ratio(window.counts(Count::db_queries), to_seconds(run.length_of(i))),
-          failed_ratio(window.counts),
-          window.latency ? std::optional(window.latency->p99_ms) : std::nullopt}});
+          failed_ratio(window.counts), window.latency ? std::optional(window.latency->p99_ms) : std::nullopt,
+          window.tiers[Tier::database].nodes * model.database.most_per_second()}});
   }
   return series;
 }

@@ -12,8 +12,8 @@
 
 namespace stampede {
 
-inline constexpr std::array<std::string_view, 4> kCurveNames{"hit_ratio", "db_queries_per_s", "failed_ratio",
-                                                             "latency_p99_ms"};
+inline constexpr auto kCurveNames = std::to_array<std::string_view>(
+    {"hit_ratio", "db_queries_per_s", "failed_ratio", "latency_p99_ms", "db_capacity_per_s"});
 
 struct SeriesRow {
   Time time{};
@@ -23,7 +23,7 @@ struct SeriesRow {
 using Series = std::vector<SeriesRow>;
 
 /// A row for each window.
-Series window_series(const Recording& run);
+Series window_series(const Model& model, const Recording& run);
 
 /// The mean of each window, over the runs that have a value in it.
 class MeanSeries {

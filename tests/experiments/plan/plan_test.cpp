@@ -107,5 +107,23 @@ TEST_CASE("plan writes its answer, or exits with 3 and leaves the value empty") 
   CHECK(program(scratch.path(), {"plan", "queue.toml"}).status == 2);
 }
 
+TEST_CASE("a value with which the run ends before its event is over does not pass") {
+  // From 1 s, the last of four steps comes at 1 s + 3 x `every`, which must be before the end at 10 s.
+  const Settings roll{"cache.nodes=4", R"(event=[{name="roll",at="1s",action="flush",batch=1,every="1s"}])"};
+  const Plan plan = plan_for(Goal::greatest, "event.roll.every", "1s..1m", roll);
+  CHECK(answer_of(plan) == "2.99s");
+  CHECK_THAT(describe_plan(plan),
+             says("3s cannot pass, as the run ended before the event") && says("0 of 1, unfinished"));
+  CHECK(answer_of(plan_for(Goal::greatest, "event.roll.every", "5s..1m", roll)) == "none");
+}
+
+TEST_CASE("a migration too slow to finish is not the least rate") {
+  // The node that leaves has all 100 keys, and 8 s to hand them over.
+  const Plan plan = plan_for(
+      Goal::least, "event.1.rebalance.rate", "1..1000",
+      {"cache.nodes=1", R"(event=[{at="2s",action="replace",nodes=1,rebalance={kind="migrate",rate=50}}])"});
+  CHECK(std::stod(answer_of(plan)) == near(100 / 8.0, 0.5));
+}
+
 }  // namespace
 }  // namespace stampede

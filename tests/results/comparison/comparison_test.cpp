@@ -104,5 +104,22 @@ TEST_CASE("a window's mean is over the runs that have a value in it") {
   CHECK(mean[0].values == decltype(mean[0].values){0.5, 20});
 }
 
+TEST_CASE("options with equal means tie, and are measured against the next") {
+  CHECK(conclusion_on("db_queries", {{5, 5}, {1, 1}, {1, 1}}) ==
+        "key=b and key=c tie for the lowest db_queries, 1 ± 0, and beat key=a by 4 ± 0.");
+  CHECK_THAT(conclusion_on("hits", {{2}, {2}, {1}, {2}}),
+             says("3 of the 4 options tie for the highest hits"));
+  CHECK_THAT(conclusion_on("hit_ratio", {{0.1, 0.2, 0.7}, {0.7, 0.2, 0.1}}),
+             says("Every option has the same"));
+}
+
+TEST_CASE("options that tie share a rank") {
+  const Comparison comparison = comparison_of("db_queries", {{3}, {1}, {std::nullopt}, {3}, {1}, {4}});
+  std::vector<std::size_t> ranks;
+  for (const RankedOption& place : rank_options(comparison, "db_queries").places)
+    ranks.push_back(place.rank.value_or(0));
+  CHECK(ranks == std::vector<std::size_t>{1, 1, 3, 3, 5, 0});
+}
+
 }  // namespace
 }  // namespace stampede

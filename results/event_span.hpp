@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/recording.hpp"
+
+namespace stampede {
+
+/// When an event of the scenario, or a spike, took place in a run.
+struct EventSpan {
+  std::string name;
+  std::string action;
+  /// Each is empty if the run ended first.
+  std::optional<Time> start;
+  std::optional<Time> end;
+
+  /// A spike or a throttle may be meant to outlast the run.
+  bool is_unfinished() const { return !start || (!end && action != "spike" && action != "throttle"); }
+};
+
+/// In order of their start, and then those that never began. Detections of hot keys are left out.
+std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRecord>& records);
+
+/// For an unfinished one: `the event "grow" was over`, or `could begin`.
+std::string what_was_to_come(const EventSpan& event);
+
+/// One for each that is unfinished.
+std::vector<std::string> warnings_on(const std::vector<EventSpan>& events);
+
+}  // namespace stampede
