@@ -5,6 +5,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -19,9 +21,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kManifest = ".stampede-files";
 constexpr std::string_view kStagingStem = ".stampede-staging-";
 constexpr const char* kLockFile = ".lock";
+
+/// The file by which a command's results are known.
+struct MainFile {
+  std::string_view name;
+  std::string_view command;
+};
+
+constexpr auto kMainFiles = std::to_array<MainFile>({
+    {"summary.csv", "run"},
+    {"comparison.csv", "compare"},
+    {"plan.csv", "plan"},
+    {"estimate.csv", "estimate"},
+    {"fit.csv", "fit"},
+});
 
 [[noreturn]] void fail_to_write(const fs::path& path,
                                 std::error_code error = {errno, std::generic_category()}) {
@@ -78,16 +93,24 @@ void ResultFolder::remove_abandoned_staging() const {
   }
 }
 
-std::set<std::string> ResultFolder::read_manifest() const {
-  std::set<std::string> names;
-  std::ifstream manifest(folder_ / kManifest);
-  for (std::string name; std::getline(manifest, name);) names.insert(name);
-  return names;
+/// Commands share the names of some files, so one's results would be left half replaced by another's.
+void ResultFolder::check_no_other_results(const std::string& name) const {
+  if (std::ranges::count(kMainFiles, name, &MainFile::name) == 0) return;
+  const Manifest ours = read_manifest(folder_);
+  for (const MainFile& other : kMainFiles) {
+    if (other.name == name || !ours.contains(std::string(other.name)) || !fs::exists(folder_ / other.name))
+      continue;
+    throw InputError(
+        {folder_.string()},
+        fmt::format("this folder holds the results of `stampede {}`; choose another --out, or remove them",
+                    other.command));
+  }
 }
 
 void ResultFolder::claim(const std::string& name) const {
+  check_no_other_results(name);
   if (!fs::exists(fs::symlink_status(folder_ / name)) || adopted_.contains(name) ||
-      read_manifest().contains(name))
+      read_manifest(folder_).contains(name))
     return;
   throw InputError(
       {(folder_ / name).string()},
@@ -107,19 +130,17 @@ void ResultFolder::write(const std::string& name, const std::function<void(std::
   written_.insert(name);
 }
 
-void ResultFolder::write_manifest(const std::set<std::string>& names) {
-  stage(kManifest, [&](std::ostream& out) {
-    for (const std::string& name : names) out << name << '\n';
-  });
-  fs::rename(staging_ / kManifest, folder_ / kManifest);
+void ResultFolder::publish_manifest(const Manifest& manifest) {
+  stage(kManifestFile, [&](std::ostream& out) { write_manifest(manifest, out); });
+  fs::rename(staging_ / kManifestFile, folder_ / kManifestFile);
 }
 
 /// The manifest goes first, so that a kill at any point leaves no file of ours that it does not list.
 void ResultFolder::publish() {
   const Uninterrupted uninterrupted;
-  std::set<std::string> ours = read_manifest();
-  ours.insert(written_.begin(), written_.end());
-  write_manifest(ours);
+  Manifest ours = read_manifest(folder_);
+  for (const std::string& name : written_) ours[name] = fs::file_size(staging_ / name);
+  publish_manifest(ours);
   for (const std::string& name : written_) fs::rename(staging_ / name, folder_ / name);
   std::size_t removed = 0;
   for (const std::string& name : superseded_) {
@@ -127,7 +148,7 @@ void ResultFolder::publish() {
     fs::remove(folder_ / name);
     ++removed;
   }
-  if (removed > 0) write_manifest(ours);
+  if (removed > 0) publish_manifest(ours);
   written_.clear();
 }
 

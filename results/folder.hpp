@@ -6,6 +6,8 @@
 #include <set>
 #include <string>
 
+#include "results/manifest.hpp"
+
 namespace stampede {
 
 /// Writes a set of result files into a folder, all at once or not at all.
@@ -21,7 +23,8 @@ class ResultFolder {
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
 
-  /// Throws an `InputError` if the folder has a file of this name that is the user's own.
+  /// Throws an `InputError` if the folder has a file of this name that is the user's own, or if this
+  /// is the main file of one command and the folder holds the results of another.
   void claim(const std::string& name) const;
   /// Takes a file that the manifest does not list for one that the program wrote.
   void adopt(const std::string& name) { adopted_.insert(name); }
@@ -35,8 +38,8 @@ class ResultFolder {
   const std::filesystem::path& staging() const { return staging_; }
 
  private:
-  std::set<std::string> read_manifest() const;
-  void write_manifest(const std::set<std::string>& names);
+  void check_no_other_results(const std::string& name) const;
+  void publish_manifest(const Manifest& manifest);
   void stage(const std::string& name, const std::function<void(std::ostream&)>& writer) const;
   void remove_abandoned_staging() const;
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "results/csv.hpp"
 
 namespace stampede {
@@ -32,6 +34,17 @@ void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
           "miss_ratio");
   for (const CurvePoint& point : estimate.miss_ratio_curve) csv.row(point.capacity, point.miss_ratio);
 }
+
+struct EstimateFile {
+  const char* name;
+  void (*write)(const Estimate&, std::ostream&);
+};
+
+constexpr auto kEstimateFiles = std::to_array<EstimateFile>({
+    {"estimate.csv", print_estimate},
+    {"estimate_timeseries.csv", write_estimated_series},
+    {"miss_ratio_curve.csv", write_miss_ratio_curve},
+});
 
 }  // namespace
 
@@ -66,10 +79,13 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
   }
 }
 
+void claim_estimate_files(const ResultFolder& folder) {
+  for (const EstimateFile& file : kEstimateFiles) folder.claim(file.name);
+}
+
 void write_estimate_files(const Estimate& estimate, ResultFolder& folder) {
-  folder.write("estimate.csv", [&](std::ostream& out) { print_estimate(estimate, out); });
-  folder.write("estimate_timeseries.csv", [&](std::ostream& out) { write_estimated_series(estimate, out); });
-  folder.write("miss_ratio_curve.csv", [&](std::ostream& out) { write_miss_ratio_curve(estimate, out); });
+  for (const EstimateFile& file : kEstimateFiles)
+    folder.write(file.name, [&](std::ostream& out) { file.write(estimate, out); });
   folder.publish();
 }
 

@@ -109,6 +109,17 @@ TEST_CASE("a file of the user's own is never replaced, whatever its name") {
   CHECK(here.sh("ls -A").out == "join.toml\nscenario.toml\n");
 }
 
+TEST_CASE("a study refuses the folder of a run before it does any work") {
+  const UsedWorkplace here;
+  const std::string command =
+      GENERATE("compare join.toml", "compare join.toml --part 1/2", "plan join.toml --min cache.nodes=1..2",
+               "estimate join.toml", "fit join.toml --observed before/timeseries.csv --free cache.capacity");
+  const Finished finished = here.sh("\"$STAMPEDE\" " + command + " --out results");
+  CHECK(finished.status == 2);
+  CHECK_THAT(finished.err, says("holds the results of `stampede run`") && says("another --out"));
+  CHECK(here.is_unharmed());
+}
+
 TEST_CASE("a later run removes the results that it has no successor for, and nothing else") {
   const UsedWorkplace here;
   CHECK(here.stampede({"run", "join.toml", "--no-control", "--out", "results"}).status == 0);

@@ -70,5 +70,14 @@ TEST_CASE("A folder that cannot be made is reported before anything is written")
   CHECK_THROWS_WITH(ResultFolder(scratch.write("file", "") / "out"), says("cannot write"));
 }
 
+TEST_CASE("A folder takes another command's results only once the earlier ones are gone") {
+  const Scratch scratch;
+  publish_text(scratch.path(), "summary.csv", "of a run");
+  CHECK_THROWS_WITH(publish_text(scratch.path(), "fit.csv", "of a fit"),
+                    says("`stampede run`") && says("--out"));
+  remove(scratch.path() / "summary.csv");
+  CHECK_NOTHROW(publish_text(scratch.path(), "fit.csv", "of a fit"));
+}
+
 }  // namespace
 }  // namespace stampede
