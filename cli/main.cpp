@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <iostream>
 #include <new>
 
@@ -71,17 +73,34 @@ Exit complain(std::string_view message, Exit status) {
   return status;
 }
 
+Exit complain_of_memory() {
+  return complain(
+      "out of memory; try a lower `cache.capacity`, fewer `nodes` or `vnodes`, or a wider `window`",
+      Exit::failed);
+}
+
+/// toml++ allocates inside `noexcept` functions, where running out of memory reaches no `catch`.
+[[noreturn]] void on_terminate() {
+  try {
+    if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const std::bad_alloc&) {
+    std::_Exit(static_cast<int>(complain_of_memory()));
+  } catch (const std::exception& error) {
+    complain(error.what(), Exit::failed);
+  }
+  std::abort();
+}
+
 Exit run_program(int argc, char** argv) try {
   hold_closed_streams();
   handle_signals();
+  std::set_terminate(on_terminate);
   const Exit status = dispatch({argv + 1, argv + argc});
   return std::cout.flush() ? status : complain("cannot write to standard output", Exit::failed);
 } catch (const InputError& error) {
   return complain(error.what(), Exit::bad_input);
 } catch (const std::bad_alloc&) {
-  return complain(
-      "out of memory; try a lower `cache.capacity`, fewer `nodes` or `vnodes`, or a wider `window`",
-      Exit::failed);
+  return complain_of_memory();
 } catch (const std::exception& error) {
   return complain(error.what(), Exit::failed);
 }

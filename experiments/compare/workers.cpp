@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -18,14 +19,15 @@ class TaskList {
  public:
   TaskList(std::size_t count, const Progress& progress) : count_(count), end_(count), progress_(progress) {}
 
+  /// Throws nothing, not even for want of memory, since that would abort the program from a thread.
   void work(const std::function<void(std::size_t, const Progress&)>& task) {
     for (std::size_t index = next_++; index < end_; index = next_++) {
-      double reported = 0;
-      const Progress report = [&](double done) {
-        if (index >= end_) throw CalledOff();
-        advance(done - std::exchange(reported, done));
-      };
       try {
+        double reported = 0;
+        const Progress report = [&](double done) {
+          if (index >= end_) throw CalledOff();
+          advance(done - std::exchange(reported, done));
+        };
         task(index, report);
         report(1);
       } catch (...) {
@@ -63,6 +65,17 @@ class TaskList {
   std::exception_ptr error_;
 };
 
+/// As many of them as the system allows. Fewer do the same work, only more slowly.
+std::vector<std::jthread> start_threads(std::size_t count, const std::function<void()>& work) {
+  std::vector<std::jthread> threads;
+  try {
+    while (threads.size() < count) threads.emplace_back(work);
+  } catch (const std::system_error&) {
+    return threads;
+  }
+  return threads;
+}
+
 }  // namespace
 
 std::size_t default_jobs() { return std::max(1U, std::thread::hardware_concurrency()); }
@@ -70,8 +83,8 @@ std::size_t default_jobs() { return std::max(1U, std::thread::hardware_concurren
 void share_out(std::size_t count, std::size_t jobs, const Progress& progress,
                const std::function<void(std::size_t, const Progress&)>& task) {
   TaskList list(count, progress);
-  std::vector<std::jthread> others;
-  for (std::size_t i = 1; i < std::min(jobs, count); ++i) others.emplace_back([&] { list.work(task); });
+  const std::size_t helpers = std::max<std::size_t>(std::min(jobs, count), 1) - 1;
+  std::vector<std::jthread> others = start_threads(helpers, [&] { list.work(task); });
   list.work(task);
   others.clear();
   list.pass_on_error();

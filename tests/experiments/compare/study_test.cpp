@@ -195,5 +195,34 @@ TEST_CASE("the batch scripts keep the user's text as text, and give the tables o
         read_text_file(scratch.path() / "plain/runs.csv"));
 }
 
+TEST_CASE("a warning names the options that it concerns") {
+  const Scratch scratch;
+  const std::string ramp = "--set event.1.rebalance=ramp --vary event.1.rebalance.duration=";
+  CHECK_THAT(compare_in(scratch, ramp + "2s,20s").err,
+             says("warning: With event.1.rebalance.duration=20s: The run ended before"));
+  CHECK(read_text_file(scratch.path() / "out/join-compare/events.csv") ==
+        "scenario,event.1.rebalance.duration,time_s,end_s,name,action\n"
+        "join,2s,1,3,event-1,join\n"
+        "join,20s,1,,event-1,join\n");
+  CHECK_THAT(compare_in(scratch, ramp + "20s,30s").err, says("warning: With every option: The run ended"));
+}
+
+TEST_CASE("however little memory there is, compare finishes or says that it has run out", "[release]") {
+  const Scratch scratch;
+  scratch.write("join.toml", kSmallJoin);
+  const auto confined = [&](int kibibytes, const std::string& words) {
+    return shell(scratch.path(),
+                 "rm -rf out; ulimit -v " + std::to_string(kibibytes) + "; \"$STAMPEDE\" " + words);
+  };
+  for (int kibibytes = 14'000; kibibytes <= 32'000; kibibytes += 100) {
+    if (confined(kibibytes, "--version").status != 0) continue;  // too little to load the program
+    const Finished finished =
+        confined(kibibytes, "compare join.toml --vary cache.nodes=3,4,5 --repeat 1 --jobs 3");
+    CAPTURE(kibibytes, finished.status, finished.err);
+    CHECK(
+        (finished.status == 0 || (finished.status == 1 && finished.err.find("memory") != std::string::npos)));
+  }
+}
+
 }  // namespace
 }  // namespace stampede
