@@ -118,7 +118,6 @@ HeatMap condensed_by_tier(HeatMap map) {
 }  // namespace
 
 HeatMap read_heat_map(const std::filesystem::path& file) {
-  if (!std::filesystem::exists(file)) return {};
   TableReader table(file, {"time_s"});
   const auto utilization = table.find_column("utilization");
   if (!utilization) return {};

@@ -29,7 +29,7 @@ struct HeatMap {
   std::vector<Row> rows;
 };
 
-/// Streams a `nodes.csv`. The map is empty if the file or its `utilization` is missing.
+/// Streams a `nodes.csv`. The map is empty if it has no `utilization`.
 HeatMap read_heat_map(const std::filesystem::path& file);
 
 Json to_json(const HeatMap& map);

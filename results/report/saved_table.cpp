@@ -61,7 +61,6 @@ std::vector<TableColumn> option_columns(const TableReader& table, std::string_vi
 }
 
 Json excerpt_of(const std::filesystem::path& file, const Excerpt& excerpt) {
-  if (!std::filesystem::exists(file)) return {};
   TableReader table(file, {excerpt.texts.front()});
   const auto option =
       excerpt.after_option.empty() ? std::vector<TableColumn>() : option_columns(table, excerpt.after_option);

@@ -32,7 +32,7 @@ struct Excerpt {
   std::string_view after_option;
 };
 
-/// `{columns, rows, left_out}`, or null if there is no such file. In a comparison's file the first column is
+/// `{columns, rows, left_out}`. In a comparison's file the first column is
 /// `option`, a list of the cells under `option_columns`, whose names are in `option_names`.
 Json excerpt_of(const std::filesystem::path& file, const Excerpt& excerpt);
 

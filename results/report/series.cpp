@@ -110,7 +110,7 @@ class SeriesReader {
 }  // namespace
 
 Json series_of(const std::filesystem::path& file, const Curves& curves) {
-  return std::filesystem::exists(file) ? SeriesReader(file, curves).read() : Json();
+  return SeriesReader(file, curves).read();
 }
 
 }  // namespace stampede

@@ -22,8 +22,8 @@ struct Curves {
   std::vector<std::string_view> counts;
 };
 
-/// `{series: [{label, times, end, windows_per_pair, curves}], left_out}`, thinned to a bounded size, or null
-/// if there is no such file. A curve whose column is missing is left out.
+/// `{series: [{label, times, end, windows_per_pair, curves}], left_out}`, thinned to a bounded size. A curve
+/// whose column is missing is left out.
 Json series_of(const std::filesystem::path& file, const Curves& curves);
 
 }  // namespace stampede

@@ -29,24 +29,39 @@ TEST_CASE("report gives the same bytes again, also in a copy without the hidden 
 
 TEST_CASE("neither report nor run replaces a report.html that is the user's own") {
   const Scratch scratch;
-  scratch.write("summary.csv", "metric,value\nverdict,healthy\n");
+  save_sample_run(scratch);
+  REQUIRE(shell(scratch.path(), "mv out/*.* .").status == 0);
   const auto own = scratch.write("report.html", "<html>mine</html>");
   const Finished report = program(scratch.path(), {"report", "."});
   CHECK(report.status == 2);
   CHECK_THAT(report.err, says("stampede did not write"));
 
-  std::filesystem::remove(scratch.path() / "summary.csv");
-  scratch.write("sample.toml", kReportSample);
+  REQUIRE(shell(scratch.path(), "rm *.csv scenario.toml").status == 0);
   CHECK(program(scratch.path(), {"run", "sample.toml", "--out", "."}).status == 2);
   CHECK(read_text_file(own) == "<html>mine</html>");
 }
 
-TEST_CASE("a damaged folder keeps its old report") {
+TEST_CASE("report names a file that is missing or cut short, and keeps the old page") {
+  const auto [damage, message] = GENERATE(table<std::string, std::string>({
+      {"rm nodes.csv", "nodes.csv: the report needs this file"},
+      {"rm control.csv", "control.csv: the report needs this file"},
+      {"sed -i '$d' timeseries.csv", "timeseries.csv: the file is cut short"},
+      {"rm .stampede-files; truncate -s -1 events.csv", "events.csv: the file is cut short"},
+      {"rm .stampede-files; : > scenario.toml", "scenario.toml: the file is cut short"},
+  }));
   const Scratch scratch;
   save_sample_run(scratch);
-  scratch.write("out/timeseries.csv", "");
-  CHECK(program(scratch.path(), {"report", "out"}).status == 2);
-  CHECK(std::filesystem::exists(scratch.path() / "out/report.html"));
+  REQUIRE(shell(scratch.path(), "cp out/report.html before.html; cd out; " + damage).status == 0);
+  const Finished report = program(scratch.path(), {"report", "out"});
+  CHECK(report.status == 2);
+  CHECK_THAT(report.err, says(message));
+  CHECK(shell(scratch.path(), "cmp before.html out/report.html").status == 0);
+}
+
+TEST_CASE("report needs no control.csv from a run that had no control") {
+  const Scratch scratch;
+  save_sample(scratch, {"run", "--no-control"});
+  CHECK(program(scratch.path(), {"report", "out"}).status == 0);
 }
 
 TEST_CASE("report refuses a folder without results, and makes none") {
