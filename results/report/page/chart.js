@@ -37,6 +37,20 @@ function chart(timeline, title, axis, ...someLines) {
   );
 }
 
+/** A capacity far above the loads would flatten them, and is then named but not drawn. */
+function withCapacities(someLoads, capacities) {
+  const loads = present(someLoads);
+  if (loads.length === 0) return [];
+  const peak = greatest(loads.map((load) => greatest(load.values)));
+  const limit = (capacity) => {
+    const lowest = least(capacity.values);
+    const isOffScale = lowest > 8 * peak;
+    const name = capacity.name + (isOffScale ? `, off the scale at ${UNITS.rate.value(lowest)}` : "");
+    return { ...capacity, name, isOffScale, isLimit: true };
+  };
+  return [loads, present(capacities).map(limit)];
+}
+
 /** A row for each time at which a line steps. The first line comes last, to be drawn on top. */
 function stepsOf(lines) {
   const times = distinct(lines.flatMap((line) => [...line.times, line.end])).sort((a, b) => a - b);
@@ -50,7 +64,7 @@ function lookOf(lines) {
     {
       color: line.color,
       strokeWidth: line.isFaint || line.isLimit || line.times.length > 500 ? 1.1 : 1.7,
-      strokePattern: line.isLimit ? [6, 4] : null,
+      ...(line.isLimit && { plotter: plotDashed }),
     },
   ]);
   return {
@@ -60,6 +74,19 @@ function lookOf(lines) {
     legend: "never",
     highlightCircleSize: 0,
   };
+}
+
+/** dygraphs begins its own dashes anew in each window, so narrow windows would make a solid line. */
+function plotDashed({ drawingContext: context, points, color, strokeWidth }) {
+  Object.assign(context, { strokeStyle: color, lineWidth: strokeWidth });
+  context.setLineDash([6, 4]);
+  context.beginPath();
+  points.forEach(({ canvasx, canvasy }, i) => {
+    context.lineTo(canvasx, points[i - 1]?.canvasy);
+    context.lineTo(canvasx, canvasy);
+  });
+  context.stroke();
+  context.setLineDash([]);
 }
 
 function axesOf(lines, axis) {
@@ -112,6 +139,7 @@ function linksTo(timeline) {
     },
     underlayCallback(context, area) {
       timeline.shade(context, area);
+      timeline.markSpans(context, area);
       timeline.markEvents(context, area);
     },
     zoomCallback: (from, to) => timeline.zoom([from, to]),

@@ -14,7 +14,7 @@ function comparisonPage(data) {
     metrics.includes(name),
   );
   const series = data.series?.series ?? [];
-  const timeline = new Timeline(greatest(series.map(endOf)));
+  const timeline = new Timeline(greatest(series.map(endOf)), eventsAcross(options, data.events));
   const parts = [
     html(
       "header",
@@ -23,6 +23,7 @@ function comparisonPage(data) {
       conclusion && html("h1", {}, conclusion.text),
       findingsList(others),
     ),
+    rankingSection(options, data.ranking),
     verdictMapSection(options, data.estimates.option_names, lead),
     optionsSection(options, data),
     intervalsSection(options, metrics, lead),
@@ -55,22 +56,53 @@ function optionsOf(data) {
   });
 }
 
+/** One for each event that began, however many options have it just so. */
+function eventsAcross(options, excerpt) {
+  const colors = new Map(options.map((option) => [option.id, option.color]));
+  const begun = rowsOf(excerpt).filter((event) => event.time_s != null);
+  const events = groupsOf(begun, ({ option, ...event }) => event).map((rows) =>
+    rows.length < options.length
+      ? { ...rows[0], colors: rows.map((row) => colors.get(JSON.stringify(row.option))) }
+      : rows[0],
+  );
+  return events.sort((a, b) => a.time_s - b.time_s);
+}
+
 function optionName(option) {
   return html("span", { class: "option" }, swatch(option.color), option.name);
 }
 
-function optionsSection(options, data) {
-  const verdicts = (option) =>
+function rankingSection(options, excerpt) {
+  const byId = new Map(options.map((option) => [option.id, option]));
+  const places = rowsOf(excerpt)
+    .map((row) => ({ ...row, option: byId.get(JSON.stringify(row.option)) }))
+    .filter((place) => place.option);
+  const metric = places[0]?.metric;
+  const verdicts = ({ option }) =>
     verdictCounts(option.runs).map(({ verdict, count }) =>
       html("span", { class: "badge", "data-verdict": verdict }, `${count} ${verdict}`),
     );
+  const gap = (place) => (place.rank === 1 ? "the same" : differenceText(metric, differenceIn(place)));
   return section(
-    "The options",
+    "The ranking",
+    `By the mean of ${metric}, give or take the 95% interval. Differences are taken seed by seed.`,
+    table(places, [
+      { title: "Rank", isText: true, cell: (place) => html("b", {}, place.rank ?? NOTHING) },
+      { title: options[0]?.heading, isText: true, cell: (place) => optionName(place.option) },
+      { title: metric, cell: (place) => meanText(metric, place.option.estimates.get(metric)) },
+      { title: "Against the first", cell: (place) => (place === places[0] ? NOTHING : gap(place)) },
+      { title: "Expectations met", cell: (place) => expectationsMet(place.option.runs) },
+      { title: "Verdicts", isText: true, cell: verdicts },
+    ]),
+  );
+}
+
+function optionsSection(options, data) {
+  return section(
+    "Key figures",
     "Means over the repetitions, give or take the 95% interval.",
     table(options, [
       { title: options[0]?.heading, isText: true, cell: optionName },
-      { title: "Verdicts", isText: true, cell: verdicts },
-      { title: "Expectations met", cell: (option) => expectationsMet(option.runs) },
       ...KEY_FIGURES.map(([metric, title]) => ({
         title,
         cell: (option) => meanAndMargin(metric, option.estimates.get(metric)),
@@ -96,6 +128,16 @@ function meanAndMargin(metric, estimate) {
   ];
 }
 
+/** Options with the same capacity share the line of the first of them. */
+function distinctCapacities(lines) {
+  const groups = groupsOf(lines, (line) => line.values);
+  if (groups.length === 1) return [{ ...lines[0], name: "capacity", color: COLORS.limit }];
+  return groups.map(([line, ...others]) => ({
+    ...line,
+    name: `capacity with ${line.name}${others.length > 0 ? ` and ${others.length} more` : ""}`,
+  }));
+}
+
 function overlaySection(options, saved, timeline) {
   const series = saved?.series ?? [];
   const byId = new Map(options.map((option) => [option.id, option]));
@@ -104,13 +146,14 @@ function overlaySection(options, saved, timeline) {
       const option = byId.get(JSON.stringify(one.label));
       return option && lineOf(one, column, { name: option.name, color: option.color });
     });
+  const capacities = distinctCapacities(present(lines("db_capacity_per_s")));
   const explanation = `A line for each ${options[0]?.heading}, as the mean of its repetitions. ${CHART_HINT}`;
   return section(
     "Over time",
     explanation + thinningNote(series[0]),
     timeline.stack([
       chart(timeline, "Hit ratio", AXES.hits, lines("hit_ratio")),
-      chart(timeline, "Database load", AXES.queries, lines("db_queries_per_s")),
+      chart(timeline, "Database load", AXES.queries, withCapacities(lines("db_queries_per_s"), capacities)),
       chart(timeline, "Failed requests", AXES.failures, lines("failed_ratio")),
       chart(timeline, "p99 latency", AXES.latency, lines("latency_p99_ms")),
     ]),

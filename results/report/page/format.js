@@ -66,7 +66,14 @@ function metricValue(metric, value) {
   return unitOf(metric).value(value);
 }
 
-const COLORS = { run: "#1f63b5", second: "#d9770b", control: "#aab2bd", limit: "#c62f2f" };
+const COLORS = {
+  run: "#1f63b5",
+  second: "#d9770b",
+  control: "#aab2bd",
+  limit: "#c62f2f",
+  event: "#39424e",
+  span: "#c5ccd6",
+};
 const PALETTE = ["#1f63b5", "#d9770b", "#1a9170", "#b8478f", "#6b52c4", "#4aa8d8", "#8c6239", "#8a9a1b"];
 
 /** Past the palette, each hue is a golden angle from the last, so that neighbours differ. */

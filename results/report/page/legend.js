@@ -17,7 +17,10 @@ class Legend {
   }
 
   entry(line, index) {
-    const button = html("button", {}, swatch(line.color), line.name, this.values[index]);
+    const key = line.isLimit
+      ? html("span", { class: "dashes", style: `color: ${line.color}` })
+      : swatch(line.color);
+    const button = html("button", {}, key, line.name, this.values[index]);
     button.onclick = () => this.onToggle(index, !button.classList.toggle("off"));
     return button;
   }

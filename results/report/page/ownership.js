@@ -4,10 +4,14 @@ const MOST_OWNERS_LISTED = 24;
 
 function ownershipSection(data) {
   const views = ownershipViews(data);
+  const events = rowsOf(data.events);
+  // A state has the time at which its event ended, and a spike may bear the same name.
+  const timeOf = (state) =>
+    eventTime(
+      events.find(({ name, tier }) => name === state.event && tier === state.tier) ?? { time_s: state.time },
+    );
   const names = views.map(([first, after]) =>
-    after
-      ? `The ${after.tier}, before and after ${after.event} at ${moment(after.time)}`
-      : `The ${first.tier}`,
+    after ? `The ${after.tier}, before and after ${after.event} (${timeOf(after)})` : `The ${first.tier}`,
   );
   return section(
     "Who owns the keys",

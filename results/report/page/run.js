@@ -71,7 +71,6 @@ function keyFigures(summary) {
 }
 
 function eventsTable(events) {
-  const span = ({ time_s, end_s }) => moment(time_s) + (end_s > time_s ? ` to ${moment(end_s)}` : "");
   const dip = ({ hit_ratio_before: before, hit_ratio_min: low }) =>
     low == null || before + low === 0 ? NOTHING : `${percent(before)} → ${percent(low)}`;
   const peak = ({ db_peak_per_s: rate, db_peak_factor: factor }) =>
@@ -91,7 +90,7 @@ function eventsTable(events) {
     table(rowsOf(events), [
       { title: "Event", isText: true, cell: name },
       { title: "Verdict", isText: true, cell: (event) => verdictBadge(event.verdict) },
-      { title: "At", cell: span },
+      { title: "At", cell: eventTime },
       { title: "Keys moved", cell: (event) => percent(event.keys_moved) },
       { title: "Traffic moved", cell: (event) => percent(event.traffic_moved) },
       { title: "Hit ratio", cell: dip },

@@ -20,9 +20,15 @@ function overTimeSection(data, timeline) {
     lineOf(control, column, { name: "control", color: COLORS.control, isFaint: true }),
   ];
   const beside = (column, name) => lineOf(run, column, { name, color: COLORS.second });
+  const capacity = lineOf(run, "db_capacity_per_s", { name: "capacity", color: COLORS.limit });
   const charts = [
     chart(timeline, "Hit ratio", AXES.hits, paired("hit_ratio", "run")),
-    chart(timeline, "Database load", AXES.queries, withCapacity(paired("db_queries", "queries"), run)),
+    chart(
+      timeline,
+      "Database load",
+      AXES.queries,
+      withCapacities(paired("db_queries", "queries"), [capacity]),
+    ),
     chart(
       timeline,
       "Longest queue",
@@ -46,20 +52,6 @@ function overTimeSection(data, timeline) {
     CHART_HINT,
   ];
   return section("Over time", present(explanation).join(" ") + thinningNote(run), timeline.stack(charts));
-}
-
-/** A capacity far above the load would flatten it, and is then named but not drawn. */
-function withCapacity(loads, run) {
-  const capacity = lineOf(run, "db_capacity_per_s", { name: "capacity", color: COLORS.limit, isLimit: true });
-  if (!capacity || !loads[0]) return loads;
-  const lowest = least(capacity.values);
-  const isOffScale = lowest > 8 * greatest(loads[0].values);
-  return [
-    loads,
-    isOffScale
-      ? { ...capacity, isOffScale, name: `capacity, off the scale at ${UNITS.rate.value(lowest)}` }
-      : capacity,
-  ];
 }
 
 const QUERY_REASONS = [

@@ -4,8 +4,13 @@
 /** The margins of every plot, in pixels, which keep the axes in line. */
 const GUTTER = { left: innerWidth < 640 ? 62 : 104, right: 6 };
 
+const EVENT_LANES = { most: 6, height: 20 };
+
 class Timeline {
-  /** `events` are rows of events.csv; `shaded` are spans of time, as `[from, to]`. */
+  /**
+   * `events` are rows of events.csv, with the `colors` of their options if some options lack them.
+   * `shaded` are spans of time, as `[from, to]`.
+   */
   constructor(end, events = [], shaded = []) {
     Object.assign(this, { end, events, shaded, range: [0, end], views: [] });
   }
@@ -53,12 +58,29 @@ class Timeline {
     }
   }
 
+  /** An event with no end lasts as long as the run. */
+  spanOf({ time_s, end_s = time_s }) {
+    return [time_s, end_s ?? this.end];
+  }
+
+  /** A bar along the top for as long as each event lasts. */
+  markSpans(context, area) {
+    context.fillStyle = COLORS.span;
+    for (const event of this.events) {
+      const [left, right] = this.spanOf(event).map((time) => area.x + area.w * this.shareAt(time));
+      context.fillRect(left, area.y, right - left, 4);
+    }
+  }
+
+  /** A dashed line wherever an event begins or ends. One that only one option has takes its colour. */
   markEvents(context, area) {
-    context.fillStyle = "#39424e";
-    for (const time of distinct(
-      this.events.flatMap((event) => [event.time_s, event.end_s ?? event.time_s]),
-    )) {
-      const x = Math.round(area.x + area.w * this.shareAt(time));
+    const marks = this.events.flatMap(({ time_s, end_s, colors = [COLORS.event] }) =>
+      present([time_s, end_s]).map((time) => ({ time, colors })),
+    );
+    for (const together of groupsOf(marks, (mark) => mark.time)) {
+      const colors = distinct(together.flatMap((mark) => mark.colors));
+      context.fillStyle = colors.length === 1 ? colors[0] : COLORS.event;
+      const x = Math.round(area.x + area.w * this.shareAt(together[0].time));
       for (let y = 0; y < area.h; y += 6) context.fillRect(x, area.y + y, 1, 3);
     }
   }
@@ -71,17 +93,36 @@ class Timeline {
     return [strip, figures];
   }
 
-  /** A name that would cover another is dropped. */
+  /** Each name takes the first lane that has room for it, and is dropped if none has. */
   placeLabels(strip) {
     strip.replaceChildren();
     const width = strip.clientWidth;
-    let free = 0;
+    const taken = Array(EVENT_LANES.most).fill(-Infinity);
     for (const event of this.events) {
-      const x = this.shareAt(event.time_s) * width;
-      if (x < free || x > width) continue;
-      const name = event.name === event.action ? event.name : present([event.name, event.action]).join(": ");
-      const label = strip.appendChild(html("span", { style: `left: ${x}px`, title: name }, name));
-      free = x + label.offsetWidth + 4;
+      const [from, to] = this.spanOf(event).map((time) => this.shareAt(time) * width);
+      const left = Math.max(from, 0);
+      const lane = taken.findIndex((right) => right <= left);
+      if (to < 0 || from > width || lane < 0) continue;
+      const label = strip.appendChild(eventLabel(event, left, to - left, lane));
+      taken[lane] = left + label.offsetWidth + 4;
     }
+    strip.style.height = `${EVENT_LANES.height * taken.filter(Number.isFinite).length}px`;
   }
+}
+
+/** The name lies on a band that is as long as the event. */
+function eventLabel(event, left, length, lane) {
+  const name = event.name === event.action ? event.name : present([event.name, event.action]).join(": ");
+  const place = `left: ${left}px; top: ${EVENT_LANES.height * lane}px; --length: ${length}px`;
+  return html(
+    "div",
+    { style: place, title: `${name}, ${eventTime(event)}` },
+    html("span", {}, name, event.colors?.map(swatch)),
+  );
+}
+
+/** "30 s", "30 s to 90 s", or "30 s to the end". */
+function eventTime({ time_s, end_s = time_s }) {
+  if (end_s === time_s) return moment(time_s);
+  return `${moment(time_s)} to ${end_s == null ? "the end" : moment(end_s)}`;
 }

@@ -58,19 +58,33 @@ TEST_CASE("a comparison's report draws in a browser, with names as text", "[rele
   save_sample_comparison(scratch);
   const std::string seen = seen_in_browser(scratch);
   CHECK_THAT(seen, says("charts: Hit ratio, Database load, Failed requests, p99 latency;"));
-  CHECK_THAT(seen, says("verdict cells: 4;"));
+  CHECK_THAT(seen, says("sections: The ranking, Map of verdicts, Key figures,") && says("verdict cells: 4;"));
+  CHECK_THAT(seen, says("ranks: 1,1,3,3;"));  // an event's name changes nothing
+  CHECK_THAT(seen, says("=b: join, 3 s") && says("limits: capacity") && says("scales: 2;"));
   CHECK_THAT(seen, says("intervals: 7;"));  // four means, and three differences from the first
   CHECK_THAT(seen, says("names as text: a;") && says("zoom: true;"));
 }
 
-TEST_CASE("a report leaves out what its folder has no file or column for", "[release]") {
+TEST_CASE("a rolled event is marked over its whole span", "[release]") {
+  const auto [every, span] =
+      GENERATE(table<std::string, std::string>({{"3s", "3 s to 9 s"}, {"5s", "3 s to the end"}}));
   const Scratch scratch;
-  std::filesystem::create_directory(scratch.path() / "out");
-  scratch.write("out/summary.csv", "metric,value\nverdict,healthy\n");
-  scratch.write("out/timeseries.csv", "time_s,hit_ratio\n0,0.9\n1,0.8\n");
+  save_sample(scratch,
+              {"run", "--set",
+               R"(event=[{name="roll",at="3s",action="join",nodes=3,batch=1,every=")" + every + "\"}]"});
+  CHECK_THAT(seen_in_browser(scratch), says("events: roll: join, " + span + ";") &&
+                                           says("before and after roll (" + span + ")") &&
+                                           says(every == "3s" ? "span: 50%;" : "span: 75%;"));
+}
+
+TEST_CASE("a report leaves out what its files have no column for", "[release]") {
+  const Scratch scratch;
+  save_sample_run(scratch);
+  std::filesystem::remove(scratch.path() / "out/.stampede-files");
+  for (const char* name : {"out/timeseries.csv", "out/control.csv"})
+    scratch.write(name, "time_s,hit_ratio\n0,0.9\n1,0.8\n");
   REQUIRE(program(scratch.path(), {"report", "out"}).status == 0);
-  CHECK_THAT(seen_in_browser(scratch),
-             says("sections: Over time, All metrics;") && says("charts: Hit ratio;"));
+  CHECK_THAT(seen_in_browser(scratch), says("charts: Hit ratio, Utilization of"));
 }
 
 }  // namespace stampede

@@ -33,6 +33,13 @@ see(
 );
 see("ring bands", all(".ring path").length);
 see("intervals", all(".interval circle").length);
+see("scales", all(".interval-scale:has(text + text)").length);
+see("ranks", texts("section:first-of-type td:first-child").join());
+see("limits", texts(".legend button:has(.dashes)").join());
+see("events", [...new Set(all(".event-labels > div").map((label) => label.title))].join(" | "));
+const [band] = all(".event-labels > div");
+if (band) see("span", `${Math.round((100 * band.offsetWidth) / band.parentElement.clientWidth)}%`);
+see("captions", texts("h2 + .note").join(" "));
 see("verdict cells", all(".verdict-map [data-verdict]").length);
 see("defaults", texts(".default").includes("seed = 1  # default"));
 
