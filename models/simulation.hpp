@@ -29,4 +29,9 @@ Recording simulate(const RunSetup& setup);
 Recording rehearse(const Model& model, const Census& census, const Standing& standing, Time until,
                    bool surveys = false);
 
+/// One rehearsal that stops at each of these rising times, and shows how the cluster then stands.
+void rehearse_through(const Model& model, const Census& census, const Standing& standing,
+                      const std::vector<Time>& times,
+                      const std::function<void(Time, const Standing&)>& visit);
+
 }  // namespace stampede

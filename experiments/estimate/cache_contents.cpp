@@ -6,6 +6,20 @@
 #include <tuple>
 
 namespace stampede {
+namespace {
+
+/// Each stage in which a key gets a new node, and that node.
+using KeyRoute = std::vector<std::pair<std::size_t, NodeId>>;
+
+std::vector<KeyRoute> routes_through(const std::vector<Stage>& stages) {
+  std::vector<KeyRoute> routes(stages.front().moves.size());
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    for (const KeyMove& move : stages[stage].moves) routes[move.key].emplace_back(stage, move.to);
+  }
+  return routes;
+}
+
+}  // namespace
 
 CacheContents::CacheContents(const Model& model, const Census& census, const std::vector<Stage>& stages,
                              std::vector<Population>& populations)
@@ -37,24 +51,25 @@ void CacheContents::form_cohorts(const Census& census, const std::vector<std::ve
   for (std::size_t i = 0; i < populations_.size(); ++i)
     stands_for[populations_[i].flows().front().workload] = i;
 
-  std::map<std::pair<std::size_t, std::vector<NodeId>>, double> routes;
+  std::vector<KeyRoute> route_of = routes_through(stages_);
+  std::map<std::pair<std::size_t, KeyRoute>, double> routes;
   std::vector<double> totals(populations_.size());
   for (std::size_t i = 0; const SampledKey& key : census.keys()) {
-    std::vector<NodeId> owners(stages_.size());
-    std::ranges::transform(stages_, owners.begin(), [&](const Stage& stage) { return stage.owners[i]; });
-    ++i;
+    KeyRoute& route = route_of[i++];
     if (!stands_for.contains(key.workload)) continue;
-    routes[{stands_for[key.workload], std::move(owners)}] += key.keys;
+    routes[{stands_for[key.workload], std::move(route)}] += key.keys;
     totals[stands_for[key.workload]] += key.keys;
   }
 
   std::map<std::tuple<std::size_t, std::size_t, std::vector<Period>>, double> cohorts;
   for (const auto& [route, keys] : routes) {
-    const auto& [population, owners] = route;
+    const auto& [population, moves] = route;
     std::map<std::size_t, std::vector<Period>> stays;
-    for (std::size_t s = 0; s < stages_.size(); ++s) {
-      if (stages_[s].nodes[owners[s]].health != Health::up) continue;
-      const std::size_t life = life_of[s][owners[s]];
+    for (std::size_t s = 0, move = 0; s < stages_.size(); ++s) {
+      if (move + 1 < moves.size() && moves[move + 1].first == s) ++move;
+      const NodeId owner = moves[move].second;
+      if (stages_[s].nodes[owner].health != Health::up) continue;
+      const std::size_t life = life_of[s][owner];
       const double from = std::max(stages_[s].start, lives_[life].period.from);
       std::vector<Period>& periods = stays[life];
       if (periods.empty() || periods.back().to < from) periods.push_back({from, from});
@@ -66,11 +81,12 @@ void CacheContents::form_cohorts(const Census& census, const std::vector<std::ve
   for (const auto& [identity, share] : cohorts) {
     const auto& [life, population, periods] = identity;
     lives_[life].cohorts.push_back({population, share, periods});
+    lives_[life].last_owns = std::max(lives_[life].last_owns, periods.back().to);
   }
   size_ = cohorts.size();
 }
 
-void CacheContents::add_holdings(const Life& life, double time, std::vector<Holding>& holdings,
+void CacheContents::add_holdings(Life& life, double time, std::vector<Holding>& holdings,
                                  std::vector<double>& shares) {
   const auto holding_of = [&](const Cohort& cohort, double age, bool expire) {
     Population& population = populations_[cohort.population];
@@ -90,14 +106,14 @@ void CacheContents::add_holdings(const Life& life, double time, std::vector<Hold
     return weight;
   };
   const CacheOptions& cache = *model_.cache;
-  const double horizon =
-      cache.capacity
-          ? characteristic_time(weight_within, static_cast<double>(cache.capacity->amount) / cache.copies)
-          : kEternity;
+  if (cache.capacity) {
+    const double capacity = static_cast<double>(cache.capacity->amount) / cache.copies;
+    life.horizon = characteristic_time(weight_within, capacity, life.horizon);
+  }
   for (const Cohort& cohort : life.cohorts) {
     if (std::ranges::none_of(cohort.periods, [&](Period p) { return p.holds(time); })) continue;
     const Holding holding =
-        holding_of(cohort, horizon, time - cohort.periods.front().from > to_seconds(cache.lifetime.ttl));
+        holding_of(cohort, life.horizon, time - cohort.periods.front().from > to_seconds(cache.lifetime.ttl));
     holdings[cohort.population].misses += cohort.share * holding.misses;
     holdings[cohort.population].queries += cohort.share * holding.queries;
     shares[cohort.population] += cohort.share;
@@ -108,8 +124,8 @@ std::vector<Holding> CacheContents::at(double time) {
   for (Population& population : populations_) population.set_rates(population.rates_at(time));
   std::vector<Holding> holdings(populations_.size());
   std::vector<double> shares(populations_.size());
-  for (const Life& life : lives_) {
-    if (life.period.holds(time)) add_holdings(life, time, holdings, shares);
+  for (Life& life : lives_) {
+    if (life.period.holds(time) && time < life.last_owns) add_holdings(life, time, holdings, shares);
   }
 
   // A node that is down misses its hot keys too, so there its share of the traffic counts, not of the keys.

@@ -42,13 +42,16 @@ class CacheContents {
   struct Life {
     Period period;
     std::vector<Cohort> cohorts;
+    /// From then on it owns no key, as when it has been replaced.
+    double last_owns = -kEternity;
+    /// Its characteristic time when that was last worked out.
+    double horizon = kEternity;
   };
 
   /// Returns, by stage and node, the life that the node is in.
   std::vector<std::vector<std::size_t>> list_lives();
   void form_cohorts(const Census& census, const std::vector<std::vector<std::size_t>>& life_of);
-  void add_holdings(const Life& life, double time, std::vector<Holding>& holdings,
-                    std::vector<double>& shares);
+  void add_holdings(Life& life, double time, std::vector<Holding>& holdings, std::vector<double>& shares);
 
   const Model& model_;
   const std::vector<Stage>& stages_;

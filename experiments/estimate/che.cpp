@@ -109,11 +109,18 @@ const Holding& HoldingCurve::point(int index) {
   return holding;
 }
 
-double characteristic_time(const std::function<double(double age)>& weight_within, double capacity) {
+double characteristic_time(const std::function<double(double age)>& weight_within, double capacity,
+                           double guess) {
+  constexpr double kShortest = 1e-9;
+  constexpr int kHalvings = 17;  // to within 0.05%
+  const double half_step = std::pow(kEternity / kShortest, 1.0 / (2 << kHalvings));
+  if (guess < kEternity && weight_within(guess / half_step) < capacity &&
+      weight_within(guess * half_step) >= capacity)
+    return guess;
   if (weight_within(kEternity) <= capacity) return kEternity;
-  double low = 1e-9;
+  double low = kShortest;
   double high = kEternity;
-  while (high > 1.0005 * low) {
+  for (int i = 0; i < kHalvings; ++i) {
     const double middle = std::sqrt(low * high);
     (weight_within(middle) < capacity ? low : high) = middle;
   }

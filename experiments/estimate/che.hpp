@@ -65,6 +65,8 @@ class HoldingCurve {
 };
 
 /// The age at which the weight of the keys used since then fills the capacity; `kEternity` if it never does.
-double characteristic_time(const std::function<double(double age)>& weight_within, double capacity);
+/// An earlier answer, as the `guess`, saves the search if it still holds.
+double characteristic_time(const std::function<double(double age)>& weight_within, double capacity,
+                           double guess = kEternity);
 
 }  // namespace stampede

@@ -8,6 +8,7 @@
 
 #include "experiments/describe/describe.hpp"
 #include "experiments/estimate/omissions.hpp"
+#include "results/event_span.hpp"
 #include "results/wording.hpp"
 
 namespace stampede {
@@ -137,7 +138,7 @@ Summary summary_of(const Estimate& estimate, const Summary& recorded) {
 }
 
 std::vector<std::string> notes_on(const Estimate& estimate, const Model& given) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = warnings_on(event_spans(given, estimate.loads.recording.events));
   if (const auto omissions = omissions_in(given); !omissions.empty())
     notes.push_back(fmt::format("The estimate leaves out {}.", fmt::join(omissions, "; ")));
   const NodeLoad& busiest = *std::ranges::max_element(estimate.loads.nodes, {}, &NodeLoad::utilization_max);

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "models/events/census_owners.hpp"
+
 namespace stampede {
 namespace {
 
@@ -24,29 +26,81 @@ void add_moments(const EventOptions& event, const EventRecord& record, Moments& 
   }
 }
 
-void share_out(const Experiment& experiment, Tier tier, const Arrangement& arrangement, Stage& stage) {
-  for (const Seat& seat : arrangement.seats()) {
-    if (!seat.member.down) stage.members.push_back(seat.node);
+/// Follows the keys of the census through the arrangements of one tier.
+class TierShares {
+ public:
+  explicit TierShares(const Experiment& experiment)
+      : census_(experiment.census()), workload_keys_(experiment.model().workloads.size()) {
+    for (const SampledKey& key : census_.keys()) workload_keys_[key.workload] += key.keys;
   }
-  const std::vector<SampledKey>& census = experiment.census().keys();
-  std::vector<double> keys(experiment.model().workloads.size());
-  for (const SampledKey& key : census) keys[key.workload] += key.keys;
-  for (const SampledKey& key : census) {
-    const NodeId owner = arrangement.owner(key.text);
-    if (tier == Tier::cache) stage.owners.push_back(owner);
-    NodeShare& share = stage.shares[owner][key.workload];
-    share = {share.keys + key.keys / keys[key.workload], share.traffic + key.share};
-  }
-}
 
-Stage stage_of(const Experiment& experiment, double start, const Standing& standing) {
-  Stage stage{.start = start, .nodes = standing.nodes};
-  stage.shares.assign(stage.nodes.size(), std::vector<NodeShare>(experiment.model().workloads.size()));
-  for (const Tier tier : kTiers) {
-    if (experiment.model().has(tier)) share_out(experiment, tier, *standing.arrangements[tier], stage);
+  /// Returns the keys that have moved since the last arrangement.
+  std::vector<KeyMove> follow(const std::shared_ptr<const Arrangement>& next) {
+    if (next == arrangement_) return {};
+    std::vector<NodeId> owners =
+        arrangement_ ? census_owners(census_, *next, *arrangement_, owners_) : census_owners(census_, *next);
+    std::vector<KeyMove> moves;
+    for (std::uint32_t key = 0; key < owners.size(); ++key) {
+      if (!arrangement_ || owners[key] != owners_[key]) moves.push_back({key, owners[key]});
+    }
+    arrangement_ = next;
+    owners_ = std::move(owners);
+    sum_shares();
+    return moves;
   }
-  return stage;
-}
+
+  void add_to(Stage& stage) const {
+    for (const Seat& seat : arrangement_->seats()) {
+      if (!seat.member.down) stage.members.push_back(seat.node);
+      stage.shares[seat.node] = shares_[seat.node];
+    }
+  }
+
+ private:
+  void sum_shares() {
+    const NodeId last = std::ranges::max_element(arrangement_->seats(), {}, &Seat::node)->node;
+    shares_.assign(last + 1, std::vector<NodeShare>(workload_keys_.size()));
+    for (std::size_t i = 0; const SampledKey& key : census_.keys()) {
+      NodeShare& share = shares_[owners_[i++]][key.workload];
+      share = {share.keys + key.keys / workload_keys_[key.workload], share.traffic + key.share};
+    }
+  }
+
+  const Census& census_;
+  std::vector<double> workload_keys_;
+  std::shared_ptr<const Arrangement> arrangement_;
+  std::vector<NodeId> owners_;
+  std::vector<std::vector<NodeShare>> shares_;
+};
+
+/// Makes the stages of one experiment, each from the one before.
+class StageMaker {
+ public:
+  explicit StageMaker(const Experiment& experiment)
+      : model_(experiment.model()), cache_(experiment), database_(experiment) {}
+
+  Stage next(double start, const Standing& standing, const std::set<std::string>& emptied) {
+    Stage stage{.start = start, .nodes = standing.nodes};
+    stage.shares.assign(stage.nodes.size(), std::vector<NodeShare>(model_.workloads.size()));
+    if (model_.cache) {
+      stage.moves = cache_.follow(standing.arrangements[Tier::cache]);
+      cache_.add_to(stage);
+    }
+    database_.follow(standing.arrangements[Tier::database]);
+    database_.add_to(stage);
+    for (std::size_t id = 0; id < stage.nodes.size(); ++id) {
+      const NodeState& node = stage.nodes[id];
+      if (node.tier == Tier::cache && emptied.contains(node.name))
+        stage.wiped.push_back(static_cast<NodeId>(id));
+    }
+    return stage;
+  }
+
+ private:
+  const Model& model_;
+  TierShares cache_;
+  TierShares database_;
+};
 
 }  // namespace
 
@@ -56,16 +110,16 @@ std::vector<Stage> stages_of(const Experiment& experiment, const std::vector<Eve
     if (const EventOptions* event = options_of(experiment.model(), record))
       add_moments(*event, record, moments);
   }
-  std::vector<Stage> stages{stage_of(experiment, -kEternity, experiment.standing())};
+  std::vector<Time> times;
   for (const auto& [time, emptied] : moments) {
-    if (time >= end) break;
-    Stage& stage = stages.emplace_back(stage_of(experiment, to_seconds(time), experiment.standing_at(time)));
-    for (std::size_t id = 0; id < stage.nodes.size(); ++id) {
-      const NodeState& node = stage.nodes[id];
-      if (node.tier == Tier::cache && emptied.contains(node.name))
-        stage.wiped.push_back(static_cast<NodeId>(id));
-    }
+    if (time < end) times.push_back(time);
   }
+  StageMaker maker(experiment);
+  std::vector<Stage> stages{maker.next(-kEternity, experiment.standing(), {})};
+  rehearse_through(experiment.model(), experiment.census(), experiment.standing(), times,
+                   [&](Time time, const Standing& standing) {
+                     stages.push_back(maker.next(to_seconds(time), standing, moments[time]));
+                   });
   return stages;
 }
 

@@ -13,6 +13,12 @@ struct NodeShare {
   double traffic = 0;
 };
 
+struct KeyMove {
+  /// Its place in the census.
+  std::uint32_t key;
+  NodeId to;
+};
+
 /// The cluster from one step of an event to the next.
 struct Stage {
   /// In seconds. The first stage has always been.
@@ -22,8 +28,8 @@ struct Stage {
   std::vector<NodeId> members;
   /// By node, and then by workload.
   std::vector<std::vector<NodeShare>> shares;
-  /// The cache node of each key of the census.
-  std::vector<NodeId> owners;
+  /// The keys that have a new cache node as it begins. In the first stage that is all of them.
+  std::vector<KeyMove> moves;
   /// The nodes that lose their items as it begins.
   std::vector<NodeId> wiped;
 };

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "models/events/census_owners.hpp"
+
 namespace stampede {
 namespace {
 
@@ -23,13 +25,6 @@ double share_of(double part, double whole) { return whole > 0 ? part / whole : 0
 
 }  // namespace
 
-std::vector<NodeId> Survey::owners_under(const Arrangement& arrangement) const {
-  std::vector<NodeId> owners;
-  owners.reserve(census_.keys().size());
-  for (const SampledKey& key : census_.keys()) owners.push_back(arrangement.owner(key.text));
-  return owners;
-}
-
 bool Survey::is_isolated(const SampledKey& key, Tier tier) const {
   for (std::size_t i = 0; i < world_.model.hot_keys.size(); ++i) {
     const HotKeyOptions& hot = world_.model.hot_keys[i];
@@ -41,18 +36,20 @@ bool Survey::is_isolated(const SampledKey& key, Tier tier) const {
 
 void Survey::begin(Tier tier) {
   if (!owners_[tier].empty()) return;
-  owners_[tier] = owners_under(*world_.routing(tier).latest());
+  owners_[tier] = census_owners(census_, *world_.routing(tier).latest());
   note_ownership("", tier, Time{});
 }
 
 std::vector<Transfer> Survey::follow(Tier tier, const Arrangement& next, Movement& moved) {
   begin(tier);
-  const std::vector<NodeId> before = std::exchange(owners_[tier], owners_under(next));
+  const std::vector<NodeId> before = std::exchange(
+      owners_[tier], census_owners(census_, next, *world_.routing(tier).latest(), owners_[tier]));
   moved.resize(before.size());
   std::map<std::pair<NodeId, NodeId>, Transfer> pairs;
   for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i] == owners_[tier][i]) continue;
     const SampledKey& key = census_.keys()[i];
-    if (before[i] == owners_[tier][i] || is_isolated(key, tier)) continue;
+    if (is_isolated(key, tier)) continue;
     moved[i] = true;
     if (key.keys == 0) continue;
     Transfer& transfer =

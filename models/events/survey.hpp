@@ -25,7 +25,6 @@ class Survey {
   std::vector<Ownership> take_ownership() { return std::move(ownership_); }
 
  private:
-  std::vector<NodeId> owners_under(const Arrangement& arrangement) const;
   bool is_isolated(const SampledKey& key, Tier tier) const;
   void note_ownership(std::string event, Tier tier, Time time);
 

@@ -123,4 +123,19 @@ TEST_CASE("estimate: the command prints only rows, and says on standard error wh
   CHECK_THAT(read_text_file(scratch.path() / "curves/miss_ratio_curve.csv"), says("\n2000,0."));
 }
 
+TEST_CASE("estimate: a replacement rolled through 250 nodes moves every key, and each misses once") {
+  const Estimate roll =
+      estimate_of(kPlain, {"cache.capacity=unset", "cache.nodes=250", "duration=400s",
+                           R"(event=[{at="10s",action="replace",nodes="all",batch=1,every="1s"}])"});
+  CHECK(roll.loads.recording.events.at(0).keys_moved.value_or(0) == near(1, 1e-9));
+  CHECK(estimated(roll, "excess_db_queries") == near(20'000, 200));
+  CHECK(roll.notes.empty());
+}
+
+TEST_CASE("estimate: it notes an event that the run ends before") {
+  const Estimate roll =
+      estimate_of({R"(event=[{name="roll",at="10s",action="replace",nodes="all",batch=1,every="10s"}])"});
+  CHECK_THAT(roll.notes.at(0), says("The run ended before the event") && says("roll"));
+}
+
 }  // namespace stampede
