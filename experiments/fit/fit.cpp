@@ -82,11 +82,14 @@ Sensitivity find_floor(Search& search) {
   return search.descend(1.5);
 }
 
+/// How far the slopes at a position are trusted.
+double reach_at(const FreeKey& key, double position) { return 2 * key.step_at(position); }
+
 /// The search has followed one seed. This step, on the mean of many, takes that seed's luck out again.
 void refine(Search& search, const Trials& trials, const Sensitivity& sensitivity, const Replicas& replicas) {
   Numbers positions = search.positions();
   for (std::size_t key = 0; key < positions.size(); ++key) {
-    const double reach = 2 * trials.keys()[key].step_at(positions[key]);
+    const double reach = reach_at(trials.keys()[key], positions[key]);
     positions[key] += std::clamp(sensitivity.move_for(key, replicas.mean), -reach, reach);
   }
   search.move_to(positions);
@@ -98,15 +101,16 @@ FittedKey fitted_key(std::size_t index, double position, const Trials& trials, c
   FittedKey fitted{key, key.value_at(position)};
   if (sensitivity.is_determined(index)) {
     const double error = standard_error(index, sensitivity, replicas, trials);
-    const double margin = error * quantile(boost::math::students_t(replicas.count() - 1), 0.975);
+    // Keys that make up for each other leave a flat valley, in which the search may stop short of the floor.
+    const double short_by = std::abs(sensitivity.move_for(index, replicas.mean)) - reach_at(key, position);
+    const double margin =
+        error * quantile(boost::math::students_t(replicas.count() - 1), 0.975) + std::max(short_by, 0.0);
     fitted.uncertainty = {error * key.slope_at(position), key.value_at(position - margin),
                           key.value_at(position + margin)};
   }
   const auto twin = sensitivity.twin_of(index);
   if (twin && (!fitted.uncertainty || twin->likeness > kHardToTellApart))
     fitted.confused_with = trials.keys()[twin->key].path();
-  // Such keys can drift far together, and an interval around where they stopped would mislead.
-  if (!fitted.confused_with.empty()) fitted.uncertainty.reset();
   return fitted;
 }
 

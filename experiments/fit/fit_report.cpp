@@ -15,6 +15,8 @@ namespace {
 
 /// A gap this many times that of luck means that the scenario lacks something.
 constexpr double kPoorFit = 3;
+/// A latency that hardly varies is beyond luck at the smallest gap, so the gap must also matter.
+constexpr double kLeastLatencyGapMs = 1;
 constexpr std::size_t kMostOverlays = 2;
 
 std::string label_of(Measure measure, double value) {
@@ -33,38 +35,65 @@ std::string values_table(const Fit& fit) {
   return text_table(rows);
 }
 
+double mean_gap(const FittedSeries& series) {
+  double sum = 0;
+  for (std::size_t i = 0; i < series.times.size(); ++i)
+    sum += std::abs(series.fitted[i] - series.observed[i]);
+  return sum / static_cast<double>(series.times.size());
+}
+
 std::string series_table(const Fit& fit) {
   std::vector<std::vector<std::string>> rows{{"series", "points", "mean gap", "gap over luck"}};
   for (const FittedSeries& series : fit.series) {
-    const auto points = static_cast<double>(series.times.size());
-    double gap = 0;
-    for (std::size_t i = 0; i < series.times.size(); ++i)
-      gap += std::abs(series.fitted[i] - series.observed[i]) / points;
-    rows.push_back({std::string(series.kind->name), grouped(points), label_of(series.kind->measure, gap),
-                    fmt::format("{:.1f}", series.misfit)});
+    rows.push_back({std::string(series.kind->name), grouped(static_cast<double>(series.times.size())),
+                    label_of(series.kind->measure, mean_gap(series)), fmt::format("{:.1f}", series.misfit)});
   }
   return text_table(rows);
 }
 
-std::vector<std::string> cautions_on(const Fit& fit) {
+std::string on_twins(const FittedKey& fitted) {
+  const std::string pair =
+      fmt::format("{} and {}", printable(fitted.key.path()), printable(fitted.confused_with));
+  return fmt::format(
+      "The data {} tell {} apart: a change in one makes up for a change in the other{}. Fix one of them, or "
+      "add a "
+      "series that only one affects.",
+      fitted.uncertainty ? "can hardly" : "cannot", pair,
+      fitted.uncertainty ? ", which widens the interval" : "");
+}
+
+std::vector<std::string> cautions_on_keys(const Fit& fit) {
   std::vector<std::string> cautions;
   std::set<std::pair<std::string, std::string>> pairs;
-  for (const auto& [key, value, uncertainty, other] : fit.keys) {
+  std::vector<std::string> undetermined;
+  for (const FittedKey& fitted : fit.keys) {
+    const auto& [key, value, uncertainty, other] = fitted;
+    if (!uncertainty) undetermined.push_back(printable(key.path()));
     if (other.empty() && !uncertainty) {
       cautions.push_back(
           fmt::format("{} has no effect beyond noise near {}, so the data do not determine it.",
                       printable(key.path()), key.text_of(value)));
     }
-    if (other.empty() || !pairs.insert(std::minmax(key.path(), other)).second) continue;
-    cautions.push_back(fmt::format(
-        "The data cannot tell {} and {} apart: a change in one makes up for a change in the other. "
-        "Fix one of them, or add "
-        "a series that only one affects.",
-        printable(key.path()), printable(other)));
+    if (!other.empty() && pairs.insert(std::minmax(key.path(), other)).second)
+      cautions.push_back(on_twins(fitted));
   }
+  if (!undetermined.empty() && undetermined.size() < fit.keys.size()) {
+    cautions.push_back(fmt::format("The intervals hold only if the search stopped near the truth for {}.",
+                                   fmt::join(undetermined, " and ")));
+  }
+  return cautions;
+}
+
+bool is_unexplained(const FittedSeries& series) {
+  return series.misfit > kPoorFit &&
+         (series.kind->measure != Measure::milliseconds || mean_gap(series) > kLeastLatencyGapMs);
+}
+
+std::vector<std::string> cautions_on(const Fit& fit) {
+  std::vector<std::string> cautions = cautions_on_keys(fit);
   std::vector<std::string_view> poor;
   for (const FittedSeries& series : fit.series) {
-    if (series.misfit > kPoorFit) poor.push_back(series.kind->name);
+    if (is_unexplained(series)) poor.push_back(series.kind->name);
   }
   if (!poor.empty()) {
     cautions.push_back(

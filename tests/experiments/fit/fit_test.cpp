@@ -91,6 +91,27 @@ TEST_CASE("fit: it says when two keys have the same effect, or one has none", "[
   CHECK_THAT(describe_fit(idle), says("cache.service has no effect"));
 }
 
+TEST_CASE("fit: keys that are only hard to tell apart get intervals that hold the truth", "[release]") {
+  const Fit found =
+      fit_from({"workload.1.rate=6000", "workload.1.zipf=1.0", "cache.capacity=500"},
+               dashboard_of({"hit_ratio"}, {"workload.1.rate=6000"}), {"workload.1.zipf", "cache.capacity"});
+  const auto holds = [](const FittedKey& fitted, double truth) {
+    return fitted.uncertainty && fitted.uncertainty->low < truth && truth < fitted.uncertainty->high;
+  };
+  CHECK(holds(found.keys[0], 0.9));
+  CHECK(holds(found.keys[1], 800));
+  CHECK_THAT(describe_fit(found), says("can hardly tell workload.1.zipf and cache.capacity apart"));
+}
+
+TEST_CASE("fit: a latency is unexplained only if it is off by more than a millisecond") {
+  const auto described = [](double fitted_ms) {
+    const SeriesKind* const kind = &row_named(series_kinds(), "series", "latency_p50_ms");
+    return describe_fit({.series = {{kind, {Time{}}, {0.4}, {fitted_ms}, 50}}});
+  };
+  CHECK_THAT(described(0.24), !says("does not explain"));
+  CHECK_THAT(described(2), says("does not explain latency_p50_ms"));
+}
+
 TEST_CASE("fit: it recovers the exponent of a real cluster's traffic without its trace", "[release]") {
   const Fit found = fit_from(
       {"duration=60s", "start=cold", "workload.1.rate=2000", "workload.1.keys=20000", "workload.1.zipf=0.7",
