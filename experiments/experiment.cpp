@@ -7,6 +7,7 @@
 #include <future>
 #include <utility>
 
+#include "models/rehearsal.hpp"
 #include "results/event_span.hpp"
 
 namespace stampede {

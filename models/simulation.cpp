@@ -19,16 +19,6 @@ namespace {
 /// Events and arrivals between two looks at the progress and the memory.
 constexpr std::uint64_t kCheckEvery = 1 << 19;
 
-Standing standing_at_end(World& world, Standing standing, const Throttles& throttles) {
-  standing.nodes.assign(world.nodes.begin(), world.nodes.end());
-  for (const Tier tier : kTiers) {
-    if (world.model.has(tier)) standing.arrangements[tier] = world.routing(tier).latest();
-  }
-  standing.named_hot_keys = world.named_hot_keys;
-  standing.admitted = throttles.admitted(world.end - Duration(1));
-  return standing;
-}
-
 bool has_local_caches(const Model& model) {
   const auto caches_locally = [](const HotKeyOptions& hot) {
     return hot.remedy.effect == Effect::local_cache;
@@ -179,7 +169,8 @@ class Simulation {
     std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
     recording.hot_keys = hottest_keys(world_, traffic_, hot_keys_, clients_.router());
     recording.keys_requested = traffic_.keys_requested();
-    recording.final_standing = standing_at_end(world_, setup_.standing, clients_.throttles());
+    recording.final_standing =
+        world_.standing(setup_.standing, clients_.throttles().admitted(world_.end - Duration(1)));
     return recording;
   }
 
@@ -198,62 +189,8 @@ class Simulation {
   Bytes memory_limit_ = memory_limit();
 };
 
-/// The events alone, on a cluster with no traffic.
-class Rehearsal {
- public:
-  Rehearsal(const Model& model, const Census& census, const Standing& standing, bool surveys)
-      : start_(standing),
-        world_(model, standing, false),
-        transport_(world_, false),
-        throttles_(standing.admitted),
-        director_(world_, transport_, throttles_, census, surveys) {}
-
-  /// Returns the cluster as it then stands.
-  Standing play_until(Time time) {
-    while (world_.events.is_any_due(time)) {
-      const EventQueue::Due event = world_.events.pop();
-      world_.now = event.at;
-      switch (static_cast<Happening>(event.kind)) {
-        case Happening::script: world_.perform(event.subject); break;
-        case Happening::server_free: transport_.on_server_free(static_cast<NodeId>(event.subject)); break;
-        case Happening::reply: transport_.on_errand_reply(event.subject); break;
-        default: break;
-      }
-    }
-    return standing_at_end(world_, start_, throttles_);
-  }
-
-  void report(Recording& recording) {
-    director_.report(recording);
-    std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
-  }
-
- private:
-  const Standing& start_;
-  World world_;
-  Transport transport_;
-  Throttles throttles_;
-  Director director_;
-};
-
 }  // namespace
 
 Recording simulate(const RunSetup& setup) { return Simulation(setup).run(); }
-
-Recording rehearse(const Model& model, const Census& census, const Standing& standing, Time until,
-                   bool surveys) {
-  Rehearsal rehearsal(model, census, standing, surveys);
-  Recording recording{
-      .window = model.window, .duration = model.duration, .final_standing = rehearsal.play_until(until)};
-  rehearsal.report(recording);
-  return recording;
-}
-
-void rehearse_through(const Model& model, const Census& census, const Standing& standing,
-                      const std::vector<Time>& times,
-                      const std::function<void(Time, const Standing&)>& visit) {
-  Rehearsal rehearsal(model, census, standing, false);
-  for (const Time time : times) visit(time, rehearsal.play_until(time));
-}
 
 }  // namespace stampede

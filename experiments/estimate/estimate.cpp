@@ -8,6 +8,7 @@
 
 #include "experiments/describe/describe.hpp"
 #include "experiments/estimate/omissions.hpp"
+#include "models/rehearsal.hpp"
 #include "results/event_span.hpp"
 #include "results/wording.hpp"
 

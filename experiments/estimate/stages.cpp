@@ -5,6 +5,7 @@
 #include <set>
 
 #include "models/events/census_owners.hpp"
+#include "models/rehearsal.hpp"
 
 namespace stampede {
 namespace {

@@ -64,6 +64,16 @@ void World::at(Time time, std::function<void()> action) {
   if (now < end) work();
 }
 
+Standing World::standing(Standing start, double admitted) {
+  start.nodes.assign(nodes.begin(), nodes.end());
+  for (const Tier tier : kTiers) {
+    if (model.has(tier)) start.arrangements[tier] = routing(tier).latest();
+  }
+  start.named_hot_keys = named_hot_keys;
+  start.admitted = admitted;
+  return start;
+}
+
 NodeId World::add_node(NodeState state) {
   const Tier tier = state.tier;
   nodes.push_back({std::move(state), Station(model.tier(tier).station)});

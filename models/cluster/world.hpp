@@ -65,6 +65,8 @@ struct World {
   }
   Counts& counts(const Request& request) { return tally.counts(request.arrived, request.workload); }
 
+  /// The cluster as it is now, given how it began and what its throttles let in.
+  Standing standing(Standing start, double admitted);
   NodeId add_node(NodeState state);
   Placement placement_of(std::shared_ptr<const Arrangement> arrangement);
   Routing& routing(Tier tier) { return tier == Tier::cache ? routings.front() : routings.back(); }
