@@ -6,7 +6,7 @@
 namespace stampede {
 
 /// Keys are drawn, spelt and placed this many at a time.
-inline constexpr std::size_t kBatch = 64;
+inline constexpr std::size_t kBatch = 128;
 
 /// How the copies of a key are named, and so where they land.
 enum class Spread : std::uint8_t { none, suffix, prefix, distinct };

@@ -39,7 +39,7 @@ void Clients::attempt(Request& request) {
     ++counts[Count::rejections];
     return fail_attempt(request);
   }
-  const bool is_duplicate = request.is_read() && being_read_.claim(request.row().bits())++ > 0;
+  const bool is_duplicate = request.is_read() && world_.being_read.claim(request.row().bits())++ > 0;
   const Count purpose =
       request.is_read() ? (is_duplicate ? Count::db_duplicates : Count::db_first_fills) : Count::db_writes;
   ++counts[request.attempt > 1 ? Count::db_retries : purpose];
@@ -49,7 +49,7 @@ void Clients::attempt(Request& request) {
 
 /// Every query comes back here, abandoned or not.
 void Clients::on_query(Request& request) {
-  if (request.is_read()) being_read_.subtract(request.row().bits(), 1);
+  if (request.is_read()) world_.being_read.subtract(request.row().bits(), 1);
   const bool was_served = request.answer == Answer::value || request.answer == Answer::done;
   if (!request.is_abandoned) breakers_.record(request.client, request.node, was_served, world_.now);
 

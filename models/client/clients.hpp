@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/probing_map.hpp"
 #include "models/client/breakers.hpp"
 #include "models/client/endings.hpp"
 #include "models/client/local_caches.hpp"
@@ -105,8 +104,6 @@ class Clients {
   /// Of the request that is being split.
   std::vector<Key> keys_;
   std::vector<Part> parts_;
-  /// How many reads of each row the database has not yet answered.
-  ProbingMap being_read_;
 };
 
 }  // namespace stampede

@@ -25,9 +25,9 @@ class Lookahead {
  private:
   static constexpr std::uint64_t kNotValid = ~std::uint64_t{0};
   /// A hit waits on memory three times. Each wait begins so many arrivals ahead.
-  static constexpr std::size_t kIndexLead = 6;
-  static constexpr std::size_t kItemLead = 4;
-  static constexpr std::size_t kLinksLead = 1;
+  static constexpr std::size_t kIndexLead = 10;
+  static constexpr std::size_t kItemLead = 6;
+  static constexpr std::size_t kLinksLead = 2;
 
   /// What is known of an arrival before its time.
   struct Sight {

@@ -26,7 +26,7 @@ void Clients::read(Request& request) {
 }
 
 void Clients::look_up(Request& request) {
-  being_read_.prefetch(request.row().bits());  // for a miss
+  world_.being_read.prefetch(request.row().bits());  // for a miss
   transport_.send(request, Stage::lookup, router_.first_cache_node(request));
 }
 

@@ -1,6 +1,7 @@
 #include "models/client/router.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 namespace stampede {
@@ -51,17 +52,19 @@ bool Router::spills(Tier tier, const Request& request) const {
 NodeId Router::first_cache_node(Request& request) {
   request.rank = 0;
   request.uses_gutter = false;
-  if (!spills(Tier::cache, request)) return owner(Tier::cache, request);
+  if (!spills(Tier::cache, request)) return request.asked = owner(Tier::cache, request);
   const auto [node, rank] = spill(Tier::cache, request);
   request.rank = rank;
-  return node;
+  return request.asked = node;
 }
 
 [[gnu::noinline]] std::optional<NodeId> Router::next_cache_node(Request& request) {
   if (request.uses_gutter) return std::nullopt;
-  if (const auto nodes = holders(request); request.rank + 1U < nodes.size()) return nodes[++request.rank];
+  if (const auto nodes = holders(request); request.rank + 1U < nodes.size())
+    return request.asked = nodes[++request.rank];
   const auto spare = gutter_node(request.key);
   request.uses_gutter = spare.has_value();
+  request.asked = spare.value_or(request.asked);
   return spare;
 }
 
@@ -86,7 +89,15 @@ std::span<const NodeId> Router::holders(const Request& request) {
   return first_choices(request, world_.cache.copies);
 }
 
+/// Placing a key again waits on memory, and is needless where the answer cannot have changed.
 std::span<const NodeId> Router::fill_targets(const Request& request) {
+  const bool is_unmoved = world_.cache.copies == 1 && hot_keys_.empty() &&
+                          world_.routing(Tier::cache).has_been_settled_since(request.arrived);
+  assert(!is_unmoved || place_fill(request).front() == request.asked);
+  return is_unmoved ? std::span(&request.asked, 1) : place_fill(request);
+}
+
+[[gnu::noinline]] std::span<const NodeId> Router::place_fill(const Request& request) {
   if (request.uses_gutter) return chosen_ = {gutter_[place_in(gutter_, request.key)]};
   const bool was_spilled = request.rank >= world_.cache.copies;
   return was_spilled ? first_choices(request, request.rank + 1U).last(1) : holders(request);

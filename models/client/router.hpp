@@ -59,6 +59,7 @@ class Router {
   NodeId own_node(const HotKeys::Rule& rule, Key key) const;
   bool spills(Tier tier, const Request& request) const;
   std::pair<NodeId, std::uint8_t> spill(Tier tier, const Request& request);
+  std::span<const NodeId> place_fill(const Request& request);
   std::span<const NodeId> first_choices(const Request& request, std::size_t count);
 
   World& world_;

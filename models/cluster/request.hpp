@@ -54,6 +54,8 @@ struct Request {
   /// The flight that it leads.
   Slot flight = kNoSlot;
   NodeId node = 0;
+  /// The cache node that it last looked its key up at.
+  NodeId asked = 0;
   WorkloadId workload = 0;
   std::uint8_t attempt = 1;
   /// The place of its cache node in the key's order of preference.
@@ -61,7 +63,7 @@ struct Request {
   Stage stage = Stage::unused;
   Answer answer = Answer::pending;
   Operation operation = Operation::read;
-  bool is_abandoned = false;
+  bool is_abandoned : 1 = false;
   bool has_timer : 1 = false;
   bool uses_gutter : 1 = false;
   bool shares_row : 1 = false;

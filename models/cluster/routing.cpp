@@ -71,7 +71,8 @@ Handover& Routing::change(Placement next, std::unique_ptr<Handover> handover, Ti
   return *epochs_.back().handover;
 }
 
-void Routing::retire(const Handover& handover) {
+void Routing::retire(const Handover& handover, Time now) {
+  retired_at_ = now;
   epochs_[index_of(handover)].is_retired = true;
   while (!is_settled() && epochs_[1].is_retired) epochs_.erase(epochs_.begin());
   epochs_[0].since = -kNever;

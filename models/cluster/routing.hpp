@@ -24,6 +24,7 @@ class Routing {
 
   Placement& oldest_placement() { return epochs_[0].placement; }
   bool is_settled() const { return epochs_.size() == 1; }
+  bool has_been_settled_since(Time time) const { return is_settled() && retired_at_ < time; }
   /// The nodes that the key has left under a fallback, oldest first, until the next call. A miss asks the
   /// first before the database. A write must reach them all, as each will be the first in its turn.
   std::span<const NodeId> old_owners(Key key, Time seen);
@@ -42,7 +43,7 @@ class Routing {
   const std::shared_ptr<const Arrangement>& latest() const { return epochs_.back().placement.arrangement(); }
   Handover& change(Placement next, std::unique_ptr<Handover> handover, Time now);
   /// The handover has ended, and every client knows it.
-  void retire(const Handover& handover);
+  void retire(const Handover& handover, Time now);
   /// The nodes that a client may still send to.
   std::vector<NodeId> nodes_in_use() const;
 
@@ -61,6 +62,7 @@ class Routing {
   std::size_t index_of(const Handover& handover) const;
 
   std::vector<Epoch> epochs_;
+  Time retired_at_ = -kNever;
   /// The old owners that the last `trace` met.
   std::vector<NodeId> passed_;
 };

@@ -26,7 +26,7 @@ std::uint32_t narrowed(std::uint64_t count) {
 Tally::Tally(const Model& model, bool keeps_nodes)
     : workloads_(model.workloads.size()),
       keeps_nodes_(keeps_nodes),
-      current_latencies_(workloads_),
+      current_(workloads_),
       workload_latencies_(workloads_) {
   recording_.window = model.window;
   recording_.skipped_windows = model.warmup / model.window;
@@ -43,7 +43,15 @@ void Tally::begin_window(Time now) {
   current_row_ = rows_.size();
   rows_.resize(current_row_ + workloads_);
   recording_.windows.emplace_back();
-  for (Histogram*& latencies : current_latencies_) latencies = &open_.emplace_back();
+  for (Current& current : current_) current.latencies = &open_.emplace_back();
+}
+
+void Tally::enter_hits() {
+  for (std::size_t workload = 0; workload < workloads_; ++workload) {
+    const std::uint64_t hits = std::exchange(current_[workload].hits, 0);
+    for (const Count count : {Count::requests, Count::reads, Count::hits, Count::completed})
+      rows_[current_row_ + workload].counts[count] += hits;
+  }
 }
 
 [[gnu::noinline]] void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
@@ -54,6 +62,7 @@ void Tally::begin_window(Time now) {
 }
 
 void Tally::end_window(Time now, std::span<Node> nodes, bool is_last) {
+  enter_hits();
   if (keeps_nodes_) recording_.nodes.resize(nodes.size());
   recording_.node_totals.resize(nodes.size());
   std::vector<NodeId> live;

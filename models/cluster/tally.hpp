@@ -22,13 +22,12 @@ class Tally {
     const std::size_t row = row_of(arrived, workload);
     ++rows_[row].counts[Count::completed];
     rows_[row].counts[Count::hits] += is_hit ? 1 : 0;
-    (row >= current_row_ ? current_latencies_[workload] : &open_[row - first_open_row_])->add(latency);
+    (row >= current_row_ ? current_[workload].latencies : &open_[row - first_open_row_])->add(latency);
   }
   /// A read that arrives now, and is a hit.
   void hit(WorkloadId workload, Duration latency) {
-    Counts& counts = rows_[current_row_ + workload].counts;
-    for (const Count count : {Count::requests, Count::reads, Count::hits, Count::completed}) ++counts[count];
-    current_latencies_[workload]->add(latency);
+    ++current_[workload].hits;
+    current_[workload].latencies->add(latency);
   }
   void stale_read(Time arrived, WorkloadId workload, Duration age);
 
@@ -38,10 +37,18 @@ class Tally {
   Recording finish();
 
  private:
+  /// A workload in the current window.
+  struct Current {
+    Histogram* latencies;
+    /// They go into its row when the window ends.
+    std::uint64_t hits = 0;
+  };
+
   std::size_t row_of(Time arrived, WorkloadId workload) const {
     return (arrived >= current_start_ ? current_row_ : arrived / recording_.window * workloads_) + workload;
   }
   void begin_window(Time now);
+  void enter_hits();
   bool is_measuring() const { return recording_.windows.size() > recording_.skipped_windows; }
   bool sample(Node& node, NodeId id, Time now);
   void close_settled_windows();
@@ -56,7 +63,7 @@ class Tally {
   // A window keeps its histograms until its last request has ended.
   std::deque<Histogram> open_;
   std::size_t first_open_row_ = 0;
-  std::vector<Histogram*> current_latencies_;
+  std::vector<Current> current_;
   std::vector<Histogram> workload_latencies_;
 };
 

@@ -86,6 +86,7 @@ void Transport::wake_when_free(Node& node, NodeId id) {
   while (node.station.waiting() > 0) {
     if (!node.station.has_free_server(world_.now)) return wake_when_free(node, id);
     Request& next = world_.requests[node.station.dequeue()];
+    world_.being_read.prefetch(next.row().bits());  // behind a long queue it is large, and the reply needs it
     serve(node, next, next.stage);
   }
 }

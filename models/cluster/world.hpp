@@ -89,6 +89,8 @@ struct World {
 
   Requests requests;
   Flights flights{requests};
+  /// How many reads of each row the database has not yet answered.
+  ProbingMap being_read;
   Ledger ledger;
   Tally tally;
 

@@ -59,7 +59,7 @@ void Membership::apply(Change change, Movement& moved, Pace& pace, std::function
 
 /// The nodes that have left are emptied, which loses nothing if their data has been moved.
 void Membership::retire(Tier tier, const Handover& handover, bool has_moved_data) {
-  world_.routing(tier).retire(handover);
+  world_.routing(tier).retire(handover, world_.now);
   for (const NodeId gone : update_listing(tier))
     has_moved_data ? world_.nodes[gone].empty_store() : world_.nodes[gone].wipe();
 }
