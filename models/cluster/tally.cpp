@@ -21,6 +21,10 @@ std::uint32_t narrowed(std::uint64_t count) {
       std::min<std::uint64_t>(count, std::numeric_limits<std::uint32_t>::max()));
 }
 
+bool is_settled(const Outcomes& row) {
+  return row.counts(Count::requests) == row.counts(Count::completed) + row.counts(Count::failed);
+}
+
 }  // namespace
 
 Tally::Tally(const Model& model, bool keeps_nodes)
@@ -54,6 +58,12 @@ void Tally::enter_hits() {
   }
 }
 
+/// A backlog may drain long after the run's end. Its histograms are wide, so each is freed once settled.
+[[gnu::noinline]] void Tally::add_late(std::size_t row, Duration latency) {
+  open_[row - first_open_row_].add(latency);
+  if (is_settled(rows_[row])) close_settled_windows(current_row_);
+}
+
 [[gnu::noinline]] void Tally::stale_read(Time arrived, WorkloadId workload, Duration age) {
   ++counts(arrived, workload)[Count::stale_reads];
   if (arrived / recording_.window >= static_cast<std::int64_t>(recording_.skipped_windows)) {
@@ -77,7 +87,7 @@ void Tally::end_window(Time now, std::span<Node> nodes, bool is_last) {
   }
   recording_.duration = now;
   if (is_last) return;
-  close_settled_windows();
+  close_settled_windows(rows_.size());
   begin_window(now);
 }
 
@@ -113,11 +123,8 @@ bool Tally::sample(Node& node, NodeId id, Time now) {
   return true;
 }
 
-void Tally::close_settled_windows() {
-  const auto is_settled = [](const Outcomes& row) {
-    return row.counts(Count::requests) == row.counts(Count::completed) + row.counts(Count::failed);
-  };
-  while (!open_.empty() &&
+void Tally::close_settled_windows(std::size_t end_row) {
+  while (first_open_row_ < end_row &&
          std::ranges::all_of(std::span(rows_).subspan(first_open_row_, workloads_), is_settled)) {
     const std::size_t window = first_open_row_ / workloads_;
     Histogram all;
@@ -131,7 +138,7 @@ void Tally::close_settled_windows() {
 }
 
 Recording Tally::finish() {
-  close_settled_windows();
+  close_settled_windows(rows_.size());
   if (!open_.empty()) throw std::logic_error("a request never ended");
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     recording_.windows[row / workloads_].counts += rows_[row].counts;

@@ -22,7 +22,7 @@ class Tally {
     const std::size_t row = row_of(arrived, workload);
     ++rows_[row].counts[Count::completed];
     rows_[row].counts[Count::hits] += is_hit ? 1 : 0;
-    (row >= current_row_ ? current_[workload].latencies : &open_[row - first_open_row_])->add(latency);
+    row >= current_row_ ? current_[workload].latencies->add(latency) : add_late(row, latency);
   }
   /// A read that arrives now, and is a hit.
   void hit(WorkloadId workload, Duration latency) {
@@ -49,9 +49,10 @@ class Tally {
   }
   void begin_window(Time now);
   void enter_hits();
+  void add_late(std::size_t row, Duration latency);
   bool is_measuring() const { return recording_.windows.size() > recording_.skipped_windows; }
   bool sample(Node& node, NodeId id, Time now);
-  void close_settled_windows();
+  void close_settled_windows(std::size_t end_row);
 
   std::size_t workloads_;
   bool keeps_nodes_;
