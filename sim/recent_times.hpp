@@ -24,7 +24,7 @@ class RecentTimes {
 
  private:
   [[gnu::noinline]] void grow() {
-    std::ranges::rotate(ring_, ring_.begin() + static_cast<std::ptrdiff_t>(added_ & mask_));
+    std::rotate(ring_.begin(), ring_.begin() + static_cast<std::ptrdiff_t>(added_ & mask_), ring_.end());
     added_ = ring_.size();
     ring_.resize(2 * added_);
     mask_ = ring_.size() - 1;

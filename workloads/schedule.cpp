@@ -7,7 +7,8 @@
 namespace stampede {
 namespace {
 
-/// For a time that is known to be in range.
+/// For a time that is in range and not negative. `std::llround` would be a library call for each arrival.
+// NOLINTNEXTLINE(bugprone-incorrect-roundings)
 Duration rounded(double nanos) { return Duration(static_cast<std::int64_t>(nanos + 0.5)); }
 
 }  // namespace
