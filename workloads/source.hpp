@@ -15,8 +15,8 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  /// Overwrites these, which are blank or its own, with its next requests. Returns how many there are, which
-  /// is fewer only if the workload ends.
+  /// Overwrites these, which are blank or its own, with its next requests. There is room for 1 to `kBatch`.
+  /// Returns how many there are, which is fewer only if the workload ends.
   virtual std::size_t produce(std::span<Arrival> arrivals) = 0;
 
   /// The keys asked for most so far, in no order.

@@ -10,8 +10,8 @@ namespace stampede {
 bool Traffic::Feed::refill() {
   if (next < ahead.size()) return true;
   next = 0;
-  ahead.resize(has_ended ? 0 : kBatch);
-  ahead.resize(source->produce(ahead));
+  ahead.resize(kBatch);
+  ahead.resize(has_ended ? 0 : source->produce(ahead));
   has_ended = ahead.size() < kBatch;
   return !ahead.empty();
 }
