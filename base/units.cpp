@@ -8,6 +8,8 @@
 #include <charconv>
 #include <span>
 
+#include "base/table/ascii.hpp"
+
 namespace stampede {
 namespace {
 
@@ -39,11 +41,6 @@ constexpr auto kSizeUnits = std::to_array<Unit>({{"TiB", 1LL << 40, {"tebibyte"}
                                                  {"MB", 1'000'000, {"megabyte"}},
                                                  {"kB", 1000, {"kilobyte", "kbyte"}}});
 
-bool same_letters(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
-
 /// "Gb" is gigabits, while "gb" is how Redis and others write gigabytes.
 bool names_bits(std::string_view name) {
   return name.ends_with('b') && std::isupper(static_cast<unsigned char>(name.front())) != 0;
@@ -53,9 +50,9 @@ bool is_named(const Unit& unit, std::string_view name) {
   if (name.empty() || names_bits(name)) return false;
   const std::string_view singular =
       name.substr(0, name.size() - (name.ends_with('s') || name.ends_with('S') ? 1 : 0));
-  return same_letters(unit.symbol, name) ||
+  return equal_in_any_case(unit.symbol, name) ||
          (!singular.empty() && std::ranges::any_of(unit.words, [&](std::string_view word) {
-           return same_letters(word, singular);
+           return equal_in_any_case(word, singular);
          }));
 }
 

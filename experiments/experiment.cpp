@@ -87,7 +87,8 @@ Standing Experiment::standing_at(Time time) const {
 
 JudgedRun Experiment::run_and_judge(const Model& model, bool records_nodes, const Progress& progress) const {
   JudgedRun judged{simulate({model, census_, standing_, records_nodes, progress})};
-  if (!trouble_at_end(judged.recording, scenario_.tolerances)) return judged;
+  judged.trouble = trouble_at_end(judged.recording, scenario_.tolerances);
+  if (!judged.trouble) return judged;
   judged.collapse = Verdict::overloaded;
   if (is_under_final_load(model)) return judged;
   const Progress nearly_done = [&](double) {

@@ -99,6 +99,11 @@ struct TierSample {
 
 struct Window : Outcomes {
   PerTier<TierSample> tiers;
+
+  /// The queries a second that the database's nodes can serve together.
+  double database_capacity(const Model& model) const {
+    return tiers[Tier::database].nodes * model.database.most_per_second();
+  }
 };
 
 struct NodeSample {

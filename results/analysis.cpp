@@ -87,9 +87,8 @@ Analysis analyse(const Model& model, const JudgedRun& judged, const JudgedRun* c
     return r.collapse ? *r.collapse : judge_alone(r.recording, tolerances);
   };
   const Recording& run = judged.recording;
-  Analysis analysis{.impacts = std::vector<Impact>(run.events.size()),
-                    .verdict = alone(judged),
-                    .trouble = trouble_at_end(run, tolerances)};
+  Analysis analysis{
+      .impacts = std::vector<Impact>(run.events.size()), .verdict = alone(judged), .trouble = judged.trouble};
   std::optional<Contrast> contrast;
   if (control != nullptr) {
     contrast.emplace(model, run, control->recording, tolerances);

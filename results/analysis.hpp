@@ -31,9 +31,11 @@ struct Analysis {
   std::optional<Verdict> control_verdict;
 };
 
-/// A run, and if it does not end healthy, whether it is `metastable` or `overloaded`. That takes another run.
+/// A run, and if it does not end healthy, why, and whether it is `metastable` or `overloaded`. Telling those
+/// apart takes another run.
 struct JudgedRun {
   Recording recording;
+  std::optional<Trouble> trouble;
   std::optional<Verdict> collapse;
 };
 

@@ -57,7 +57,7 @@ void write_series(const Model& model, const Recording& run, const std::vector<bo
     const Counts& n = window.counts;
     outcome_cells(csv.cells(run.start_of(i)), window);
     csv.cells(n(Count::db_first_fills), n(Count::db_duplicates), n(Count::db_retries), n(Count::db_writes),
-              window.tiers[Tier::database].nodes * model.database.most_per_second());
+              window.database_capacity(model));
     tier_cells(csv, window.tiers[Tier::database], true);
     tier_cells(csv, window.tiers[Tier::cache], model.has(Tier::cache));
     csv.row(n(Count::migrated), impaired.empty() ? std::nullopt : std::optional(impaired[i] ? 1 : 0),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,6 +21,10 @@ std::optional<Number> parse_exactly(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+inline bool is_finite_number(std::string_view text) {
+  return std::isfinite(parse_exactly<double>(text).value_or(NAN));
 }
 
 /// Reads "1700000000.123456789" or "2e-05" as a count of `unit`s. No double is used,

@@ -23,10 +23,6 @@ std::optional<char> declared_separator(std::string_view line) {
   return line[4];
 }
 
-bool is_finite_number(std::string_view text) {
-  return std::isfinite(parse_exactly<double>(text).value_or(NAN));
-}
-
 bool are_all_empty(std::span<const std::string_view> fields) {
   return std::ranges::all_of(fields, [](std::string_view field) { return field.empty(); });
 }

@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <fstream>
 #include <iomanip>
 #include <random>
 #include <sstream>
 #include <system_error>
+
+#include "base/table/numbers.hpp"
 
 // A saved run is a line with the checksum of the rest, and then a line for each metric, warning, event and
 // window. Each line begins with a word that says which it is. A dash stands for no value.
@@ -22,14 +23,8 @@ std::string exact_word(const std::optional<double>& number) {
   return number ? fmt::format("{}", *number) : "-";
 }
 
-std::optional<double> number_in(std::string_view word) {
-  double number = 0;
-  const bool is_number = std::from_chars(word.begin(), word.end(), number).ec == std::errc{};
-  return is_number ? std::optional(number) : std::nullopt;
-}
-
 MetricValue metric_in(std::string_view word) {
-  if (const auto number = number_in(word)) return *number;
+  if (const auto number = parse_exactly<double>(word)) return *number;
   const auto* const verdict = std::ranges::find(kVerdictNames, word);
   if (verdict == kVerdictNames.end()) return {};
   return static_cast<Verdict>(verdict - kVerdictNames.begin());
@@ -38,9 +33,8 @@ MetricValue metric_in(std::string_view word) {
 std::string exact_word(const std::optional<Time>& time) { return time ? std::to_string(time->count()) : "-"; }
 
 std::optional<Time> time_in(std::string_view word) {
-  Time::rep nanos = 0;
-  const bool is_time = std::from_chars(word.begin(), word.end(), nanos).ec == std::errc{};
-  return is_time ? std::optional(Time(nanos)) : std::nullopt;
+  const auto nanos = parse_exactly<Time::rep>(word);
+  return nanos ? std::optional(Time(*nanos)) : std::nullopt;
 }
 
 std::string encode_run(const SavedRun& run) {
@@ -80,7 +74,7 @@ std::optional<SavedRun> decode_run(std::istream& in) {
     run.events.push_back({next_word(), next_word(), time_in(next_word()), time_in(next_word())});
   for (; line == "window"; line = next_word()) {
     SeriesRow& row = run.series.emplace_back(SeriesRow{time_in(next_word()).value_or(Time{})});
-    for (std::optional<double>& value : row.values) value = number_in(next_word());
+    for (std::optional<double>& value : row.values) value = parse_exactly<double>(next_word());
   }
   return line.empty() ? std::optional(std::move(run)) : std::nullopt;
 }

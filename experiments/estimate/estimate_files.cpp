@@ -5,6 +5,7 @@
 #include <array>
 
 #include "results/csv.hpp"
+#include "results/result_file.hpp"
 
 namespace stampede {
 namespace {
@@ -35,12 +36,7 @@ void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
   for (const CurvePoint& point : estimate.miss_ratio_curve) csv.row(point.capacity, point.miss_ratio);
 }
 
-struct EstimateFile {
-  const char* name;
-  void (*write)(const Estimate&, std::ostream&);
-};
-
-constexpr auto kEstimateFiles = std::to_array<EstimateFile>({
+constexpr auto kEstimateFiles = std::to_array<ResultFile<Estimate>>({
     {"estimate.csv", print_estimate},
     {"estimate_timeseries.csv", write_estimated_series},
     {"miss_ratio_curve.csv", write_miss_ratio_curve},
@@ -79,13 +75,10 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
   }
 }
 
-void claim_estimate_files(const ResultFolder& folder) {
-  for (const EstimateFile& file : kEstimateFiles) folder.claim(file.name);
-}
+void claim_estimate_files(const ResultFolder& folder) { claim_each(kEstimateFiles, folder); }
 
 void write_estimate_files(const Estimate& estimate, ResultFolder& folder) {
-  for (const EstimateFile& file : kEstimateFiles)
-    folder.write(file.name, [&](std::ostream& out) { file.write(estimate, out); });
+  write_each(kEstimateFiles, folder, estimate);
   folder.publish();
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "results/csv.hpp"
+#include "results/result_file.hpp"
 #include "results/text_table.hpp"
 #include "results/wording.hpp"
 
@@ -56,8 +57,7 @@ std::string on_twins(const FittedKey& fitted) {
       fmt::format("{} and {}", printable(fitted.key.path()), printable(fitted.confused_with));
   return fmt::format(
       "The data {} tell {} apart: a change in one makes up for a change in the other{}. Fix one of them, or "
-      "add a "
-      "series that only one affects.",
+      "add a series that only one affects.",
       fitted.uncertainty ? "can hardly" : "cannot", pair,
       fitted.uncertainty ? ", which widens the interval" : "");
 }
@@ -161,12 +161,7 @@ void write_overlay(const Fit& fit, std::ostream& out) {
   }
 }
 
-struct FitFile {
-  const char* name;
-  void (*write)(const Fit&, std::ostream&);
-};
-
-constexpr auto kFitFiles = std::to_array<FitFile>({
+constexpr auto kFitFiles = std::to_array<ResultFile<Fit>>({
     {"fit.csv", write_fitted_keys},
     {"overlay.csv", write_overlay},
     {"scenario.toml", [](const Fit& fit, std::ostream& out) { out << fit.scenario; }},
@@ -183,13 +178,10 @@ std::string describe_fit(const Fit& fit) {
   return text;
 }
 
-void claim_fit_files(const ResultFolder& folder) {
-  for (const FitFile& file : kFitFiles) folder.claim(file.name);
-}
+void claim_fit_files(const ResultFolder& folder) { claim_each(kFitFiles, folder); }
 
 void write_fit_files(const Fit& fit, ResultFolder& folder) {
-  for (const FitFile& file : kFitFiles)
-    folder.write(file.name, [&](std::ostream& out) { file.write(fit, out); });
+  write_each(kFitFiles, folder, fit);
   folder.publish();
 }
 

@@ -5,14 +5,12 @@
 #include <algorithm>
 
 #include "results/csv.hpp"
+#include "results/result_file.hpp"
 #include "results/text_table.hpp"
 #include "results/wording.hpp"
 
 namespace stampede {
 namespace {
-
-constexpr const char* kAnswerFile = "plan.csv";
-constexpr const char* kStepsFile = "plan_runs.csv";
 
 std::string shown(const MetricValue& value) {
   if (std::holds_alternative<std::monostate>(value)) return "none";
@@ -143,6 +141,17 @@ void write_steps(const Plan& plan, std::ostream& out) {
   }
 }
 
+void write_answer(const Plan& plan, std::ostream& out) {
+  CsvWriter csv(out);
+  csv.row("key", "value");
+  csv.row(plan.key, plan.answer() != nullptr ? plan.answer()->value : "");
+}
+
+constexpr auto kPlanFiles = std::to_array<ResultFile<Plan>>({
+    {"plan.csv", write_answer},
+    {"plan_runs.csv", write_steps},
+});
+
 }  // namespace
 
 std::string describe_plan(const Plan& plan) {
@@ -151,17 +160,10 @@ std::string describe_plan(const Plan& plan) {
          table_of_steps(plan);
 }
 
-void claim_plan_files(const ResultFolder& folder) {
-  for (const char* name : {kAnswerFile, kStepsFile}) folder.claim(name);
-}
+void claim_plan_files(const ResultFolder& folder) { claim_each(kPlanFiles, folder); }
 
 void write_plan_files(const Plan& plan, ResultFolder& folder) {
-  folder.write(kAnswerFile, [&](std::ostream& out) {
-    CsvWriter csv(out);
-    csv.row("key", "value");
-    csv.row(plan.key, plan.answer() != nullptr ? plan.answer()->value : "");
-  });
-  folder.write(kStepsFile, [&](std::ostream& out) { write_steps(plan, out); });
+  write_each(kPlanFiles, folder, plan);
   folder.publish();
 }
 

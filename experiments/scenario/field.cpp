@@ -72,7 +72,7 @@ void Field::want(std::string_view wanted) const {
 bool Field::is_quoted_number() const {
   std::string digits = node().value_exact<std::string>().value_or("");
   std::erase(digits, '_');
-  return std::isfinite(parse_exactly<double>(digits).value_or(NAN));
+  return is_finite_number(digits);
 }
 
 std::optional<std::string> Field::numeral() const {

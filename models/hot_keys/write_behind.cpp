@@ -89,9 +89,9 @@ void WriteBehind::save(Counter counter, const Request& total, const HotKeys::Rul
   const std::uint64_t serial = saves_++;
   being_saved_[serial] = std::move(counter);
   transport_.run_errand(shard, kCounterBytes, [this, serial, &rule](bool was_saved) {
-    const Counter& sent = being_saved_[serial];
-    for (const Held& held : sent.held) {
-      if (!was_saved) hold(sent.last_increment, held, rule);
+    if (!was_saved) {
+      const Counter& sent = being_saved_[serial];
+      for (const Held& held : sent.held) hold(sent.last_increment, held, rule);
     }
     being_saved_.erase(serial);
   });

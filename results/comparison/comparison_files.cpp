@@ -6,6 +6,7 @@
 #include "results/comparison/comparison_text.hpp"
 #include "results/csv.hpp"
 #include "results/report/report.hpp"
+#include "results/result_file.hpp"
 
 namespace stampede {
 namespace {
@@ -102,12 +103,7 @@ void write_markdown(const Comparison& comparison, const Ranking& ranking, std::o
   out << comparison_markdown(comparison, ranking);
 }
 
-struct ComparisonFile {
-  const char* name;
-  void (*write)(const Comparison&, const Ranking&, std::ostream&);
-};
-
-constexpr auto kComparisonFiles = std::to_array<ComparisonFile>({
+constexpr auto kComparisonFiles = std::to_array<ResultFile<Comparison, Ranking>>({
     {"runs.csv", write_runs},
     {"comparison.csv", write_means},
     {"ranking.csv", write_places},
@@ -120,13 +116,12 @@ constexpr auto kComparisonFiles = std::to_array<ComparisonFile>({
 }  // namespace
 
 void claim_comparison_files(const ResultFolder& folder) {
-  for (const ComparisonFile& file : kComparisonFiles) folder.claim(file.name);
+  claim_each(kComparisonFiles, folder);
   folder.claim(kReportFile);
 }
 
 void write_comparison_files(const Comparison& comparison, const Ranking& ranking, ResultFolder& folder) {
-  for (const ComparisonFile& file : kComparisonFiles)
-    folder.write(file.name, [&](std::ostream& out) { file.write(comparison, ranking, out); });
+  write_each(kComparisonFiles, folder, comparison, ranking);
   write_report(folder);
   folder.publish();
 }

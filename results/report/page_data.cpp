@@ -29,9 +29,8 @@ Json findings_in(const SavedFolder& folder) {
 /// A run without events, or with `--no-control`, has none.
 bool had_control(const SavedFolder& folder) {
   TableReader summary(folder.whole("summary.csv"), {"metric"});
-  while (summary.next_row()) {
-    if (summary.text(summary.column("metric")) == "control_verdict")
-      return !summary.text(summary.column("value")).empty();
+  for (const TableColumn metric = summary.column("metric"); summary.next_row();) {
+    if (summary.text(metric) == "control_verdict") return !summary.text(summary.column("value")).empty();
   }
   return false;
 }
