@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(stampede VERSION 1.1.0 LANGUAGES CXX
+project(stampede VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "A discrete-event simulator of a sharded cache in front of a database")
 
 option(STAMPEDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

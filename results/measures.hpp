@@ -25,7 +25,7 @@ inline std::optional<double> ratio(double part, double whole) {
   return whole > 0 ? std::optional(part / whole) : std::nullopt;
 }
 inline std::optional<double> hit_ratio(const Counts& counts) {
-  return ratio(counts(Count::hits), counts(Count::reads));
+  return ratio(counts(Count::hits), counts.cache_reads());
 }
 inline std::optional<double> failed_ratio(const Counts& counts) {
   return ratio(counts(Count::failed), counts(Count::requests));

@@ -110,6 +110,19 @@ MetricValue stalest_seconds(const Facts& f) {
   return f.counts(Count::stale_reads) > 0 ? MetricValue(to_seconds(f.run.stalest)) : MetricValue();
 }
 
+template <auto kShare>
+MetricValue moved_in_all(const Facts& f) {
+  double sum = 0;
+  for (const EventRecord& event : f.run.events) sum += (event.*kShare).value_or(0);
+  return sum;
+}
+
+MetricValue final_key_skew(const Facts& f) {
+  const auto last =
+      std::ranges::find(f.run.ownership.rbegin(), f.run.ownership.rend(), Tier::cache, &Ownership::tier);
+  return last != f.run.ownership.rend() ? MetricValue(last->key_skew) : MetricValue();
+}
+
 constexpr auto kMetrics = std::to_array<MetricRow>({
     {"verdict", [](const Facts& f) { return MetricValue(f.analysis.verdict); }},
     {"control_verdict", [](const Facts& f) { return or_nothing(f.analysis.control_verdict); }},
@@ -177,6 +190,9 @@ constexpr auto kMetrics = std::to_array<MetricRow>({
 
     {"cost",
      [](const Facts&) { return MetricValue(); }},  // Only an `Experiment` knows the nodes at the start.
+    {"keys_moved", moved_in_all<&EventRecord::keys_moved>},
+    {"traffic_moved", moved_in_all<&EventRecord::traffic_moved>},
+    {"cache_key_skew", final_key_skew},
 });
 
 }  // namespace
@@ -241,7 +257,7 @@ std::optional<NodeId> busiest_node(const Recording& run, Tier tier) {
 
 bool is_share_metric(std::string_view metric) {
   return metric.find("_ratio") != std::string_view::npos ||
-         metric.find("_utilization") != std::string_view::npos;
+         metric.find("_utilization") != std::string_view::npos || metric.ends_with("_moved");
 }
 
 }  // namespace stampede

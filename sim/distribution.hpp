@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -22,14 +24,15 @@ class Distribution {
   static Distribution exponential(double mean) { return {Shape::exponential, mean}; }
   static Distribution lognormal(double p50, double p99);
   static Distribution lognormal_with_mean(double mean, double stddev);
-  /// The distribution is linear between the points, which must rise, and flat beyond the first and the last.
-  static Distribution quantiles(std::vector<Quantile> points);
-  static Distribution uniform(double least, double most) { return quantiles({{0, least}, {1, most}}); }
+  /// Joins each two points by a piece of a lognormal, and goes on beyond the first and the last. The shares 0
+  /// and 1 stand for one draw in a million, and no draw passes them. There must be two points, in order.
+  static Distribution quantiles(std::span<const Quantile> points);
+  static Distribution uniform(double least, double most);
 
   double draw(Random random) const {
     if (shape_ == Shape::exponential) return scale_ * random.exponential();
     if (shape_ == Shape::lognormal) return draw_lognormal(random);
-    return shape_ == Shape::constant ? scale_ : draw_from_quantiles(random);
+    return shape_ == Shape::constant ? scale_ : draw_uniform_or_piece(random);
   }
 
   double mean() const;
@@ -38,16 +41,31 @@ class Distribution {
   bool is_constant() const { return shape_ == Shape::constant; }
 
  private:
-  enum class Shape : std::uint8_t { constant, exponential, lognormal, quantiles };
+  enum class Shape : std::uint8_t { constant, exponential, lognormal, uniform, quantiles };
+  /// While a standard normal draw z is from `from` to `to`, the value is `first * exp(slope * (z - from))`.
+  struct Piece {
+    double from;
+    double to;
+    double first;
+    double slope;
+
+    double at(double z) const { return first * std::exp(slope * (z - from)); }
+    /// Returns what the piece adds to the distribution's `mean_up_to`.
+    double part_of_mean(double limit) const;
+  };
 
   Distribution(Shape shape, double scale) : shape_(shape), scale_(scale) {}
   double draw_lognormal(Random random) const;
-  double draw_from_quantiles(Random random) const;
+  double draw_uniform_or_piece(Random random) const;
 
   Shape shape_;
+  /// This is the median of a lognormal, and the mean of any other shape.
   double scale_;
   double sigma_ = 0;
-  std::vector<Quantile> points_;
+  /// These are the bounds of a uniform distribution.
+  double least_ = 0;
+  double most_ = 0;
+  std::vector<Piece> pieces_;
 };
 
 /// A distribution of times.

@@ -45,6 +45,7 @@ class NumberStyle {
   /// become one. Throws an `InputError` if the number is ambiguous.
   std::string_view plain(std::string_view text, Wanted wanted);
   bool has_decimal_commas() const { return has_decimal_commas_; }
+  bool has_decimal_points() const { return has_decimal_points_; }
   /// A table with semicolons is taken to have decimal commas until it shows a decimal point.
   bool may_have_decimal_commas() const {
     return has_decimal_commas_ || (expects_decimal_comma_ && !has_decimal_points_);

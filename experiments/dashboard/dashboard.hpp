@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -34,8 +35,6 @@ struct DashboardRows {
   /// The times are dates or times of day, and so do not count from the start of the run.
   bool has_clock_times = false;
   bool lacks_dates = false;
-  /// These notes say what was assumed.
-  std::vector<std::string> notes;
 
   /// Returns the file's time that corresponds to a scenario's 0 s, unless the user gives another.
   Duration usual_start() const { return has_clock_times ? rows.front().time : Duration{}; }
@@ -66,12 +65,16 @@ class Dashboard {
   std::vector<std::string> titles_;
 };
 
+/// Says what becomes of a number whose one mark may be a decimal mark or a mark of thousands.
+enum class Ambiguity : std::uint8_t { refuse, guess };
+
 struct DashboardOptions {
   std::filesystem::path file;
   /// This names the column of times, if its title is not one of the usual ones.
   std::optional<std::string> time_title;
   /// Series may have these titles, which help to tell the header from a caption above it.
   std::vector<std::string_view> likely_titles;
+  Ambiguity ambiguity = Ambiguity::refuse;
 };
 
 /// Throws an `InputError` with the file and line.

@@ -20,27 +20,47 @@ constexpr auto kTimeTitles =
 constexpr auto kSeriesTitles = std::to_array<std::string_view>({"series", "metric", "name", "field"});
 constexpr std::size_t kMostExportedRows = 10'000'000;
 
-/// Settles whether "1,234" is a thousand or a fraction, where no earlier number has. Grafana's locale format
-/// never pads a fraction with zeros, so a cell such as "1,200" shows that its commas mark thousands.
-class ThousandsEvidence {
+/// Returns a cell without the unit that may follow its number.
+std::string_view numeral_of(std::string_view cell) {
+  return unpadded(cell.substr(0, cell.find_last_of("0123456789") + 1));
+}
+
+/// Returns the mark of a numeral such as "1,234" or "1.234", which may be a fraction or thousands.
+std::optional<char> ambiguous_mark_in(std::string_view numeral) {
+  const std::size_t at = numeral.find_first_not_of("0123456789");
+  if (at == 0 || at > 3 || numeral.size() != at + 4 || numeral.front() == '0' ||
+      !std::ranges::all_of(numeral.substr(at + 1), is_ascii_digit))
+    return std::nullopt;
+  return numeral[at] == ',' || numeral[at] == '.' ? std::optional(numeral[at]) : std::nullopt;
+}
+
+/// Gathers what all the numbers of a file show of its marks.
+class MarkEvidence {
  public:
   void add(std::string_view cell) {
-    if (cell.empty() || !is_ascii_digit(cell.front()) || cell.find(',') == std::string_view::npos) return;
-    cell = cell.substr(0, cell.find_last_of("0123456789") + 1);
-    style_.plain(cell, NumberStyle::Wanted::round);
-    has_round_number_ = has_round_number_ || (cell.ends_with('0') && cell.size() - cell.rfind(',') == 4);
+    const std::string_view numeral = numeral_of(cell);
+    if (numeral.empty() || !is_ascii_digit(numeral.front())) return;
+    has_round_number_ = has_round_number_ || (numeral.ends_with('0') && numeral.rfind(',') < numeral.size() &&
+                                              numeral.size() - numeral.rfind(',') == 4);
+    if (ambiguous_mark_in(numeral)) return;
+    has_plain_number_ = true;
+    style_.plain(numeral, NumberStyle::Wanted::round);
   }
+  /// Grafana's locale format never pads a fraction with zeros, so "1,200" is a sign of thousands.
   bool commas_mark_thousands() const { return has_round_number_ && !style_.has_decimal_commas(); }
+  /// A format with three fixed decimals does pad, but it writes no number such as "900".
+  bool leaves_open(char mark, char separator) const {
+    const bool has_points = style_.has_decimal_points();
+    const bool has_commas = style_.has_decimal_commas();
+    if (mark == '.') return has_commas || (separator == ';' && !has_points);
+    return separator == ';' ? has_points : commas_mark_thousands() && !has_plain_number_;
+  }
 
  private:
   NumberStyle style_;
   bool has_round_number_ = false;
+  bool has_plain_number_ = false;
 };
-
-bool may_have_thousands_point(std::string_view cell) {
-  const std::size_t point = cell.find('.');
-  return point <= 3 && cell.size() == point + 4 && cell.front() != '0' && is_finite_number(cell);
-}
 
 class ExportedTable final : public Dashboard {
  public:
@@ -86,7 +106,7 @@ class ExportedTable final : public Dashboard {
     for (std::size_t count = 1; table.next_row(); ++count) {
       if (count > kMostExportedRows)
         table.fail(fmt::format("there are more rows than the limit of {}", kMostExportedRows));
-      for (const TableColumn column : columns_) thousands_.add(table.text(column));
+      for (const TableColumn column : columns_) marks_.add(table.text(column));
       if (may_have_names && !has_names) has_names = !times.emplace(table.text(time_)).second;
     }
     if (has_names) list_series_in_rows(*value);
@@ -115,7 +135,7 @@ class ExportedTable final : public Dashboard {
       bool is_wanted = false;
       for (std::size_t i = 0; i < wanted.size(); ++i) {
         if (value_ && wanted[i].index != named) continue;
-        row.cells[i] = read_value(value_ ? *value_ : columns_[wanted[i].index], wanted[i].measure, read);
+        row.cells[i] = read_value(value_ ? *value_ : columns_[wanted[i].index], wanted[i].measure);
         is_wanted = true;
       }
       if (is_wanted) read.rows.push_back(std::move(row));
@@ -136,20 +156,16 @@ class ExportedTable final : public Dashboard {
     return table_.timestamp(time_);
   }
 
-  std::optional<Cell> read_value(TableColumn column, Measure measure, DashboardRows& read) {
-    if (measure != Measure::share && read.notes.empty() && table_.may_have_decimal_commas() &&
-        may_have_thousands_point(table_.text(column))) {
-      read.notes.push_back(fmt::format(
-          "The point in {} is read as a decimal point. If it marks thousands, export the numbers without it.",
-          in_quotes(table_.text(column))));
-    }
-    if (measure == Measure::share || !thousands_.commas_mark_thousands())
-      return read_cell(table_, column, measure, NumberStyle::Wanted::any);
-    if (read.notes.empty() && table_.text(column).find(',') != std::string_view::npos &&
-        table_.separator() != ';')
-      read.notes.push_back(
-          fmt::format("The comma in {} is read as a thousands separator.", in_quotes(table_.text(column))));
-    return read_cell(table_, column, measure, NumberStyle::Wanted::round);
+  /// No share is in the thousands.
+  std::optional<Cell> read_value(TableColumn column, Measure measure) {
+    if (measure == Measure::share) return read_cell(table_, column, measure, NumberStyle::Wanted::any);
+    const auto mark = ambiguous_mark_in(numeral_of(table_.text(column)));
+    if (mark && options_.ambiguity == Ambiguity::refuse && marks_.leaves_open(*mark, table_.separator()))
+      table_.refuse(column,
+                    "it may be a fraction or thousands; export the numbers with no thousands mark, and not "
+                    "with exactly three decimals");
+    return read_cell(table_, column, measure,
+                     marks_.commas_mark_thousands() ? NumberStyle::Wanted::round : NumberStyle::Wanted::any);
   }
 
   DashboardOptions options_;
@@ -161,7 +177,7 @@ class ExportedTable final : public Dashboard {
   /// This is set if each row has one value of one series.
   std::optional<TableColumn> value_;
   std::map<std::string, std::size_t> series_;
-  ThousandsEvidence thousands_;
+  MarkEvidence marks_;
 };
 
 }  // namespace

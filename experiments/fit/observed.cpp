@@ -44,7 +44,6 @@ class ObservedReader {
     read_ = dashboard_->read(wanted);
     if (std::ssize(rows_) > kMostWindows)
       fail_at(rows_[kMostWindows], fmt::format("there are more rows than the limit of {}", kMostWindows));
-    for (const std::string& text : read_.notes) note(text);
     observed_.step = usual_step();
     observed_.range = options_.range;
     const std::vector<std::int64_t> places = place_rows();

@@ -30,7 +30,7 @@ Reading tier_in(const Window& window) {
 constexpr auto kSeriesKinds = std::to_array<SeriesKind>({
     {"hit_ratio", Measure::share, [](const Window& w) { return hit_ratio(w.counts); }, Count::reads},
     {"miss_ratio", Measure::share,
-     [](const Window& w) { return ratio(w.counts.misses(), w.counts(Count::reads)); }, Count::reads},
+     [](const Window& w) { return ratio(w.counts.misses(), w.counts.cache_reads()); }, Count::reads},
     {"db_queries", Measure::count, count_in<Count::db_queries>},
     {"db_queries_per_s", Measure::rate, count_in<Count::db_queries>},
     {"hits", Measure::count, count_in<Count::hits>},

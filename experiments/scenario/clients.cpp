@@ -5,7 +5,8 @@ namespace stampede {
 namespace {
 
 RetryOptions read_retry(const Section& table) {
-  RetryOptions retry{.attempts = static_cast<std::uint8_t>(table["attempts"].count(1, 100)),
+  RetryOptions retry{.is_given = true,
+                     .attempts = static_cast<std::uint8_t>(table["attempts"].count(1, 100)),
                      .backoff = table["backoff"].time()};
   if (const auto most = table.find("max_backoff")) retry.max_backoff = most->time();
   retry.jitter = table["jitter"].flag();

@@ -10,6 +10,7 @@
 
 #include "base/text_file.hpp"
 #include "experiments/scenario/choices.hpp"
+#include "experiments/scenario/migration.hpp"
 #include "experiments/scenario/schema.hpp"
 
 namespace stampede {
@@ -248,6 +249,7 @@ toml::table parse_document(const ScenarioSource& source) {
     throw InputError({source.file.string(), error.source().begin.line},
                      std::string(error.description()) + hint_for(source.text, error.source().begin));
   }
+  migrate(document, source.file);
   for (const Setting& setting : expand_choices(document, source)) SettingWriter(setting).apply(document);
   return document;
 }

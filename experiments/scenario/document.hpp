@@ -6,8 +6,8 @@
 
 namespace stampede {
 
-/// Returns the source's TOML with its settings applied. Every value remembers the line or the flag
-/// that gave it.
+/// Returns the source's TOML in today's spelling, with its settings applied. Every value remembers the line
+/// or the flag that gave it.
 toml::table parse_document(const ScenarioSource& source);
 
 /// Returns where a value came from, or `otherwise` if it was not parsed from text.

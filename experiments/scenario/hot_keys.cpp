@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiments/scenario/sections.hpp"
+#include "experiments/scenario/slips.hpp"
 
 namespace stampede {
 namespace {
@@ -18,7 +19,13 @@ void read_hot_key_choice(const Section& table, const Model& model, HotKeyOptions
   const int ways = static_cast<int>(table.has("keys")) + static_cast<int>(table.has("workload")) +
                    static_cast<int>(table.has("detect"));
   if (ways != 1) table.whole().fail("choose its keys with exactly one of `keys`, `workload` and `detect`");
-  if (const auto keys = table.find("keys")) hot.keys = read_names(*keys);
+  if (const auto keys = table.find("keys")) {
+    hot.keys = read_names(*keys);
+    if (const auto unasked = unasked_keys(model, hot.keys); !unasked.empty())
+      keys->fail(
+          fmt::format("no workload asks for {}; spell it as a workload's `keys`, `key_pattern` or trace does",
+                      in_quotes(unasked.front())));
+  }
   if (const auto name = table.find("workload")) hot.workload = read_workload_id(*name, model.workloads);
   if (const auto field = table.find("detect")) {
     const Section detect = field->table("detect");

@@ -9,8 +9,7 @@
 #include "experiments/scenario/document.hpp"
 #include "experiments/scenario/features.hpp"
 #include "experiments/scenario/sections.hpp"
-#include "experiments/scenario/typos.hpp"
-#include "workloads/popularity.hpp"
+#include "experiments/scenario/slips.hpp"
 
 namespace stampede {
 namespace {
@@ -19,7 +18,7 @@ namespace {
 constexpr double kMostNodeRows = 2e8;
 constexpr double kMostWorkloadRows = 5e6;
 
-/// A later release reads every key of an earlier one, and an unknown key is refused, so any version will do.
+/// An older document has been migrated by now, and an unknown key is refused, so any version will do.
 void read_version(const Section& top) {
   const Field field = top.get("version", to_toml(version()));
   field.text();
@@ -62,8 +61,36 @@ void read_starting_state(const Section& top, Scenario& scenario) {
     start.fail(
         "a trace has no steady state to start from; let its first part warm the cache, and set `warmup` to "
         "leave that out");
-  scenario.warnings.emplace_back(
-      "The warm start holds the keys of the generated workloads, and none of a trace's.");
+  if (!top.has("warmup"))
+    start.fail(
+        "a warm start holds none of a trace's keys; set `warmup` to the time in which the trace fills the "
+        "cache");
+}
+
+void check_warm_start(const Section& top, const Model& model) {
+  if (!model.starts_warm || (!model.cache && !model.clients.local_cache) || !has_nothing_to_warm_with(model))
+    return;
+  const Field culprit = top["start"].is_default() ? top["workload"] : top["start"];
+  culprit.fail(
+      "a warm start is the steady state of the traffic at 0 s, and the cache has none then; give a workload "
+      "a "
+      "rate at 0 s, or put start = \"cold\" at the top to begin with an empty cache");
+}
+
+/// The summary counts whole windows, so it would miss the start of such an event, and [expect] could pass.
+void check_warmup(const Section& top, const Model& model) {
+  const auto check = [&](const std::string& name, Time start) {
+    if (!is_lost_to_warmup(model, start)) return;
+    top["warmup"].fail(
+        fmt::format("the summary would begin with the next whole window, at {}, and miss the start of {}; "
+                    "make `warmup` a "
+                    "multiple of `window`",
+                    format_duration(model.counted_from()), in_quotes(name)));
+  };
+  for (const EventOptions& event : model.events) {
+    if (!event.after) check(event.name, event.at);
+  }
+  for (const WorkloadOptions& workload : model.workloads) check(workload.name, workload.from);
 }
 
 void check_rows(const Section& top, const Model& model) {
@@ -98,12 +125,8 @@ void read_load(const Field& field, Scenario& scenario) {
   scenario.load = field.number(0, 1e9);
   if (scenario.load == 0) field.want("more than 0");
   for (WorkloadOptions& workload : scenario.model.workloads) {
-    if (workload.trace && scenario.load != 1) {
-      scenario.warnings.push_back(
-          fmt::format("`load` leaves the trace of {} as it is; its `speed` or `rate` sets its pace.",
-                      in_quotes(workload.name)));
-      continue;
-    }
+    // A trace that keeps its own times has no rate, and is replayed faster.
+    if (workload.trace && !workload.trace->paced) workload.speed *= scenario.load;
     for (Schedule::Point& point : workload.rate.points) point.per_second *= scenario.load;
     const double users =
         workload.closed ? std::max(1.0, std::round(workload.closed->users * scenario.load)) : 0;
@@ -114,15 +137,8 @@ void read_load(const Field& field, Scenario& scenario) {
   }
 }
 
-void warn_of_warm_start(Scenario& scenario) {
+void warn_of_perfect_cache(Scenario& scenario) {
   const Model& model = scenario.model;
-  const auto is_quiet = [&](const WorkloadOptions& w) {
-    return w.trace || w.rate_at(Time{}, model.least_latency()) == 0;
-  };
-  if (model.cache && model.starts_warm && std::ranges::all_of(model.workloads, is_quiet)) {
-    scenario.warnings.emplace_back("No workload has traffic at 0 s, so the cache starts empty.");
-    return;
-  }
   const auto can_miss = [](const Model& m) {
     return m.cache && (m.cache->lifetime.ttl < kNever || !m.cache->fill ||
                        std::ranges::any_of(m.workloads, [](const WorkloadOptions& w) {
@@ -151,23 +167,6 @@ void warn_of_unused_gutter(Scenario& scenario) {
   scenario.warnings.emplace_back(
       "The gutter is used only while clients still try a node that is down; give a `crash` an "
       "`eject_after`.");
-}
-
-void warn_of_unused_keys(Scenario& scenario) {
-  const Model& model = scenario.model;
-  if (model.hot_keys.empty() || model.has_trace()) return;
-  KeyNames names = key_names_for(model.workloads);
-  std::vector<Popularity> all;
-  all.reserve(model.workloads.size());
-  for (const WorkloadOptions& workload : model.workloads) all.emplace_back(workload, model.seed, names);
-  for (const HotKeyOptions& hot : model.hot_keys) {
-    const auto unused = std::ranges::find_if(hot.keys, [&](const std::string& text) {
-      return std::ranges::none_of(
-          all, [key = names.key(text)](const Popularity& p) { return p.rank_of(key).has_value(); });
-    });
-    if (unused != hot.keys.end())
-      scenario.warnings.push_back(fmt::format("No workload asks for the hot key {}.", in_quotes(*unused)));
-  }
 }
 
 void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, Scenario& scenario) {
@@ -222,12 +221,12 @@ Scenario load_scenario(const ScenarioSource& source) {
   if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
   scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
   if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect, model);
-  warn_of_warm_start(scenario);
+  check_warm_start(top, model);
+  check_warmup(top, model);
+  warn_of_perfect_cache(scenario);
   warn_of_unused_gutter(scenario);
-  warn_of_unused_keys(scenario);
   model.features = features_in(resolved);
   add_features_of_events(model);
-  warn_of_mistyped_numbers(scenario);
   scenario.files.insert(scenario.files.begin(), source.file);
   for (const WorkloadOptions& workload : model.workloads) {
     if (workload.trace) scenario.files.push_back(workload.trace->file);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "experiments/scenario/document.hpp"
 
@@ -28,6 +29,14 @@ constexpr auto kCache = [](auto& model, std::size_t) -> auto& { return model.cac
 constexpr auto kDatabase = [](auto& model, std::size_t) -> auto& { return model.database; };
 constexpr auto kOwnCache = [](auto& model, std::size_t i) -> auto& { return model.workloads[i].cache; };
 constexpr auto kOwnDatabase = [](auto& model, std::size_t i) -> auto& { return model.workloads[i].database; };
+
+/// The first option of a retry table brings the table into being, and with it the default number of attempts.
+template <auto kPart>
+void copy_retry_table(Model& to, const Model& from) {
+  RetryOptions& retry = kPart(to, 0).retry;
+  const RetryOptions& other = kPart(from, 0).retry;
+  if (std::exchange(retry.is_given, other.is_given) != other.is_given) retry.attempts = other.attempts;
+}
 
 // clang-format off
 constexpr auto kChangeableKeys = std::to_array<ChangeableKey>({
@@ -105,14 +114,22 @@ class ChangeReader {
   ChangeReader(const Field& field, const Model& model) : field_(field), model_(model) {}
 
   /// TOML reads a dotted key without quotes as nested tables, so those are opened until they reach a setting.
-  void add(const std::string& path, const toml::node& value) {
+  /// A retry table whose path is in quotes `is_whole`, and replaces the one in force.
+  void add(const std::string& path, const toml::node& value, bool is_whole = false) {
     const GeneralPath general = generalized(path, model_);
     const auto is_setting = [&](const ChangeableKey& key) { return is_within(general.path, key.path); };
-    const bool is_retry = general.path == "users.retry" || general.path == "clients.retry";
-    if (value.is_table() && !is_retry && std::ranges::none_of(kChangeableKeys, is_setting)) {
-      for (const auto& [key, part] : *value.as_table())
-        add(path.empty() ? std::string(key.str()) : fmt::format("{}.{}", path, key.str()), part);
+    const bool is_retry = path == "users.retry" || path == "clients.retry";
+    const toml::table* table = value.as_table();
+    if (table != nullptr && !(is_retry && (is_whole || table->empty())) &&
+        std::ranges::none_of(kChangeableKeys, is_setting)) {
+      for (const auto& [key, part] : *table)
+        add(path.empty() ? std::string(key.str()) : fmt::format("{}.{}", path, key.str()), part,
+            path.empty());
       return;
+    }
+    if (is_retry || setting_value_of(value) != "unset") {
+      if (is_within(path, "users.retry")) copiers.emplace_back(copy_retry_table<kUsers>);
+      if (is_within(path, "clients.retry")) copiers.emplace_back(copy_retry_table<kClients>);
     }
     const std::size_t before = copiers.size();
     for (const ChangeableKey& key : kChangeableKeys) {

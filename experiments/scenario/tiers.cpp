@@ -8,7 +8,11 @@ namespace {
 void read_tier(const Section& table, Partitioners partitioners, TierOptions& tier) {
   const Field nodes = table["nodes"];
   tier.members = nodes.is_number() ? std::vector<Member>(nodes.count(1, kMostMembers)) : read_members(nodes);
-  if (const auto zones = table.find("zones")) tier.zones = read_names(*zones);
+  if (const auto zones = table.find("zones")) {
+    if (zones->is_quoted_number()) zones->want(R"(the zones' names, as ["a", "b"])");
+    check_is_one_name(*zones);
+    tier.zones = read_names(*zones);
+  }
   const Field partitioner = table["partitioner"];
   tier.partitioner = read_policy(partitioner, "partitioner", partitioners, "ring");
   tier.origin = partitioner.is_default() ? nodes.origin() : partitioner.origin();

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "experiments/scenario/document.hpp"
+#include "experiments/scenario/slips.hpp"
 
 namespace stampede {
 namespace {
@@ -40,6 +41,8 @@ Distribution read_quantiles(const Section& table, Amount amount) {
     points.push_back({share, amount(*field)});
   }
   if (points.size() < 2) table.whole().want("at least two quantiles, such as min, p50, p99 and max");
+  if (points.size() == 2 && table.has("min") && table.has("max"))
+    table.whole().fail(R"(`min` and `max` alone say little of the mean; add `p50`, or use kind = "uniform")");
   return Distribution::quantiles(points);
 }
 
@@ -145,8 +148,16 @@ Capacity read_capacity(const Field& field) {
   return {field.size(), true};
 }
 
+void check_is_one_name(const Field& field) {
+  if (field.is_text() && field.text().find(',') != std::string::npos)
+    field.want(fmt::format(R"(a list, as ["a", "b"], or [{}] if that is one name)", to_toml(field.node())));
+}
+
 std::vector<Member> read_members(const Field& field) {
   if (field.is_quoted_number()) field.want("a count without quotes, or names in square brackets");
+  if (field.is_text() && looks_like_count(field.text()))
+    field.want(fmt::format("a count in digits, or [{}] if that is one node's name", to_toml(field.node())));
+  check_is_one_name(field);
   const std::vector<Field> items = field.items();
   if (items.empty() || items.size() > kMostMembers)
     field.want(fmt::format("from 1 to {} nodes", kMostMembers));

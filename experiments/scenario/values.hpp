@@ -17,6 +17,8 @@ namespace stampede {
 Delay read_delay(const Field& field);
 Distribution read_sizes(const Field& field);
 Capacity read_capacity(const Field& field);
+/// Refuses a text with a comma, which is probably a list without its brackets.
+void check_is_one_name(const Field& field);
 /// Reads names, or tables with a name. A repeated name is refused.
 std::vector<Member> read_members(const Field& field);
 /// Reads one text, or a list of texts that all differ.

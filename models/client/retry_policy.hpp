@@ -17,7 +17,7 @@ namespace stampede {
 class RetryPolicy {
  public:
   RetryPolicy(const RetryOptions& options, std::uint32_t callers)
-      : options_(options), tokens_(callers, options.budget == 0.0 ? 0 : kMostTokens) {}
+      : options_(options), tokens_(callers, kMostTokens) {}
 
   bool has_budget() const { return options_.budget.has_value(); }
 
@@ -27,7 +27,7 @@ class RetryPolicy {
 
   /// Returns when the next attempt begins, or none if there is no retry.
   std::optional<Time> next_attempt(std::uint32_t caller, int failed_attempt, Time now, Random random) {
-    if (failed_attempt >= options_.attempts) return std::nullopt;
+    if (failed_attempt >= options_.attempts || options_.budget == 0.0) return std::nullopt;
     if (options_.budget) {
       if (tokens_[caller] < 1 - kRounding) return std::nullopt;
       tokens_[caller] -= 1;

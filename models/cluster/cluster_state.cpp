@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/random.hpp"
+
 namespace stampede {
 namespace {
 
@@ -19,7 +21,7 @@ std::shared_ptr<const ShardMap> build_shard_map(const Model& model, const KeySam
   const TierOptions& options = model.tier(tier);
   std::vector<Shard> shards;
   for (Member member : options.members) {
-    if (member.name.empty()) member.name = namer.member(tier);
+    namer.name(tier, member);
     if (member.zone.empty() && !options.zones.empty())
       member.zone = options.zones[shards.size() % options.zones.size()];
     shards.push_back({member, static_cast<NodeId>(nodes.size())});
@@ -35,10 +37,10 @@ std::shared_ptr<const ShardMap> build_shard_map(const Model& model, const KeySam
   return shard_map;
 }
 
-/// A replica that can take its primary's place is spread over the zones of the members too.
+/// Replicas are spread over the tier's `zones`, or else over those of its members.
 std::vector<std::string> zones_for_replicas(const Model& model, Tier tier) {
   const TierOptions& options = model.tier(tier);
-  if (!options.zones.empty() || (tier == Tier::database && !options.failover)) return options.zones;
+  if (!options.zones.empty()) return options.zones;
   std::set<std::string> zones;
   for (const Member& member : options.members) zones.insert(member.zone);
   zones.erase("");
@@ -59,14 +61,19 @@ std::vector<NodeId> add_pool(const NodeState& like, std::uint32_t count, NodeNam
 
 }  // namespace
 
-NodeNamer::NodeNamer(const Model& model, const std::vector<NodeState>& nodes) {
+NodeNamer::NodeNamer(const Model& model, const std::vector<NodeState>& nodes) : seed_(model.seed) {
   for (const NodeState& node : nodes) taken_.insert(node.name);
   for (const Tier tier : kTiers) {
     for (const Member& member : model.tier(tier).members) taken_.insert(member.name);
   }
 }
 
-std::string NodeNamer::member(Tier tier) { return next(stem_of(tier)); }
+/// Seed 1 hashes the names as they are, so that its placement can be worked out from them alone.
+void NodeNamer::name(Tier tier, Member& member) {
+  if (!member.name.empty()) return;
+  member.name = next(stem_of(tier));
+  member.draw = seed_ == 1 ? 0 : Stream(seed_, "placement")[static_cast<std::uint64_t>(tier)]();
+}
 
 std::string NodeNamer::next(const std::string& stem) {
   for (std::size_t& count = counts_[stem];;) {
@@ -82,7 +89,7 @@ std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& me
   const std::vector<std::string> zones =
       replicas > 0 ? zones_for_replicas(model, tier) : std::vector<std::string>();
   const std::size_t own_zone = std::ranges::find(zones, member.zone) - zones.begin();
-  std::vector<NodeState> nodes{{.name = member.name, .tier = tier, .zone = member.zone}};
+  std::vector<NodeState> nodes{{.name = member.name, .tier = tier, .zone = member.zone, .draw = member.draw}};
   for (std::size_t i = 1; i <= replicas; ++i) {
     nodes.front().replicas.push_back(static_cast<NodeId>(count + i));
     nodes.push_back({.name = namer.next(member.name + "-replica"),

@@ -36,6 +36,8 @@ struct NodeState {
   std::vector<NodeId> replicas;
   /// This is the node that a replica follows.
   NodeId primary = 0;
+  /// A member keeps its `draw` when it leaves and joins again.
+  std::uint64_t draw = 0;
 
   bool serves_every_call() const { return health == Health::up && !is_cluster_down && error_share == 0; }
 };
@@ -68,12 +70,13 @@ class NodeNamer {
   NodeNamer(const Model& model, const std::vector<NodeState>& nodes);
 
   void note(const std::string& name) { taken_.insert(name); }
-  /// Returns the next of `cache-1`, `cache-2` and so on.
-  std::string member(Tier tier);
+  /// Gives a member that has no name the next of `cache-1`, `cache-2` and so on, and the seed's `draw`.
+  void name(Tier tier, Member& member);
   /// Returns the next of `STEM-1`, `STEM-2` and so on.
   std::string next(const std::string& stem);
 
  private:
+  std::uint64_t seed_;
   std::set<std::string> taken_;
   std::map<std::string, std::size_t> counts_;
 };

@@ -9,7 +9,9 @@ namespace stampede {
 
 ShardMap::ShardMap(Policy<PartitionerKind> policy, std::vector<Shard> shards, std::uint32_t copies,
                    const ShardMap* previous, TrafficSample traffic)
-    : policy_(std::move(policy)), shards_(std::move(shards)) {
+    : policy_(std::move(policy)),
+      shards_(std::move(shards)),
+      draw_(previous != nullptr ? previous->draw_ : shards_.front().member.draw) {
   place_members(copies);
   const bool follows = previous != nullptr && previous->policy_.kind == policy_.kind &&
                        previous->policy_.options == policy_.options;
@@ -17,8 +19,9 @@ ShardMap::ShardMap(Policy<PartitionerKind> policy, std::vector<Shard> shards, st
     partitioner_ = previous->partitioner_;
     return;
   }
-  partitioner_ = policy_.kind->build(
-      {members_, policy_.options, follows ? previous->partitioner_.get() : nullptr, std::move(traffic)});
+  partitioner_ =
+      policy_.kind->build({members_, policy_.options, follows ? previous->partitioner_.get() : nullptr,
+                           std::move(traffic), policy_.kind->is_general ? draw_ : 0});
 }
 
 /// A member that is down leaves the partitioner, and its keys find new owners. But where keys have copies it
@@ -35,6 +38,7 @@ void ShardMap::place_members(std::uint32_t copies) {
     if (is_down && copies == 1 && !policy_.kind->sees_down_members) continue;
     members_.push_back(shard.member);
     members_.back().down = is_down && copies == 1;
+    if (!policy_.kind->is_general) members_.back().draw = 0;
     const auto zone = zones.emplace(shard.member.zone, static_cast<std::uint16_t>(zones.size())).first;
     places_.push_back({shard.node, zone->second, is_down});
   }

@@ -61,6 +61,8 @@ class ShardMap {
 
   Policy<PartitionerKind> policy_;
   std::vector<Shard> shards_;
+  /// This is the `draw` of the tier's first members, and outlasts them.
+  std::uint64_t draw_;
   std::vector<Member> members_;  // These are the members as the partitioner sees them.
   std::vector<Place> places_;    // There is one for each of `members_`.
   std::vector<NodeId> ejected_;

@@ -1,5 +1,6 @@
 #include "models/control/key_movement.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -79,6 +80,11 @@ void KeyMovement::conclude(EventRecord& event, Tier tier, const MovedKeys& moved
   note_ownership(event.name, tier, std::min(scheduler_.now(), scheduler_.end()));
 }
 
+std::vector<Ownership> KeyMovement::take_ownership() {
+  if (model_.cache && !model_.has_trace()) begin(Tier::cache);
+  return std::move(ownership_);
+}
+
 void KeyMovement::note_ownership(std::string event, Tier tier, Time time) {
   const ShardMap& shard_map = *cluster_.routing(tier).latest();
   const std::vector<double> workload_shares = key_sample_.workload_shares(time, model_.least_latency());
@@ -94,6 +100,8 @@ void KeyMovement::note_ownership(std::string event, Tier tier, Time time) {
     const KeyShares& own = by_node[shard.node];
     ownership.shares.push_back(
         {shard.node, share_of(own.keys, all.keys), share_of(own.traffic, all.traffic)});
+    ownership.key_skew = std::max(ownership.key_skew,
+                                  ownership.shares.back().keys * static_cast<double>(shard_map.nodes_up()));
   }
   const std::vector<Arc> arcs = shard_map.partitioner().arcs();
   if (arcs.size() > kMostArcs) return;

@@ -24,7 +24,8 @@ class KeyMovement {
   /// Fills in what the event has moved, and records who now owns the tier's keys.
   void conclude(EventRecord& event, Tier tier, const MovedKeys& moved);
 
-  std::vector<Ownership> take_ownership() { return std::move(ownership_); }
+  /// Includes the owners of the cache even if no key has moved, unless that takes another reading of a trace.
+  std::vector<Ownership> take_ownership();
 
  private:
   bool is_isolated(const SampledKey& key, Tier tier) const;

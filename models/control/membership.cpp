@@ -189,7 +189,7 @@ NodeId Membership::enrol(Tier tier, Member& member) {
   const std::vector<std::string>& zones = model_.tier(tier).zones;
   const std::optional<NodeId> known = member.name.empty() ? std::nullopt : find(tier, member.name);
   if (!known) {
-    if (member.name.empty()) member.name = namer_.member(tier);
+    namer_.name(tier, member);
     namer_.note(member.name);
     if (member.zone.empty() && !zones.empty()) member.zone = zones[enrolled_[tier]++ % zones.size()];
     const auto id = static_cast<NodeId>(cluster_.nodes().size());
@@ -208,6 +208,7 @@ NodeId Membership::enrol(Tier tier, Member& member) {
   }
   if (member.zone.empty()) member.zone = node.zone;
   node.zone = member.zone;
+  member.draw = node.draw;
   node.wipe();
   network_.set_health(*known, Health::up);
   return *known;

@@ -11,6 +11,8 @@ namespace stampede {
 inline constexpr std::uint32_t kNoLimit = std::numeric_limits<std::uint32_t>::max();
 
 struct RetryOptions {
+  /// The scenario, or a `set` event that is in force, has given a table of these options.
+  bool is_given = false;
   /// This includes the first attempt.
   std::uint8_t attempts = 1;
   /// The first retry waits this long. Each further one waits twice as long, up to `max_backoff`.

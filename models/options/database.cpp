@@ -17,13 +17,10 @@ namespace stampede {
   return running / per_second / to_seconds(service.mean());  // This is Little's law.
 }
 
-double DatabaseOptions::most_per_second() const {
-  const auto per_second = [&](double running) {
-    return running / contention(running) / to_seconds(service.mean());
-  };
-  double most = per_second(station.concurrency);
-  for (const Throughput& row : throughput)
-    most = std::max(most, per_second(std::min<double>(row.concurrency, station.concurrency)));
+double DatabaseOptions::most_work(double limit) const {
+  const auto work = [&](double running) { return running / contention(running); };
+  double most = work(limit);
+  for (const Throughput& row : throughput) most = std::max(most, work(std::min(row.concurrency, limit)));
   return most;
 }
 

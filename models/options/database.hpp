@@ -26,8 +26,8 @@ struct DatabaseOptions : TierOptions {
 
   /// Returns how many times longer than `service` a query takes when this many run at once.
   double contention(double running) const;
-  /// Returns the queries a second that one node can serve at its best concurrency.
-  double most_per_second() const;
+  /// Returns the seconds of service that one node gives in a second, at its best concurrency up to `limit`.
+  double most_work(double limit) const;
 };
 
 }  // namespace stampede

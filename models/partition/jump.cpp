@@ -26,15 +26,17 @@ class Jump : public Partitioner {
   explicit Jump(const Layout& layout)
       : Partitioner(layout.members, HashTag::from(layout.options)),
         buckets_(repeated_by_weight(layout.members, in_listed_order(layout.members))),
-        hash_(standard_hash(layout.options).raw) {}
+        hash_(standard_hash(layout.options).raw),
+        draw_(layout.draw) {}
 
   std::size_t owner(std::string_view key) const override {
-    return buckets_[jump_bucket(hash_(hashed_part(key)), buckets_.size())];
+    return buckets_[jump_bucket(hash_(hashed_part(key)) ^ draw_, buckets_.size())];
   }
 
  private:
   MemberList buckets_;
   HashFunction hash_;
+  std::uint64_t draw_;
 };
 
 std::unique_ptr<Partitioner> build_jump(const Layout& layout) {

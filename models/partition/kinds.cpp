@@ -26,7 +26,12 @@ void check_member(const PartitionerKind& kind, const Member& member) {
   }
 }
 
-std::vector<PartitionerKind> checked_kinds(std::vector<PartitionerKind> kinds) {
+std::vector<PartitionerKind> all_kinds() {
+  std::vector<PartitionerKind> kinds{modulo_kind(), ring_kind(),        rendezvous_kind(),   jump_kind(),
+                                     maglev_kind(), multi_probe_kind(), bounded_load_kind(), range_kind()};
+  for (PartitionerKind& kind : kinds) kind.is_general = true;
+  kinds.insert(kinds.end(), {libmemcached_kind(), twemproxy_kind(), redis_cluster_kind(), mcrouter_kind(),
+                             spymemcached_kind(), pymemcache_kind(), nginx_kind(), envoy_kind()});
   for (PartitionerKind& kind : kinds) kind = with_member_checks(kind);
   return kinds;
 }
@@ -42,10 +47,7 @@ PartitionerKind with_member_checks(PartitionerKind kind) {
 }
 
 std::span<const PartitionerKind> partitioner_kinds() {
-  static const std::vector<PartitionerKind> kinds = checked_kinds(
-      {modulo_kind(), ring_kind(), rendezvous_kind(), jump_kind(), maglev_kind(), multi_probe_kind(),
-       bounded_load_kind(), range_kind(), libmemcached_kind(), twemproxy_kind(), redis_cluster_kind(),
-       mcrouter_kind(), spymemcached_kind(), pymemcache_kind(), nginx_kind(), envoy_kind()});
+  static const std::vector<PartitionerKind> kinds = all_kinds();
   return kinds;
 }
 

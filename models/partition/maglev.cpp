@@ -51,8 +51,9 @@ std::vector<Claimant> claimants_of(std::span<const Member> members, std::size_t 
   std::vector<Claimant> claimants;
   for (const std::uint32_t member : in_name_order(members)) {
     const std::string& name = members[member].name;
-    claimants.push_back({member, members[member].weight / total, xxh64_hash(name, 0) % size,
-                         xxh64_hash(name, 1) % (size - 1) + 1});
+    const std::uint64_t draw = members[member].draw;
+    claimants.push_back({member, members[member].weight / total, xxh64_hash(name, draw) % size,
+                         xxh64_hash(name, draw + 1) % (size - 1) + 1});
   }
   return claimants;
 }

@@ -8,7 +8,7 @@ std::unique_ptr<Partitioner> build_modulo(const Layout& layout) {
   require_whole_weights(layout.members, "modulo");
   return std::make_unique<TablePartitioner>(
       layout.members, repeated_by_weight(layout.members, in_listed_order(layout.members)),
-      standard_hash(layout.options).raw, HashTag::from(layout.options));
+      standard_hash(layout.options).raw, HashTag::from(layout.options), layout.draw);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace stampede {
 Partitioner::Partitioner(std::span<const Member> members, HashTag tag) : tag_(tag) {
   for (const Member& member : members) {
     if (member.down) down_.push_back(name_hashes_.size());
-    name_hashes_.push_back(xxh3_hash(member.name));
+    name_hashes_.push_back(xxh3_hash(member.name) ^ member.draw);
   }
 }
 

@@ -27,6 +27,9 @@ struct Member {
   /// This is true if clients have ejected the member. Only a kind that `sees_down_members` is shown
   /// such a member.
   bool down = false;
+  /// A generated name stands for one that is not known, so its hash is varied by this, which the seed
+  /// decides. It is 0 for a name that the scenario gives, and for a partitioner that is not `is_general`.
+  std::uint64_t draw = 0;
 };
 
 /// A key that stands for a share of all requests.
@@ -90,6 +93,8 @@ struct Layout {
   const Partitioner* previous = nullptr;
   /// Returns a sample of the traffic, for a scheme that splits by load. It may be slow, and may be unset.
   std::function<std::vector<KeyTraffic>()> traffic;
+  /// A scheme that hashes no names varies the hashes of the keys by this, as others use a member's `draw`.
+  std::uint64_t draw = 0;
 };
 
 /// A row of the table of partitioners.
@@ -109,6 +114,8 @@ struct PartitionerKind {
   bool takes_zero_weight = false;
   bool takes_slots = false;
   bool takes_first_keys = false;
+  /// The scheme imitates no program, so each seed may draw another placement.
+  bool is_general = false;
 };
 
 std::span<const PartitionerKind> partitioner_kinds();

@@ -211,7 +211,7 @@ std::unique_ptr<Partitioner> build_range(const Layout& layout) {
     return std::make_unique<RangePartitioner<TextSpace>>(layout, TextSpace{}, by_text);
   }
   return std::make_unique<RangePartitioner<HashSpace>>(
-      layout, HashSpace{standard_hash(layout.options).spread}, by_hash);
+      layout, HashSpace{standard_hash(layout.options).spread, layout.draw}, by_hash);
 }
 
 }  // namespace

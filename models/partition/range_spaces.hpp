@@ -37,7 +37,7 @@ struct HashSpace {
   using Order = std::less<>;
   using Ranges = std::vector<KeyRange<Position>>;
 
-  Position position(std::string_view key) const { return hash(key); }
+  Position position(std::string_view key) const { return hash(key) ^ draw; }
   /// Throws if the member has a first key, which means nothing here.
   static std::optional<Position> chosen_start(const Member& member);
   /// Makes ranges whose widths are in proportion to the weights.
@@ -48,6 +48,7 @@ struct HashSpace {
   static std::vector<Arc> arcs(const Ranges& ranges);
 
   HashFunction hash;
+  std::uint64_t draw = 0;
 };
 
 /// This space orders keys by their own text.

@@ -41,7 +41,7 @@ RingRecipe vnode_recipe(const Layout& layout) {
   recipe.add_points = [members = layout.members](std::uint32_t member, std::size_t count,
                                                  std::vector<RingPoint>& points) {
     // Name and number are hashed apart: joined as text, "a1" + "0" would be "a" + "10".
-    const std::uint64_t name = xxh3_hash(members[member].name);
+    const std::uint64_t name = xxh3_hash(members[member].name) ^ members[member].draw;
     for (std::size_t i = 0; i < count; ++i) points.push_back({mix(name, i), member});
   };
   return recipe;

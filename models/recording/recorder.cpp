@@ -55,6 +55,7 @@ Recorder::Recorder(const Model& model, bool keeps_nodes)
       keeps_nodes_(keeps_nodes),
       reservoir_capacity_(keeps_nodes ? share_of_budget(model, 1 << 16, 512, 8192) : 0),
       counted_from_(model.counted_from()),
+      capacity_(model),
       current_(workloads_),
       usual_slice_(std::min(model.window, model.step)),
       step_(model.step),
@@ -183,6 +184,7 @@ void Recorder::begin_window(Time now) {
 
 void Recorder::end_window(Time now, std::span<Node> nodes) {
   sample_clients(now);
+  sample_capacity(nodes);
   if (keeps_nodes_) recording_.nodes.resize(nodes.size());
   recording_.node_totals.resize(nodes.size());
   std::vector<NodeId> live;
@@ -195,6 +197,15 @@ void Recorder::end_window(Time now, std::span<Node> nodes) {
     recording_.node_totals[id].fair_share += static_cast<double>(tier.offered) / tier.nodes;
     recording_.node_totals[id].offered_to_tier += static_cast<double>(tier.offered);
   }
+}
+
+void Recorder::sample_capacity(std::span<Node> nodes) {
+  for (std::size_t i = slice_of(window_start_) * workloads_; i < rows_.size(); ++i) {
+    const Counts& n = rows_[i].counts;
+    capacity_.add(static_cast<WorkloadId>(i % workloads_), n(Count::db_first_fills) + n(Count::db_duplicates),
+                  n(Count::db_writes));
+  }
+  recording_.windows.back().tiers[Tier::database].capacity = capacity_.take(model_, nodes);
 }
 
 /// Returns whether the node counts as live.
@@ -212,8 +223,6 @@ bool Recorder::sample(Node& node, NodeId id, Time now) {
   tier.utilization = std::max(tier.utilization, load.utilization);
   tier.queue_max = std::max(tier.queue_max, load.queue_max);
   tier.wait_nanos += load.wait_nanos;
-  if (node.tier == Tier::database && node.is_listed && node.health == Health::up)
-    tier.capacity += model_.database.most_per_second() / node.slowdown;
   // An idle spare or a dead node would make an even tier look skewed.
   const bool is_standby = node.role == Role::replica && !model_.tier(node.tier).replicas_serve_reads;
   if (is_standby || node.role == Role::gutter || (node.health != Health::up && offered == 0)) return false;
@@ -269,7 +278,7 @@ StepSeries Recorder::steps() const {
     const double unfinished = under_way(counts) - expected_failures;
     const double age = to_seconds(recording_.duration - step.end);
     step.workloads[i % workloads_] += {.requests = counts(Count::requests),
-                                       .reads = counts(Count::reads),
+                                       .reads = counts.cache_reads(),
                                        .hits = counts(Count::hits),
                                        .completed = counts(Count::completed) + unfinished,
                                        .failed = counts(Count::failed) + expected_failures,

@@ -9,6 +9,7 @@
 #include "models/cluster/call.hpp"
 #include "models/cluster/node.hpp"
 #include "models/recording/client_load.hpp"
+#include "models/recording/database_capacity.hpp"
 #include "models/recording/recording.hpp"
 #include "sim/histogram.hpp"
 #include "workloads/key_names.hpp"
@@ -41,6 +42,11 @@ class Recorder {
     ++current.hits;
     current.latency.add(latency);
     current.latencies->add(latency);
+  }
+  /// Notes that the request's attempt ends before it can ask a cache.
+  void turn_away(const Request& request) {
+    const bool would_count = request.is_read() && request.user_retries == 0 && !request.skips_cache;
+    counts(request.arrived, request.workload)[Count::unasked] += would_count ? 1 : 0;
   }
   void stale_read(Time arrived, WorkloadId workload, Duration age);
 
@@ -118,6 +124,7 @@ class Recorder {
   void end_window(Time now, std::span<Node> nodes);
   bool is_measuring() const { return recording_.windows.size() > recording_.skipped_windows; }
   void sample_clients(Time now);
+  void sample_capacity(std::span<Node> nodes);
   bool sample(Node& node, NodeId id, Time now);
   void close_settled_windows(std::size_t ended_slices);
   void close_window();
@@ -129,6 +136,7 @@ class Recorder {
   Time counted_from_;
   Recording recording_;
   ClientLoad client_load_;
+  DatabaseCapacity capacity_;
   /// This holds, for each ejected node, the index of its period in the recording and the number of clients
   /// that have ejected it.
   std::map<NodeId, std::pair<std::size_t, std::uint32_t>> ejected_;

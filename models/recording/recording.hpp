@@ -19,6 +19,7 @@ enum class Count : std::uint8_t {
   requests,
   reads,
   hits,
+  unasked,  // These are the reads whose first attempt asked no cache.
   completed,
   failed,
   db_queries,
@@ -59,7 +60,9 @@ class Counts {
   double operator()(Count count) const {
     return static_cast<double>(values_[static_cast<std::size_t>(count)]);
   }
-  double misses() const { return (*this)(Count::reads) - (*this)(Count::hits); }
+  /// Returns the reads that asked a cache, each of which is a hit or a miss.
+  double cache_reads() const { return (*this)(Count::reads) - (*this)(Count::unasked); }
+  double misses() const { return cache_reads() - (*this)(Count::hits); }
 
   Counts& operator+=(const Counts& other) {
     for (std::size_t i = 0; i < values_.size(); ++i) values_[i] += other.values_[i];
@@ -101,7 +104,8 @@ struct TierSample {
 
   /// This is the time that calls spent in the nodes' queues, added up.
   double wait_nanos = 0;
-  /// The database's live nodes could together serve this many calls a second when the window ended.
+  /// The database's live nodes could together serve this many of the window's queries a second
+  /// when it ended.
   double capacity = 0;
 
   bool operator==(const TierSample&) const = default;
@@ -220,6 +224,8 @@ struct Ownership {
   std::vector<Share> shares;
   /// Each arc's `member` is a `NodeId`.
   std::vector<Arc> arcs;
+  /// This is the largest share of the keys, over the mean share of the nodes that are in use.
+  double key_skew = 0;
 };
 
 struct HotKeyRecord {

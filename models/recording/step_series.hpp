@@ -14,6 +14,7 @@ namespace stampede {
 /// The outcomes of the requests that arrived during one step.
 struct StepCounts {
   double requests = 0;
+  /// This leaves out the reads that asked no cache.
   double reads = 0;
   double hits = 0;
   double completed = 0;

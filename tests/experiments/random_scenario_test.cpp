@@ -55,6 +55,7 @@ void check_counts(const Outcomes& outcomes) {
   CHECK(n(Count::db_queries) ==
         n(Count::db_first_fills) + n(Count::db_duplicates) + n(Count::db_retries) + n(Count::db_writes));
   CHECK(n(Count::reads) <= n(Count::requests));
+  CHECK(n.misses() >= 0);
   CHECK(std::max(n(Count::hits) - n(Count::failed_hits), n(Count::stale_reads)) <=
         std::min(n(Count::reads), n(Count::completed)));
   CHECK(n(Count::failed_hits) <= std::min(n(Count::hits), n(Count::failed)));

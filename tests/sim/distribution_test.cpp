@@ -42,8 +42,34 @@ TEST_CASE("Each distribution has the median, tail and mean of its definition") {
   check_shape(Distribution::exponential(5), 5 * std::log(2), 5 * std::log(100), 5);
   check_shape(Distribution::uniform(2, 4), 3, 3.98, 3);
   check_shape(Distribution::lognormal(2, 2 * std::exp(2.32635)), 2, 2 * std::exp(2.32635), 2 * std::exp(0.5));
-  // Level at 1 up to the first point, then straight to 3, and level again.
-  check_shape(Distribution::quantiles({{0.25, 1}, {0.75, 3}}), 2, 3, 2);
+}
+
+TEST_CASE("Quantiles that were taken from a lognormal give that lognormal") {
+  using Points = std::vector<Distribution::Quantile>;
+  // The normal quantiles are from a table.
+  const auto at = [](double z) { return 2 * std::exp(z); };
+  const Points points = GENERATE_COPY(Points{{0.5, 2}, {0.99, at(2.32635)}},
+                                      Points{{0.25, at(-0.67449)}, {0.75, at(0.67449)}, {0.9, at(1.28155)}},
+                                      Points{{0, at(-4.753)}, {0.95, at(1.64485)}, {1, at(4.753)}});
+  const Distribution distribution = Distribution::quantiles(points);
+  check_shape(distribution, 2, at(2.32635), 2 * std::exp(0.5));
+  CHECK(distribution.mean_up_to(5) == near(Distribution::lognormal(2, at(2.32635)).mean_up_to(5), 1e-3));
+}
+
+TEST_CASE("Quantiles may be 0, level or steep, and their draws have the mean that is computed") {
+  using Points = std::vector<Distribution::Quantile>;
+  const Points points = GENERATE(Points{{0, 0}, {0.5, 2}, {1, 9}}, Points{{0.25, 0}, {0.5, 0}, {0.9, 3}},
+                                 Points{{0.1, 4}, {0.9, 4}}, Points{{0.5, 1}, {0.999, 2}, {0.9999, 1e9}});
+  const Distribution distribution = Distribution::quantiles(points);
+  const Stream stream(1, "draws");
+  double sum = 0;
+  for (int i = 0; i < 50'000; ++i) sum += std::min(distribution.draw(stream[i]), 5.0);
+  CHECK(distribution.mean_up_to(5) == near(sum / 50'000, 0.03));
+  CHECK(std::isfinite(distribution.mean()));
+}
+
+TEST_CASE("A uniform distribution that is cut at a limit loses a triangle of its mean") {
+  CHECK(Distribution::uniform(2, 4).mean_up_to(3) == Approx(2.75));
 }
 
 TEST_CASE("A draw depends on the seed, the stream's name and the thing drawn for, and on nothing else") {

@@ -15,6 +15,7 @@ class Admission final : public RequestLayer {
     const double admitted = throttles_.admitted(context_.now(), request.workload);
     if (admitted >= 1 || context_.draws.of(request, Draw::throttle).uniform() < admitted)
       return pass_down(request);
+    context_.recorder.turn_away(request);
     pass_up(request, {.has_failed = true, .is_throttled = true});
   }
 

@@ -37,6 +37,7 @@ class RequestCounter final : public RequestLayer {
     Counts& counts = context_.counts(request);
     ++counts[Count::requests];
     counts[Count::reads] += request.is_read() ? 1 : 0;
+    counts[Count::unasked] += request.is_read() && request.skips_cache ? 1 : 0;
     return request;
   }
 

@@ -43,7 +43,7 @@ export const UNITS = {
 
 /** A metric's name gives its unit. */
 export function unitOf(metric) {
-  if (/ratio|utilization/.test(metric)) return UNITS.share;
+  if (/ratio|utilization|_moved$/.test(metric)) return UNITS.share;
   if (metric.endsWith("_per_s")) return UNITS.rate;
   if (metric.endsWith("_ms")) return UNITS.milliseconds;
   return metric.endsWith("_s") ? UNITS.seconds : UNITS.count;

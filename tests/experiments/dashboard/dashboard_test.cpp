@@ -122,9 +122,15 @@ TEST_CASE("dashboard: a title may give its unit anywhere, and a path or a label 
   CHECK(curve.notes.empty() == (rate == 600));
 }
 
-TEST_CASE("dashboard: among semicolons, a point that may mark thousands gets a note") {
-  CHECK_THAT(curve_in("Time;Requests\n0;1.250\n10;1.500\n").notes.at(0), says("decimal point"));
-  CHECK(curve_in("Time;Requests\n0;1.25\n10;1.500\n").notes.empty());
+TEST_CASE(
+    "dashboard: a mark that may be a decimal mark or thousands is refused, unless the file shows which") {
+  const std::string text =
+      GENERATE("Time;Requests\n0;1.250\n10;1.500\n", "Time;Requests\n0;1.250 req/s\n10;900\n",
+               "Time\tRequests\n0\t1.250\n10\t0,5\n", "Time;Requests\n0;1,250\n10;0.5\n",
+               "Time,Requests\n0,\"1,250\"\n10,\"1,500\"\n");
+  CHECK_THROWS_WITH(rates_in(text), says("export:2") && says("no thousands mark"));
+  CHECK(rates_in("Time;Requests\n0;1.500\n10;1.25\n") == Rates{1.5, 1.25});
+  CHECK(rates_in("Time;Requests\n0;1,500\n10;1,250\n") == Rates{1.5, 1.25});
 }
 
 }  // namespace stampede

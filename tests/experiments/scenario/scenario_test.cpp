@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace stampede {
@@ -126,9 +127,7 @@ TEST_CASE("A setting that this scenario gives nothing to do gets a warning") {
         "{}", fmt::join(load_scenario(source_of(kSevenLines, {"cache.ttl=1s", setting})).warnings, " "));
   };
   CHECK(warnings("seed=1").empty());
-  CHECK_THAT(warnings("workload.1.from=1s"), says("starts empty"));
   CHECK_THAT(warnings("cache.gutter.nodes=1"), says("eject_after"));
-  CHECK_THAT(warnings("hot_key=[{ keys = ['browse:1001'], remedy = 'salt' }]"), says("No workload asks"));
 }
 
 TEST_CASE("Sizes past the limits are refused at once") {
@@ -212,11 +211,35 @@ TEST_CASE("a setting may name a workload or an event that is a single table") {
   CHECK(model_with({"event.grow=unset"}, "[event]\nname = 'grow'").events.empty());
 }
 
-TEST_CASE("a name with a comma gets a warning, as it is probably a list") {
-  for (const char* setting : {"cache.nodes=a,b,c", "cache.zones=a,b,c"}) {
-    CHECK_THAT(load_scenario(source_of(kSevenLines, {setting, "cache.capacity=10"})).warnings.at(0),
-               says("If you meant several"));
+TEST_CASE("a name that is probably a count or a list is refused, unless it is in square brackets") {
+  const std::string name = GENERATE("'1O'", "'l0'", "'4..8'", "'+2'", "'3 nodes'", "'ten'", "'a,b'");
+  const std::string join = "[[event]]\nat = '1s'\naction = 'join'\nnodes = ";
+  check_slips(join, {{name, 11, "if that is one"}});
+  CHECK_THAT(refusal_of(kSevenLines, {"database.nodes=" + name}), says("if that is one"));
+  CHECK(model_with({"cache.nodes=[" + name + "]"}).cache.value().members.size() == 1);
+}
+
+TEST_CASE("input that could run, but not as it was meant, is refused with its line") {
+  check_slips("", {{"zones = 'a,b'", 8, "a list"},
+                   {"zones = '3'", 8, "names"},
+                   {"service = { kind = 'quantiles', min = '1ms', max = '5s' }", 8, "uniform"},
+                   {"[[hot_key]]\nremedy = 'salt'\nkeys = ['browse:1', 'browse:1001']", 10, "browse:1001"}});
+  for (const char* quiet : {"workload.1.from=1s", "workload.1.rate=[['0s', 0], ['1s', 9]]"}) {
+    CHECK_THAT(refusal_of(kSevenLines, {quiet}), says("scenario.toml:2:") && says("start = \"cold\""));
+    CHECK_FALSE(model_with({quiet, "start=cold"}).starts_warm);
   }
+  const std::string flush = std::string(kSevenLines) + "[[event]]\nat = '7s'\naction = 'flush'";
+  CHECK_THAT(refusal_of(flush, {"warmup=5s", "window=30s"}), says("multiple of `window`"));
+  CHECK(refusal_of(flush, {"warmup=5s", "window=7s"}) == "it was not refused");
+}
+
+TEST_CASE("a hot key is looked for in a trace too") {
+  const Scratch scratch;
+  const std::string replay = "[[workload]]\ntrace = '" +
+                             scratch.write("t.csv", "time,key\n0,a\n1,b\n").string() +
+                             "'\n[[hot_key]]\nremedy = 'salt'\nkeys = ";
+  CHECK(refusal_of(replay + "['b']") == "it was not refused");
+  CHECK_THAT(refusal_of(replay + "['c']"), says("no workload asks"));
 }
 
 }  // namespace

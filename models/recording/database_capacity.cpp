@@ -1,0 +1,36 @@
+#include "models/recording/database_capacity.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace stampede {
+
+DatabaseCapacity::QueryCost DatabaseCapacity::take_cost(const Model& model) {
+  // This much of each workload's own mix decides only where no query was sent.
+  constexpr double kPrior = 1e-12;
+  QueryCost sum;
+  double queries = 0;
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
+    const Queries sent = std::exchange(sent_[id], {});
+    const double read_share = model.workloads[id].share_of(Operation::read);
+    const double reads = sent.reads + kPrior * read_share;
+    const double writes = sent.writes + kPrior * (1 - read_share);
+    const Duration write = model.write_service(id).mean();
+    sum.read += reads * to_seconds(model.read_service(id).mean());
+    sum.write += writes * to_seconds(write);
+    sum.apply += writes * to_seconds(load_tested_.replica_apply ? load_tested_.replica_apply->mean() : write);
+    queries += reads + writes;
+  }
+  const double whole = queries * load_tested_.most_work(model.database.station.concurrency);
+  return {sum.read / whole, sum.write / whole, sum.apply / whole};
+}
+
+/// Replicas that serve reads take them all, and each of them applies every write too.
+double DatabaseCapacity::of_shard(const NodeState& primary, Readers readers, QueryCost cost) {
+  const bool is_up = primary.health == Health::up;
+  if (readers.count == 0) return is_up ? 1 / (primary.slowdown * (cost.read + cost.write)) : 0;
+  return 1 / std::max(is_up ? primary.slowdown * cost.write : 0,
+                      readers.slowdown * (cost.read / readers.count + cost.apply));
+}
+
+}  // namespace stampede
