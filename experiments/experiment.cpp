@@ -121,12 +121,12 @@ RunResult Experiment::run(const RunOptions& options) const {
   SharedControl own;
   SharedControl& control = options.control != nullptr ? *options.control : own;
   if (cases_.empty()) return run_once(options, control);
-  auto [worst, cases] = worst_of_cases<
-      RunResult>(*this, options.jobs, options.progress, [&](const Experiment& one, const Progress& report) {
-    RunResult result = one.run_once({options.with_control, 1, options.records_nodes, report}, control);
-    CaseResult outcome{"", result.summary, first_unfinished(event_spans(result.model, result.run.events))};
-    return std::pair(std::move(result), std::move(outcome));
-  });
+  auto [worst, cases] = worst_of_cases<RunResult>(
+      *this, options.jobs, options.progress, [&](const Experiment& one, const Progress& report) {
+        RunResult result = one.run_once({options.with_control, 1, options.records_nodes, report}, control);
+        CaseResult outcome{"", result.summary, result.unfinished()};
+        return std::pair(std::move(result), std::move(outcome));
+      });
   if (const auto warning = warning_on(cases, scenario_.expectations)) worst.warnings.push_back(*warning);
   worst.cases = std::move(cases);
   return std::move(worst);

@@ -10,6 +10,7 @@
 namespace stampede {
 
 std::size_t CaseResult::missed(const std::vector<Expectation>& expectations) const {
+  if (unfinished) return expectations.size();
   return std::ranges::count_if(expectations, [&](const Expectation& e) { return !e.is_met_by(summary); });
 }
 

@@ -19,6 +19,7 @@ struct CaseResult {
   /// This is the first event that was not over when the run ended.
   std::optional<EventSpan> unfinished;
 
+  /// An unfinished case misses every expectation.
   std::size_t missed(const std::vector<Expectation>& expectations) const;
 };
 

@@ -12,8 +12,7 @@ std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRe
   std::vector<EventSpan> spans;
   for (const EventRecord& record : records) {
     if (record.is_judged)
-      spans.push_back(
-          {record.name, std::string(record.action), record.start, record.end, record.was_postponed});
+      spans.push_back({record.name, std::string(record.action), record.start, record.end});
   }
   for (const EventOptions& event : model.events) {
     const bool has_begun = std::ranges::any_of(records, [&](const EventRecord& record) {
@@ -36,12 +35,6 @@ std::string what_was_to_come(const EventSpan& event) {
 std::vector<std::string> warnings_on(const std::vector<EventSpan>& events) {
   std::vector<std::string> warnings;
   for (const EventSpan& event : events) {
-    if (event.was_postponed) {
-      warnings.push_back(
-          fmt::format("The event {} had to wait for a node, as a migration delayed an earlier event; order "
-                      "them with `after`.",
-                      in_quotes(event.name)));
-    }
     if (event.is_unfinished())
       warnings.push_back(
           fmt::format("The run ended before {}; lengthen `duration`.", what_was_to_come(event)));

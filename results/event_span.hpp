@@ -15,7 +15,6 @@ struct EventSpan {
   /// Each time is empty if the run ended before it.
   std::optional<Time> start;
   std::optional<Time> end;
-  bool was_postponed = false;
 
   /// A spike or a throttle may be meant to outlast the run.
   bool is_unfinished() const { return !start || (!end && action != "spike" && action != "throttle"); }
@@ -30,7 +29,7 @@ std::optional<EventSpan> first_unfinished(const std::vector<EventSpan>& events);
 /// Completes "the run ended before ..." for an unfinished event, as in `the event "grow" was over`.
 std::string what_was_to_come(const EventSpan& event);
 
-/// Returns a warning for each event that is unfinished or was postponed.
+/// Returns a warning for each event that is unfinished.
 std::vector<std::string> warnings_on(const std::vector<EventSpan>& events);
 
 }  // namespace stampede

@@ -28,8 +28,11 @@ struct RunResult {
   /// With `each`, these are all the cases, and every other field describes the worst of them.
   CaseResults cases;
 
+  std::optional<EventSpan> unfinished() const { return first_unfinished(event_spans(model, run.events)); }
+  /// A run that ends before its events meets no expectation, because the rest of them might break any.
+  bool meets(const Expectation& expectation) const { return expectation.is_met_by(summary) && !unfinished(); }
   bool meets_expectations() const {
-    return std::ranges::all_of(expectations, [&](const Expectation& e) { return e.is_met_by(summary); });
+    return std::ranges::all_of(expectations, [&](const Expectation& e) { return meets(e); });
   }
   const NodeState& node(NodeId id) const { return run.final_state.nodes[id]; }
 };

@@ -106,7 +106,7 @@ void write_summary(const RunResult& result, RowWriter& out) {
 void write_expectations(const RunResult& result, RowWriter& out) {
   for (const Expectation& expectation : result.expectations) {
     out.row(expectation.metric(), expectation.condition(), result.summary[expectation.metric()],
-            expectation.is_met_by(result.summary) ? 1 : 0);
+            result.meets(expectation) ? 1 : 0);
   }
 }
 

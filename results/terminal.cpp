@@ -36,11 +36,15 @@ std::string expectation_lines(const RunResult& result) {
     const bool is_percentage =
         std::holds_alternative<double>(metric) && expectation.condition().ends_with('%');
     const std::string value = is_percentage ? percent(std::get<double>(metric)) : format_metric(metric);
-    rows.push_back({expectation.is_met_by(result.summary) ? "met" : "MISSED",
+    rows.push_back({result.meets(expectation) ? "met" : "MISSED",
                     printable(expectation.metric()) + " " + printable(expectation.condition()),
                     value.empty() ? "it has no value" : "it is " + value});
   }
-  return "\n" + text_table(rows, 3);
+  const std::optional<EventSpan> unfinished = result.unfinished();
+  if (!unfinished) return "\n" + text_table(rows, 3);
+  return "\n" + text_table(rows, 3) +
+         wrapped(fmt::format("No expectation is met, as the run ended before {}; lengthen `duration`.",
+                             what_was_to_come(*unfinished)));
 }
 
 std::string event_lines(const RunResult& result) {

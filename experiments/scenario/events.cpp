@@ -222,6 +222,7 @@ class EventReader {
 };
 
 void read_start(const Section& table, const Model& model, EventOptions& event) {
+  if (const auto postpone = table.find("postpone")) event.may_be_postponed = postpone->flag();
   const auto after = table.find("after");
   if (!after) {
     if (!table.has("at")) table.whole().fail("say when it happens, with `at` or `after`");

@@ -68,7 +68,7 @@ constexpr auto kFeatureRows = std::to_array<FeatureRow>({
     {"event.action.reweight", kBoth}, {"event.action.repartition", kBoth}, {"event.action.crash", kBoth},
     {"event.action.restart", kBoth}, {"event.action.flush", kBoth}, {"event.action.slow", kBoth},
     {"event.action.throttle", kBoth}, {"event.action.set", kBoth}, {"event.action.fail", kBoth},
-    {"event.workload", kBoth}, {"event.values", kBoth},
+    {"event.workload", kBoth}, {"event.values", kBoth}, {"event.postpone", kBoth},
 
     {"hot_key", kShortcuts},
 });

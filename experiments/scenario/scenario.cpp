@@ -51,11 +51,8 @@ void read_starting_state(const Section& top, Scenario& scenario) {
     top.whole().fail(R"(`duration` is missing; put it at the top, as duration = "60s")");
   const Field start = top.get("start", model.has_trace() ? R"("cold")" : R"("warm")");
   model.starts_warm = start.choice("start", kStarts) == 0;
-  if (start.is_default() && model.has_trace() && model.warmup == Duration{} && top.has("cache")) {
-    scenario.warnings.emplace_back(
-        "The replay starts with an empty cache, so the first read of each key misses. Set `warmup` to leave "
-        "that part out, or `start = \"cold\"` if it is what you want to see.");
-  }
+  if (model.has_trace() && start.is_default() && !top.has("warmup"))
+    scenario.unchosen_cold_start = top["workload"].origin();
   if (!model.starts_warm || !model.has_trace()) return;
   if (only_traces)
     start.fail(

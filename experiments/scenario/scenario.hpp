@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Scenario {
   Model model;
   /// The model's traffic has been multiplied by this already.
   double load = 1;
+  /// If a replay starts cold only because it has neither `start` nor `warmup`, this is where its traffic is.
+  std::optional<Origin> unchosen_cold_start;
   Tolerances tolerances;
   std::vector<Expectation> expectations;
   /// This is the scenario as TOML, with every default filled in and marked, the release that read it,

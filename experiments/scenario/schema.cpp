@@ -58,7 +58,7 @@ std::vector<TableSpec> all_tables() {
       {"event", {{"name"}, {"at"}, {"after"}, {"wait", R"("0s")"}, {"action"}, {"tier"}, {"nodes"}, {"zone"}, {"each"}, {"batch"},
                  {"every"}, {"rebalance"}, {"mode", R"("refuse")"}, {"eject_after"}, {"downtime"},
                  {"keep_data", "false"}, {"with"}, {"keep_position", "true"}, {"weight"}, {"partitioner"}, {"factor"},
-                 {"share"}, {"duration"}, {"workload"}, {"values"}}},
+                 {"share"}, {"duration"}, {"workload"}, {"values"}, {"postpone"}}},
       {"hot_key", {{"name"}, {"keys"}, {"workload"}, {"detect"}, {"from", R"("0s")"}, {"remedy"}}},
       {"detect", {{"share", "0.05"}, {"every", R"("1s")"}}},
       {"recovery", {{"quiet", R"("5s")"}, {"miss_rise", "0.1"}, {"miss_floor", "0.001"}, {"noise", "4.0"},

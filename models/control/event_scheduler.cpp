@@ -11,6 +11,13 @@ bool picks_nodes(Action action) {
   return action != Action::join && action != Action::repartition && acts_on_tier(action);
 }
 
+InputError out_of_order(const EventOptions& event, Time now, const InputError& cause) {
+  return {event.origin,
+          fmt::format("this event cannot happen at {}, because a migration has delayed an event that it "
+                      "depends on; order the two with `after`, or migrate faster. At that time: {}",
+                      format_duration(now), cause.fault())};
+}
+
 }  // namespace
 
 EventScheduler::EventScheduler(const Model& initial, Backend& backend, const KeySample& key_sample,
@@ -40,13 +47,13 @@ void EventScheduler::advance(EventProgress& progress) {
   const std::size_t under_way = progress.steps_under_way;
   try {
     progress.record ? step(progress, *progress.record) : begin(progress);
-  } catch (const InputError&) {
+  } catch (const InputError& error) {
     if (impossible_step_ == ImpossibleStep::refuse) throw;
+    if (!progress.event.may_be_postponed) throw out_of_order(progress.event, scheduler_.now(), error);
     progress.taken = taken;
     progress.steps_under_way = under_way;
     if (progress.record) progress.record->nodes.resize(listed);
     if (taken == 0) progress.record.reset();
-    progress.was_postponed = true;
     return postponed_.push_back(&progress);
   }
   for (EventProgress* waiting : std::exchange(postponed_, {}))
@@ -75,7 +82,6 @@ void EventScheduler::step(EventProgress& progress, EventRecord& record) {
   progress.taken += size;
   ++progress.steps_under_way;
   record.last_step = scheduler_.now();
-  record.was_postponed = progress.was_postponed;
   const auto nodes =
       progress.nodes.empty() ? std::span<NodeId>() : std::span(progress.nodes).subspan(first, size);
   blaming(event.origin, [&] {

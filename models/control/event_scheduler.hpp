@@ -15,7 +15,8 @@ class EventScheduler {
   /// names an unknown node.
   ///
   /// A dry run refuses it. A real run meets such a step only if a migration, whose length the dry run cannot
-  /// know, has changed the order of the events. The step then waits until another one has made it possible.
+  /// know, has changed the order of the events. It refuses the step too, unless the event allows it to
+  /// wait until another one has made it possible.
   enum class ImpossibleStep : std::uint8_t { refuse, postpone };
 
   /// With `measures_movement`, it measures the keys that each event moves.
@@ -44,7 +45,6 @@ class EventScheduler {
     std::size_t size = 0;
     std::size_t taken = 0;
     std::size_t steps_under_way = 0;
-    bool was_postponed = false;
     MovedKeys moved;
     Pace pace;
   };

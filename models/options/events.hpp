@@ -75,6 +75,8 @@ struct EventOptions {
   /// This counts from the start of the run, or from the end of the event that this one comes `after`.
   Duration at{};
   std::optional<std::size_t> after;
+  /// If a migration has made a step impossible at its time, the step waits until it is possible.
+  bool may_be_postponed = false;
   Action action = Action::join;
   Tier tier = Tier::cache;
   NodeChoice nodes;

@@ -205,8 +205,6 @@ struct EventRecord {
   std::optional<double> traffic_moved;
   /// The detection of a hot key happens in the control too, so it is not judged.
   bool is_judged = true;
-  /// This is true if one of the event's steps had to wait until another event had made it possible.
-  bool was_postponed = false;
 };
 
 /// The owners of a tier's keys at one moment.

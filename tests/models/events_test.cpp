@@ -201,19 +201,21 @@ TEST_CASE("The overlapping migrations of a rolled event keep to its rate in all"
   CHECK(count_in(result, Count::migrated, 3, 6) == near(3 * 100, 1));
 }
 
-TEST_CASE("An event waits for a node that a migration has kept from joining") {
+TEST_CASE("An event on a node that a migration has kept from joining is refused, unless it may wait") {
   // The migration takes about 3 s, which no check before the run can know.
-  const RunResult result = run(R"(
+  constexpr std::string_view kOutOfOrder = R"(
     duration = "10s"
     workload = [{ rate = 100, keys = 1000 }]
     cache = { nodes = 2, partitioner = "jump" }
     event = [{ name = "grow", at = "1s", action = "join", nodes = 1, rebalance = { kind = "migrate", rate = 100 } },
              { after = "grow", action = "join", nodes = ["late"] },
-             { at = "2s", action = "flush", nodes = ["late"] }])");
+             { at = "2s", action = "flush", nodes = ["late"] }])";
+  CHECK_THROWS_WITH(run(kOutOfOrder),
+                    says("scenario.toml:7") && says("cannot happen at 2s") && says("`after`"));
+  const RunResult result = run(kOutOfOrder, {"event.3.postpone=true"});
   REQUIRE(result.run.events.size() == 3);
   CHECK(end_of(result, 0) > 3);
   CHECK(to_seconds(result.run.events[2].start) == end_of(result, 0));
-  CHECK_THAT(fmt::format("{}", fmt::join(result.warnings, " ")), says("\"event-3\" had to wait"));
 }
 
 TEST_CASE("A restart of all nodes leaves out one that the scenario marks as down") {
