@@ -80,10 +80,12 @@ void let_events_wait(toml::table& document) {
   for (toml::table* event : events) event->insert("postpone", true);
 }
 
-/// `load` left a trace as it was.
+/// `load` left a trace as it was, and unknown commands of Redis were skipped.
 void keep_replay(toml::table& workload, double load) {
   auto* trace = workload.get_as<toml::table>("trace");
   if (trace == nullptr) return;
+  if (equal_in_any_case((*trace)["format"].value_or(""), "redis-monitor"))
+    trace->insert("skip_unknown", true);
   for (const auto& [table, key] : {std::pair(trace, "speed"), std::pair(&workload, "rate")}) {
     if (const auto pace = (*table)[key].value<double>(); pace && load > 0 && load != 1)
       table->insert_or_assign(key, *pace / load);

@@ -14,8 +14,8 @@ ScenarioSource written_by_1_1(const std::string& name) {
 }
 
 TEST_CASE("a stored scenario that is now refused runs only because of its version, and is then up to date") {
-  ScenarioSource source =
-      written_by_1_1(GENERATE("names", "quiet-start", "hot-keys", "range", "thousands", "warmup"));
+  ScenarioSource source = written_by_1_1(
+      GENERATE("names", "quiet-start", "hot-keys", "range", "thousands", "warmup", "postponed"));
   CAPTURE(source.file);
   const RunResult result = run(source);
   CHECK(run(ScenarioSource{source.file, result.scenario}).run.total == result.run.total);
