@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/mix.hpp"
 #include "base/options.hpp"
 
 namespace stampede {
@@ -38,6 +39,11 @@ constexpr std::array<char, sizeof(Word)> little_endian_bytes(Word word) {
   std::array<char, sizeof(Word)> bytes{};
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(word >> (8 * i));
   return bytes;
+}
+
+/// Returns another hash of the same key for each of a layout's draws, and the hash itself for the draw 0.
+constexpr std::uint64_t redrawn(std::uint64_t hash, std::uint64_t draw) {
+  return draw == 0 ? hash : mix(hash ^ draw);
 }
 
 /// A choice for the option `hash` of the partitioners that imitate no program.

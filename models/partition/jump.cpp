@@ -30,7 +30,7 @@ class Jump : public Partitioner {
         draw_(layout.draw) {}
 
   std::size_t owner(std::string_view key) const override {
-    return buckets_[jump_bucket(hash_(hashed_part(key)) ^ draw_, buckets_.size())];
+    return buckets_[jump_bucket(redrawn(hash_(hashed_part(key)), draw_), buckets_.size())];
   }
 
  private:

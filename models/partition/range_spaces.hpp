@@ -37,7 +37,7 @@ struct HashSpace {
   using Order = std::less<>;
   using Ranges = std::vector<KeyRange<Position>>;
 
-  Position position(std::string_view key) const { return hash(key) ^ draw; }
+  Position position(std::string_view key) const { return redrawn(hash(key), draw); }
   /// Throws if the member has a first key, which means nothing here.
   static std::optional<Position> chosen_start(const Member& member);
   /// Makes ranges whose widths are in proportion to the weights.

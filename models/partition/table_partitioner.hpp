@@ -17,7 +17,7 @@ class TablePartitioner : public Partitioner {
       : Partitioner(members, tag), table_(std::move(table)), hash_(hash), draw_(draw) {}
 
   std::size_t owner(std::string_view key) const override {
-    return table_[(hash_(hashed_part(key)) ^ draw_) % table_.size()];
+    return table_[redrawn(hash_(hashed_part(key)), draw_) % table_.size()];
   }
 
  private:

@@ -177,7 +177,7 @@ ScenarioSource with_idle_features(ScenarioSource source, const Model& model) {
     action = "throttle"
     share = 1
     [[hot_key]]
-    keys = ["never asked for"]
+    detect = { every = "1h" }
     remedy = "salt")";
   return source;
 }

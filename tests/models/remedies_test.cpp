@@ -123,7 +123,8 @@ TEST_CASE("A node that leaves takes its increments with it, unless it is migrate
 
 TEST_CASE("One counter's sums do not bring another's total up to date") {
   const RunResult result =
-      run(kCelebrity, {"workload.1.mix={ reserve = 1 }", "workload.1.stock=2500", R"(hot_key=[
+      run(kCelebrity, {"workload.1.mix={ reserve = 1 }", "workload.1.stock=2500",
+                       "workload.1.keys=['post:1', 'other']", "workload.1.zipf=100", R"(hot_key=[
     { keys = ["post:1"], remedy = "write-behind" },
     { keys = ["other"], remedy = { kind = "write-behind", every = "10ms" } }])"});
   CHECK(metric(result, "oversold") == 1500);

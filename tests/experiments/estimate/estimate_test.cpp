@@ -87,7 +87,8 @@ TEST_CASE("estimate: utilization is the work offered, and a backlog that grows f
 }
 
 TEST_CASE("estimate: it counts the requests under a rate that changes, after the warm-up") {
-  const Estimate ramp = estimate_of({R"(workload.1.rate=[["0s",0],["20s",2000]])", "warmup=10s"});
+  const Estimate ramp =
+      estimate_of({R"(workload.1.rate=[["0s",0],["20s",2000]])", "warmup=10s", "start=cold"});
   CHECK(estimated(ramp, "requests") == 15'000 + 20'000);
 }
 

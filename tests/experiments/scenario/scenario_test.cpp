@@ -103,7 +103,8 @@ TEST_CASE("An option that could have no effect is refused, not ignored") {
                    {"[database]\ncancel = true", 9, "set `clients.timeout`"},
                    {"partitioner = 'bounded-load'\ncopies = 2", 9, "do not work together"},
                    {"[[workload]]\nrate = 1\nkeys = 1\nstock = 5", 11, "reserve"},
-                   {"[[hot_key]]\nkeys = ['a']\nremedy = 'salt'\n[[hot_key]]\nkeys = ['a']\nremedy = 'chunk'",
+                   {"[[hot_key]]\nkeys = ['browse:1']\nremedy = 'salt'\n[[hot_key]]\nkeys = "
+                    "['browse:1']\nremedy = 'chunk'",
                     13, "salt and chunk"}});
 }
 
