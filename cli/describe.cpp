@@ -36,7 +36,11 @@ TraceOptions trace_options_of(const Arguments& arguments) {
                        .format = arguments.find("format").value_or("csv"),
                        .columns = trace_columns_of(arguments),
                        .all_reads = arguments.has("all-reads"),
-                       .drop_fills = arguments.has("drop-fills")};
+                       .skip_unknown = arguments.has("skip-unknown")};
+  if (arguments.has("drop-fills") && arguments.has("keep-fills"))
+    throw InputError("--drop-fills and --keep-fills contradict each other; take one out");
+  if (arguments.has("drop-fills") || arguments.has("keep-fills"))
+    options.drop_fills = arguments.has("drop-fills");
   if (const auto text = arguments.find("reorder")) {
     options.reorder = parse_duration(*text);
     if (!options.reorder)
@@ -77,7 +81,9 @@ Command describe_command() {
           {{"format", "F", "the trace's format, as in a scenario (default: csv)"},
            {"column", "NAME=TITLE", "the title of a CSV's time, key, op, size or ttl column", true},
            {"all-reads", "", "take every record for one read"},
-           {"drop-fills", "", "leave out the writes that refilled the application's own misses"},
+           {"drop-fills", "", "leave out the writes that refilled misses, even if none are detected"},
+           {"keep-fills", "", "count the writes that refilled misses as writes"},
+           {"skip-unknown", "", "leave out unknown commands, however many there are"},
            {"reorder", "TIME", "how far out of order the times may be"},
            {"scenario", "",
             "print a scenario whose workloads stand in for the trace, one for each family of keys"}},

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cassert>
 #include <new>
+#include <string_view>
+#include <vector>
 
+#include "base/error.hpp"
 #include "base/memory.hpp"
 #include "models/client/early_hits.hpp"
 #include "models/client/hottest_keys.hpp"
@@ -31,7 +34,9 @@ class Simulation {
   explicit Simulation(const RunSetup& setup)
       : setup_(setup),
         backend_(setup.model, setup.cluster_state, setup.records_nodes),
-        traffic_(model_.workloads, model_.seed, model_.duration, cluster_.names()),
+        traffic_(
+            model_.workloads, model_.seed, model_.duration, cluster_.names(),
+            [this](const Flush& flush) { scheduler_.at(flush.at, [this, flush] { erase_items(flush); }); }),
         hot_keys_(model_, scheduler_, cluster_, traffic_),
         events_(setup.model, backend_, setup.key_sample,
                 setup.measures_key_movement || migrates(model_, Tier::database),
@@ -57,8 +62,7 @@ class Simulation {
     scheduler_.run_while([this] { return backend_.requests.size() > 0; });
     application_.finish();
     scheduler_.drain();
-    if (!application_.is_idle())
-      throw std::logic_error("a request, a worker or a connection was never released");
+    if (!application_.is_idle()) refuse_unfinished();
     return report();
   } catch (const std::bad_alloc&) {
     throw out_of_memory();
@@ -90,13 +94,29 @@ class Simulation {
   }
 
   [[gnu::flatten, gnu::noinline]] void play(std::span<const Arrival> batch) {
-    if (setup_.takes_shortcuts) early_hits_.begin(batch);
+    // An early hit takes its turn in a queue, which a warm-up may not have.
+    if (setup_.takes_shortcuts && backend_.network.has_queues()) early_hits_.begin(batch);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       scheduler_.advance_to(batch[i].at);
       if (!early_hits_.settle(batch[i], i)) application_.arrive(batch[i]);
     }
     if (cluster_.names().wants_sweep()) sweep_names();
     count_work(batch.size());
+  }
+
+  void erase_items(const Flush& flush) {
+    for (Node& node : cluster_.nodes()) {
+      if (!node.store) continue;
+      if (!flush.erases) {
+        node.store->erase_share(1, Random(0));
+        continue;
+      }
+      std::vector<Key> keys;
+      node.store->for_each_listed_key([&](Key key) {
+        if (flush.erases(key)) keys.push_back(key);
+      });
+      for (const Key key : keys) node.store->erase(key);
+    }
   }
 
   void schedule_slice_end() {
@@ -137,6 +157,17 @@ class Simulation {
     if (!setup_.progress) return;
     setup_.progress(scheduler_.end() == kNever ? traffic_.trace_progress()
                                                : to_seconds(scheduler_.now()) / to_seconds(scheduler_.end()));
+  }
+
+  /// The clock stops at `kNever`, so a service that would end later never does.
+  [[noreturn]] void refuse_unfinished() const {
+    if (scheduler_.now() <= kLongestTime)
+      throw std::logic_error("a request, a worker or a connection was never released");
+    const auto slow = std::ranges::max_element(model_.events, {}, &EventOptions::factor);
+    constexpr std::string_view kCause = "a node would need decades to serve its queue";
+    if (slow != model_.events.end() && slow->factor > 1)
+      throw InputError(slow->origin, fmt::format("{}; lower `factor`, or use a `crash`", kCause));
+    throw InputError(fmt::format("{}; shorten its `service`", kCause));
   }
 
   std::runtime_error out_of_memory() {

@@ -25,7 +25,7 @@ class Semaphores {
   bool is_free(std::uint32_t index) {
     return semaphores_[index].waiting == 0 && has_permit(semaphores_[index]);
   }
-  /// These two need a free semaphore.
+  /// These two take a permit at once, even beyond the limit.
   void acquire(std::uint32_t index) { ++semaphores_[index].held; }
   void acquire_until(std::uint32_t index, Time release);
   void release(std::uint32_t index);

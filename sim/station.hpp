@@ -46,6 +46,8 @@ class Station {
 
   /// Takes a free server.
   void occupy(Time now, Time until);
+  /// Counts a service in the utilization, and takes no server for it.
+  void count_busy(Duration service) { booked_nanos_ += static_cast<double>(service.count()); }
   /// Takes a free server for a job whose end is not known, until `release`.
   void hold(Time now);
   void release(Time now);

@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/table/numbers.hpp"
+
 namespace stampede {
 namespace {
 
@@ -32,6 +34,12 @@ std::string_view hashed_part(std::string_view name) {
   const std::size_t end = name.find_first_not_of("0123456789", kOpening.size());
   const bool has_number = end != std::string_view::npos && end > kOpening.size();
   return has_number && name.substr(end).starts_with("] ") ? name.substr(end + 2) : name;
+}
+
+std::optional<std::uint32_t> database_of(std::string_view name) {
+  if (hashed_part(name).size() == name.size()) return std::nullopt;
+  const std::string_view opened = name.substr(0, name.find(']'));
+  return parse_exactly<std::uint32_t>(opened.substr(opened.find(' ') + 1));
 }
 
 std::optional<std::uint64_t> KeyNames::Affixes::id_of(std::string_view text) const {

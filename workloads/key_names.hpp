@@ -16,6 +16,8 @@ inline constexpr std::string_view kIdPlaceholder = "$id";
 /// A key of a Redis database other than 0 is named as in "[db 1] user:7". The prefix tells it apart from the
 /// same key of another database, but no partitioner sees it. This returns the name without such a prefix.
 std::string_view hashed_part(std::string_view name);
+/// Returns the number in that prefix, if the name has one.
+std::optional<std::uint32_t> database_of(std::string_view name);
 
 /// Turns a key's text into a `Key` and back.
 ///

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "workloads/captured_server.hpp"
 #include "workloads/item_memory.hpp"
 #include "workloads/key_names.hpp"
 #include "workloads/source.hpp"
@@ -11,7 +13,8 @@ namespace stampede {
 /// A workload whose requests are the records of a trace.
 class Replay final : public Source {
  public:
-  Replay(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
+  Replay(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names,
+         bool is_only_trace = true, FlushListener on_flush = {});
 
   std::size_t produce(std::span<Arrival> arrivals) override;
   std::vector<KeyCount> hottest() const override { return frequent_.counts(); }
@@ -31,6 +34,9 @@ class Replay final : public Source {
   Random request_seeds_;
   FrequentKeys frequent_;
   ItemMemory items_;
+  /// This is empty if the format has no flushes, or nobody listens for them.
+  std::optional<CapturedServer> server_;
+  FlushListener on_flush_;
 };
 
 }  // namespace stampede

@@ -16,12 +16,14 @@ bool Traffic::Feed::refill() {
   return !ahead.empty();
 }
 
-Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names)
+Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names,
+                 const FlushListener& on_flush)
     : workloads_(workloads), sizes_(seed, "sizes"), feeds_(workloads.size()) {
+  const auto traces = std::ranges::count_if(workloads, [](const auto& w) { return w.trace.has_value(); });
   for (WorkloadId id = 0; id < count_of(workloads); ++id) {
     Feed& feed = feeds_[id];
     if (workloads[id].trace) {
-      feed.source = std::make_unique<Replay>(workloads[id], id, seed, end, names);
+      feed.source = std::make_unique<Replay>(workloads[id], id, seed, end, names, traces == 1, on_flush);
     } else {
       auto generator = std::make_unique<Generator>(workloads[id], id, seed, end, names);
       feed.generator = generator.get();

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "workloads/captured_server.hpp"
 #include "workloads/generator.hpp"
 #include "workloads/key_names.hpp"
 
@@ -16,7 +17,8 @@ namespace stampede {
 class Traffic {
  public:
   /// Nothing arrives at or after `end`.
-  Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names);
+  Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names,
+          const FlushListener& on_flush = {});
 
   /// Returns the next few requests, which are valid until the next call, or none at the end.
   std::span<const Arrival> next_batch();

@@ -63,6 +63,8 @@ struct WorkloadOptions {
   /// A trace takes the place of the keys and the mix.
   std::optional<TraceOptions> trace;
   double speed = 1;
+  /// The writes store their value in the cache, although the clients' other writes may delete it.
+  bool stores_writes = false;
 
   Distribution value_bytes = Distribution::constant(1024);
   std::optional<std::uint64_t> stock;

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.hpp"
 #include "experiments/describe/lru_misses.hpp"
@@ -11,6 +12,8 @@
 #include "results/measures.hpp"
 #include "results/wording.hpp"
 #include "sim/histogram.hpp"
+#include "workloads/key_names.hpp"
+#include "workloads/trace/formats.hpp"
 
 namespace stampede {
 namespace {
@@ -41,6 +44,7 @@ class TraceStatistics {
   bool empty() const { return requests_ == 0; }
 
   void add(const TraceRecord& record) {
+    if (record.operation == Operation::flush) return add_flush(record);
     const std::uint64_t key =
         record.number ? *record.number : XXH3_64bits(record.key.data(), record.key.size());
     stand_ins_.add(record, key);
@@ -52,6 +56,7 @@ class TraceStatistics {
     if (record.time / kSecond != last_ / kSecond) in_second_ = 0;
     most_in_second_ = std::max(most_in_second_, ++in_second_);
     last_ = record.time;
+    ++in_database_[database_of(record.key).value_or(0)];
     ++operations_[static_cast<std::size_t>(record.operation)];
     keys_.add(key);
     lru_.add(key);
@@ -63,6 +68,7 @@ class TraceStatistics {
     const CountSpectrum spectrum = keys_.spectrum();
     TraceDescription trace{.requests = requests_,
                            .rate = ratio(requests_ - 1, to_seconds(last_ - first_)),
+                           .flushes = flushes_,
                            .keys_seen = keys_in(spectrum),
                            .law = fit_zipf(spectrum),
                            .mean_bytes = sizes_.mean_nanos(),
@@ -77,6 +83,12 @@ class TraceStatistics {
 
  private:
   static constexpr Duration kSecond = std::chrono::seconds(1);
+
+  void add_flush(const TraceRecord& flush) {
+    const auto database = database_of(flush.key);
+    const double erased = database ? in_database_[*database] : requests_;
+    if (erased > 0) flushes_.push_back({flush.time, requests_, erased / requests_});
+  }
 
   void list_metrics(const CountSpectrum& spectrum, TraceDescription& trace) {
     const auto if_timed = [&](double value) { return trace.rate ? MetricValue(value) : MetricValue(); };
@@ -144,6 +156,8 @@ class TraceStatistics {
   double most_in_second_ = 0;
   std::array<double, kOperationNames.size()> operations_{};
   double touches_ = 0;
+  std::map<std::uint32_t, double> in_database_;
+  std::vector<DescribedFlush> flushes_;
   double zipf_error_ = 0;
   KeyCounts keys_;
   LruMisses lru_;
@@ -164,9 +178,14 @@ TraceDescription describe_trace(const TraceOptions& options, const Progress& pro
     if (progress && count % kRecordsPerReport == 0) progress(reader->progress());
   }
   if (statistics.empty())
-    throw InputError({options.file.string(), 1}, "the trace only changes TTLs; wanted at least one request");
+    throw InputError({options.file.string(), 1},
+                     "the trace only changes TTLs or flushes; wanted at least one request");
   TraceDescription trace = statistics.describe();
   trace.warnings = reader->warnings();
+  trace.stores_writes = format_of(options).origin != TraceOrigin::unknown &&
+                        trace.mix[static_cast<std::size_t>(Operation::write)] +
+                                trace.mix[static_cast<std::size_t>(Operation::increment)] >
+                            0;
   trace.is_timed = reader->is_timed();
   return trace;
 }

@@ -14,6 +14,13 @@
 
 namespace stampede {
 
+struct DescribedFlush {
+  Time at;
+  double requests_before;
+  /// This share of those requests was for the keys that it erases.
+  double share;
+};
+
 /// Describes a trace in the terms of a workload.
 struct TraceDescription {
   double requests = 0;
@@ -22,6 +29,9 @@ struct TraceDescription {
   std::optional<double> rate;
   /// This holds the share of each `Operation`.
   std::array<double, kOperationNames.size()> mix{};
+  /// The writes were captured at a cache, where they stored their values.
+  bool stores_writes = false;
+  std::vector<DescribedFlush> flushes;
   double keys_seen = 0;
   std::optional<ZipfFit> law;
   std::optional<double> mean_bytes;

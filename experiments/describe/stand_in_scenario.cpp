@@ -65,6 +65,8 @@ std::string mix_text(std::span<const double, kOperationNames.size()> mix) {
 
 void add_stand_ins(const TraceDescription& trace, const std::string& file, double rate,
                    const std::string& rate_source, ScenarioDraft& draft) {
+  if (trace.stores_writes)
+    draft.clients.set("write_policy", R"("update")", from_file(file, "writes are stored in the cache"));
   std::set<std::string> names;
   for (const StandIn& family : trace.stand_ins) {
     DraftTable& workload = draft.add_workload();

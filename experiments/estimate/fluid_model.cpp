@@ -15,6 +15,17 @@ Time time_after(const WorkloadOptions& workload, double requests) {
   return pacer.next();
 }
 
+/// The fluid model knows no keys, so a flush of some databases loses a share of the items.
+void add_flushes(const WorkloadOptions& workload, const TraceDescription& trace, Model& model) {
+  for (const DescribedFlush& flush : trace.flushes) {
+    const Time at = trace.is_timed ? workload.from + scaled(flush.at, 1 / workload.speed)
+                                   : time_after(workload, flush.requests_before);
+    if (at >= std::min(workload.until, model.duration)) return;
+    model.events.push_back(
+        {.name = workload.name, .at = at, .action = Action::flush, .share = {flush.share, flush.share}});
+  }
+}
+
 void replace_trace(WorkloadOptions& workload, const TraceDescription& trace, Time end) {
   if (!workload.closed && workload.rate.points.empty())
     workload.rate = {{{Time{}, trace.rate.value_or(trace.requests) * workload.speed}}};
@@ -30,6 +41,9 @@ void replace_trace(WorkloadOptions& workload, const TraceDescription& trace, Tim
   workload.zipf = 0;
   workload.key_pattern = workload.name + ":" + std::string(kIdPlaceholder);
   workload.mix = trace.mix;
+  // One TTL has to stand for all, so it is that of the busiest family of keys.
+  const StandIn& busiest = trace.stand_ins.front();
+  if (busiest.ttl && !busiest.renews_ttl) workload.cache.ttl = busiest.ttl;
   if (trace.mean_bytes) workload.value_bytes = Distribution::constant(*trace.mean_bytes);
   workload.trace.reset();
 }
@@ -42,7 +56,10 @@ Model fluid_model_of(const Experiment& experiment) {
   if (model.duration == kNever)
     model.duration = end_after(experiment.key_sample().last_record(), model.window);
   for (WorkloadOptions& workload : model.workloads) {
-    if (workload.trace) replace_trace(workload, describe_trace(*workload.trace), model.duration);
+    if (!workload.trace) continue;
+    const TraceDescription trace = describe_trace(*workload.trace);
+    if (model.cache) add_flushes(workload, trace, model);
+    replace_trace(workload, trace, model.duration);
   }
   model.window *= 1 + (model.duration - Duration(1)) / model.window / kMostEstimatedWindows;
   if (model.counted_from() >= model.duration) model.warmup -= model.warmup % model.window;

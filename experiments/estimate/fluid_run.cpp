@@ -4,6 +4,8 @@
 #include <cassert>
 #include <memory>
 
+#include "models/cluster/warm_up.hpp"
+
 namespace stampede {
 namespace {
 
@@ -94,7 +96,9 @@ void FluidRun::advance_to(Time time) {
         std::min(step_control_.next_step(), std::max(timeline_.longest_step(), first_step(model_)));
     play_step(std::min(
         {now_ + std::min(from_seconds(seconds), model_.window), time, bend, timeline_.next_change()}));
-    if (now_ == bend && has_jump_at(model_, now_))
+    const bool begins_to_queue = now_ == queues_from(model_);
+    if (begins_to_queue) arrange_queues();
+    if (begins_to_queue || (now_ == bend && has_jump_at(model_, now_)))
       step_control_.restart(to_seconds(now_), first_step(model_));
   }
 }
@@ -114,8 +118,10 @@ void FluidRun::arrange_queues() {
     weights.insert(weights.end(), {rate * reads, rate * (1 - reads), 0});
   }
   for (const Tier tier : kTiers) {
-    const double factor = tiers_[tier].arrange(timeline_.servers(tier), weights,
-                                               server_settings_of(model_, timeline_.model(), tier, speed_));
+    const ServerSettings settings = now_ < queues_from(model_)
+                                        ? ServerSettings{.station = {.concurrency = kNoLimit}}
+                                        : server_settings_of(model_, timeline_.model(), tier, speed_);
+    const double factor = tiers_[tier].arrange(timeline_.servers(tier), weights, settings);
     if (tier == Tier::cache || factor == 1) continue;
     // The change scales the remaining wait of the queries that are already queued.
     for (Landing& landing : landings_) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "experiments/estimate/root.hpp"
+#include "models/cluster/warm_up.hpp"
 
 namespace stampede {
 namespace {
@@ -71,7 +72,8 @@ RequestFlow::RequestFlow(const Model& model, PerTier<TierQueues>& tiers)
 
 std::vector<RequestFlow::Output> RequestFlow::advance(const Model& model, std::span<const Input> inputs,
                                                       FluidStep time) {
-  const ApplicationSettings application = application_of(model);
+  ApplicationSettings application = application_of(model);
+  if (time.start < to_seconds(queues_from(model))) application.workers.reset();
   const Step step{model, application, inputs, time};
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     if (!model.workloads[id].closed || inputs[id].rate == 0) rates_[id] = inputs[id].rate;

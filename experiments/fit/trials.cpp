@@ -92,7 +92,6 @@ Numbers Trials::allowed(Numbers positions) const {
 Scenario Trials::scenario_at(const Trial& trial) const {
   Scenario scenario = load_scenario(source_at(allowed(trial.positions)));
   scenario.model.window = observed_.step;
-  scenario.model.warmup = {};
   scenario.model.seed += trial.seed_offset;
   return scenario;
 }

@@ -117,7 +117,7 @@ class Importer {
   void add(const std::filesystem::path& path) {
     if (const auto format = capture_format(head_of(path))) {
       claim(capture_file_, path.string(), "capture");
-      capture_ = {path.string(), describe_trace({.file = path, .format = *format, .drop_fills = true})};
+      capture_ = {path.string(), describe_trace({.file = path, .format = *format, .skip_unknown = true})};
       return;
     }
     const ImportFile file{path.string(), read_text_file(path), request_.pool};

@@ -211,9 +211,6 @@ void add_traffic(const std::optional<ServerLoad>& load, std::optional<ImportedCa
     multiply_keys(capture->trace, size.servers);
     for (const std::string& warning : capture->trace.warnings)
       draft.top.note("In the capture: " + toml_string(warning));
-    if (capture->trace.mix[static_cast<std::size_t>(Operation::write)] > 0)
-      draft.clients.set("write_policy", R"("update")",
-                        from_file(capture->file, "writes are stored in the cache"));
   }
   if (load) {
     LoadWriter writer(*load, size, draft);

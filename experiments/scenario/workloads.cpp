@@ -8,6 +8,7 @@
 #include "experiments/scenario/document.hpp"
 #include "experiments/scenario/sections.hpp"
 #include "workloads/key_names.hpp"
+#include "workloads/trace/formats.hpp"
 
 namespace stampede {
 namespace {
@@ -170,7 +171,8 @@ void read_trace(const Section& table, const WorkloadContext& context, WorkloadOp
   file.restate(to_toml(canonical(trace.file).string()));
   if (const auto columns = source.find("columns")) trace.columns = read_columns(columns->table("columns"));
   trace.all_reads = source["all_reads"].flag();
-  trace.drop_fills = source["drop_fills"].flag();
+  if (source.has("drop_fills")) trace.drop_fills = source["drop_fills"].flag();
+  trace.skip_unknown = source.get("skip_unknown", "false").flag();
   trace.paced = table.has("rate") || table.has("arrivals");
   if (trace.paced) {
     read_pace(table, context, workload);
@@ -180,10 +182,12 @@ void read_trace(const Section& table, const WorkloadContext& context, WorkloadOp
   }
   source.finish("a trace that `rate` paces");
   try {
-    open_trace(trace);
+    trace.drop_fills = open_trace(trace)->drops_fills();
   } catch (const InputError& error) {
     source.whole().fail(error.what());
   }
+  source.get("drop_fills", trace.drop_fills == true ? "true" : "false").flag();
+  workload.stores_writes = format_of(trace).origin != TraceOrigin::unknown && !trace.all_reads;
   workload.trace = trace;
 }
 

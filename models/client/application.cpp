@@ -27,13 +27,15 @@
 #include "models/client/layers/value_sizes.hpp"
 #include "models/client/layers/workers.hpp"
 #include "models/client/layers/write_behind.hpp"
+#include "models/cluster/warm_up.hpp"
 
 namespace stampede {
 
 Application::Application(const Model& model, Backend& backend, Traffic& traffic, HotKeys& hot_keys,
                          const Throttles& throttles, std::function<void()> on_user_request)
     : model_(model),
-      context_{backend.scheduler, backend.requests, backend.calls, backend.recorder, Draws(model.seed)},
+      context_{backend.scheduler, backend.requests,  backend.calls,
+               backend.recorder,  Draws(model.seed), queues_from(model)},
       ejected_(model.clients.ejection, backend.cluster),
       view_(backend.scheduler, backend.cluster, ejected_),
       router_(model, view_, hot_keys),

@@ -131,7 +131,8 @@ void CacheAside::fill(Request& request, const Call& source) {
 /// The client waits for the key's owner, and not for the other nodes that it tells. If a remedy keeps several
 /// cached copies of the row, the request stands for the first of them from here on.
 void CacheAside::invalidate(Request& request, const Call& written) {
-  const bool updates = model_.clients.updates_cache && request.operation != Operation::remove;
+  const bool stores = model_.clients.updates_cache || model_.workloads[request.workload].stores_writes;
+  const bool updates = stores && request.operation != Operation::remove;
   const CallKind kind = updates ? CallKind::update : CallKind::remove;
   note_query_time(written);
   const HotKeys::Rule* rule = hot_keys_.find(Effect::copies, request.key, request.workload);

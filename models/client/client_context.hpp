@@ -15,8 +15,11 @@ struct ClientContext {
   Calls& calls;
   Recorder& recorder;
   Draws draws;
+  Time queues_from{};
 
   Time now() const { return scheduler.now(); }
+  /// Returns false during a warm-up in which nothing waits for a worker or a connection.
+  bool has_queues() const { return now() >= queues_from; }
   /// Returns the counters of the window and workload in which the request arrived.
   Counts& counts(const Request& request) const { return recorder.counts(request.arrived, request.workload); }
 };

@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "models/cluster/warm_up.hpp"
+
 namespace stampede {
 
 namespace {
@@ -33,6 +35,7 @@ Network::Network(const Model& model, Scheduler& scheduler, Cluster& cluster, Cal
       cluster_(cluster),
       calls_(calls),
       draws_(model.seed),
+      queues_from_(queues_from(model)),
       server_free_(scheduler.add_timer<&Network::on_server_free>(*this, Phase::service)),
       node_answered_(scheduler.add_timer<&Network::on_node_answered>(*this, Phase::reply)),
       answer_due_(scheduler.add_timer<&Network::on_answer_due>(*this, Phase::reply)) {
@@ -148,7 +151,7 @@ void Network::occupy(Node& node, Call& call, Service service) {
   if (bandwidths_[node.tier]) [[unlikely]]
     service.length = with_transfer(node, call, service);
   const Time served = std::min(now + service.length, kNever);
-  if (served > now) node.station.occupy(now, served);
+  if (served > now) has_queues() ? node.station.occupy(now, served) : node.station.count_busy(served - now);
   if (counts_in_flight_[node.tier]) [[unlikely]]
     scheduler_.set(node_answered_, served + round_trip(call), call.node);
   if (!call.is_awaited && call.kind != CallKind::query) return end(call);
@@ -162,6 +165,7 @@ void Network::occupy(Node& node, Call& call, Service service) {
   const Time now = scheduler_.now();
   const auto bytes_per_second = static_cast<double>(bandwidths_[node.tier].value_or(1));
   const Duration transfer = from_seconds(calls_.payload(call).size / bytes_per_second);
+  if (!has_queues()) return service.length + transfer;
   node.station.block(now, node.link_free);
   node.link_free = std::min(std::max(node.link_free, now) + transfer, kNever);
   return std::max(service.length + transfer, node.link_free - now);

@@ -31,6 +31,9 @@ class Network final : public CallLayer {
   /// Gives the nodes the concurrency and the queue limits that are now in force.
   void on_settings_changed() override;
 
+  /// Returns false during a warm-up in which every call is served at once.
+  bool has_queues() const { return scheduler_.now() >= queues_from_; }
+
   /// Ends a service that was open-ended.
   void end_service(Call& call, Answer answer);
   /// Makes the answer reach the call's client at that time.
@@ -69,6 +72,7 @@ class Network final : public CallLayer {
   Cluster& cluster_;
   Calls& calls_;
   Draws draws_;
+  Time queues_from_;
   PerTier<Server*> servers_;
   CallLayer* background_ = nullptr;
   std::optional<Duration> constant_round_trip_;

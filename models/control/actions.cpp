@@ -1,7 +1,11 @@
 #include "models/control/actions.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "base/error.hpp"
 
 namespace stampede {
 namespace {
@@ -142,6 +146,16 @@ void Actions::restart(const Step& step) {
 }
 
 void Actions::slow(const Step& step) {
+  constexpr double kLeastSlowdown = 1e-18;
+  const Duration service = std::max(model_.tier(step.event.tier).service.mean(), Duration(1));
+  for (const NodeId node : step.nodes) {
+    const double slowdown = cluster_[node].slowdown * step.event.factor;
+    if (slowdown >= kLeastSlowdown && scaled(service, slowdown) <= kLongestTime) continue;
+    throw InputError(fmt::format(
+        "slowdowns that overlap multiply, and a service of {} would take {:g} times as long, which the clock "
+        "cannot count; bring `factor` nearer to 1, or let the events follow each other",
+        in_quotes(cluster_[node].name), slowdown));
+  }
   for (const NodeId node : step.nodes) cluster_[node].slowdown *= step.event.factor;
   undo_later(step, [this, step] {
     for (const NodeId node : step.nodes) cluster_[node].slowdown /= step.event.factor;

@@ -32,7 +32,7 @@ DatabaseServer::DatabaseServer(const Model& model, const DatabaseOptions& initia
   const Duration service =
       node.slowed(service_of(request, call).draw(draws_.of(request, call, Draw::service)));
   const bool is_query = call.kind == CallKind::query;
-  if (options_.throughput.empty())
+  if (options_.throughput.empty() || !network_.has_queues())
     return is_query ? serve_alone(node, call, service) : Service{service, Answer::done};
   const bool locks = is_query && options_.row_lock && !request.is_read();
   shared_.start({call.id, call.node, service, locks ? std::optional(request.row()) : std::nullopt,
@@ -52,8 +52,8 @@ Service DatabaseServer::serve_alone(Node& node, Call& call, Duration service) {
   const Time now = scheduler_.now();
   const Request& request = calls_.request(call);
   const Time killed_at = now + options_.statement_timeout;
-  const Time begins =
-      options_.row_lock && !request.is_read() ? lock(node, request.row(), service, killed_at) : now;
+  const bool locks = options_.row_lock && !request.is_read() && network_.has_queues();
+  const Time begins = locks ? lock(node, request.row(), service, killed_at) : now;
   const bool is_killed = options_.statement_timeout < kNever && begins + service > killed_at;
   const Time ends = is_killed ? killed_at : begins + service;
   return {ends - now, conclude(node, call, begins, ends, ends - now, is_killed)};

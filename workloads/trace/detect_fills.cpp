@@ -1,6 +1,5 @@
 #include "workloads/trace/detect_fills.hpp"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <cmath>
@@ -8,39 +7,37 @@
 #include <utility>
 
 #include "base/key_index.hpp"
+#include "workloads/trace/entry_queue.hpp"
 
 namespace stampede {
 namespace {
 
-/// Detects fills by a sign test. On a popular key every write comes soon after some read, so that alone
-/// shows nothing. But an unrelated write comes just before a read as often as just after one, whereas a
-/// fill comes after.
+/// Detects fills by a sign test on the first entries. On a popular key every write comes soon after some
+/// read, so that alone shows nothing. But an unrelated write comes just before a read as often as just after
+/// one, whereas a fill comes after.
 class FillDetector final : public EntryFilter {
  public:
   FillDetector(std::unique_ptr<EntrySource> source, Proximity window)
-      : EntryFilter(std::move(source)), window_(window) {}
-
-  const TraceEntry* next() override {
-    const TraceEntry* entry = take();
-    if (entry != nullptr && position_ < kEntriesExamined && entry->count > 0) examine(*entry);
-    return entry;
+      : EntryFilter(std::move(source)), window_(window) {
+    while (ahead_.size() < kEntriesExamined) {
+      const TraceEntry* entry = take();
+      if (entry == nullptr) break;
+      if (entry->count > 0) examine(ahead_.push(*entry));
+    }
+    keys_ = {};
   }
 
-  std::vector<std::string> warnings() const override {
+  const TraceEntry* next() override { return ahead_.size() > 0 ? ahead_.pop() : take(); }
+
+  bool finds_fills() const {
     constexpr double kLeastShareOfStores = 0.1;
     constexpr double kStandardErrors = 2.2;
-    std::vector<std::string> all = EntryFilter::warnings();
     const double excess = after_read_ - before_read_;
-    if (excess > kLeastShareOfStores * stores_ &&
-        excess > kStandardErrors * std::sqrt(after_read_ + before_read_)) {
-      all.push_back(
-          fmt::format("The trace seems to contain the application's own fills: {:.0f}% of its stores closely "
-                      "follow a read of their key. They count as database writes, which inflates misses and "
-                      "load. Set `drop_fills` (for `describe`, --drop-fills) to leave them out.",
-                      100 * after_read_ / stores_));
-    }
-    return all;
+    return excess > kLeastShareOfStores * stores_ &&
+           excess > kStandardErrors * std::sqrt(after_read_ + before_read_);
   }
+
+  bool finds_other_writes() const { return before_read_ > 0; }
 
  private:
   static constexpr std::uint64_t kEntriesExamined = 200'000;
@@ -91,6 +88,7 @@ class FillDetector final : public EntryFilter {
   }
 
   Proximity window_;
+  EntryQueue ahead_;
   std::uint64_t position_ = 0;
   KeyMap<History> keys_;
   double stores_ = 0;
@@ -101,8 +99,14 @@ class FillDetector final : public EntryFilter {
 
 }  // namespace
 
-std::unique_ptr<EntrySource> warning_of_fills(std::unique_ptr<EntrySource> source, Proximity window) {
-  return std::make_unique<FillDetector>(std::move(source), window);
+bool has_fills(std::unique_ptr<EntrySource>& entries, TraceOrigin origin, Proximity window) {
+  if (origin == TraceOrigin::cache_outcomes) return true;  // A store after a known miss needs no test.
+  auto detector = std::make_unique<FillDetector>(std::move(entries), window);
+  // A cache gets fills as a rule, so too few stores for the test do not acquit its capture.
+  const bool are_found =
+      detector->finds_fills() || (origin == TraceOrigin::cache_commands && !detector->finds_other_writes());
+  entries = std::move(detector);
+  return are_found;
 }
 
 }  // namespace stampede

@@ -3,11 +3,12 @@
 #include <memory>
 
 #include "workloads/trace/entry.hpp"
+#include "workloads/trace/formats.hpp"
 
 namespace stampede {
 
-/// Passes the entries on unchanged, and warns if the first ones seem to contain the application's own fills.
-/// A fill comes within `window` of its read.
-std::unique_ptr<EntrySource> warning_of_fills(std::unique_ptr<EntrySource> source, Proximity window);
+/// Returns whether a trace holds the application's own fills, each of which comes within `window` of its
+/// read. This may read ahead, and then replaces `entries` with a source that still gives them all.
+bool has_fills(std::unique_ptr<EntrySource>& entries, TraceOrigin origin, Proximity window);
 
 }  // namespace stampede

@@ -60,7 +60,6 @@ class FillDropper final : public KeyWindow<SinceMiss> {
   }
 
   void drop_if_piece(TraceEntry& write) {
-    // A piece's size says nothing about the whole value, unless the piece is part of a fill.
     const std::uint64_t size = std::exchange(write.record.size, 0);
     Tracked* miss = find(write.record.key);
     if (miss == nullptr) return;

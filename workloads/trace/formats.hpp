@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -20,15 +21,28 @@ class FormatReader : public EntrySource {
   virtual bool has_expire_commands() const { return false; }
 };
 
+/// Says what a format's records are.
+enum class TraceOrigin : std::uint8_t {
+  /// They may be an application's requests, or a cache's commands.
+  unknown,
+  /// They are a cache's commands, without their outcomes.
+  cache_commands,
+  /// They are a cache's commands, and show which reads missed.
+  cache_outcomes,
+};
+
 struct TraceFormat {
   std::string_view name;
   std::unique_ptr<FormatReader> (*open)(const TraceOptions&);
+  TraceOrigin origin = TraceOrigin::unknown;
   /// Times may be this far out of order, unless the user says otherwise.
   Duration reorder = std::chrono::seconds{5};
   bool takes_columns = false;
+  bool has_flushes = false;
 };
 
 std::span<const TraceFormat> trace_formats();
+const TraceFormat& format_of(const TraceOptions& options);
 
 // Each reader is defined in the file that has its format's name.
 std::unique_ptr<FormatReader> open_csv(const TraceOptions& options);

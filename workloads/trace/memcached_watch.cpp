@@ -1,10 +1,12 @@
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <memory>
 #include <string>
 #include <unordered_map>
 
+#include "base/key_index.hpp"
 #include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/entry_queue.hpp"
@@ -94,6 +96,7 @@ class MemcachedWatchTrace final : public FormatReader {
       cancel_lookup_of_delete(entry.record.key);
     } else if (!all_reads_) {
       read_operation(fields, entry);
+      infer_flush(fields.status, entry);
       cancel_own_lookup(whole_field(lines_, "cfd", fields.cfd), entry);
     }
     waiting_.push(entry);
@@ -131,6 +134,20 @@ class MemcachedWatchTrace final : public FormatReader {
     }
   }
 
+  /// The log has no line for `flush_all`. It shows when a lookup finds an item flushed that was alive since
+  /// the flush before. The keys that are asked for most show it first, so not all need to be remembered.
+  void infer_flush(std::string_view status, const TraceEntry& entry) {
+    constexpr std::size_t kMostKeys = 1'000'000;
+    const std::uint64_t key = XXH3_64bits(entry.record.key.data(), entry.record.key.size());
+    if (status == "flushed" && alive_.contains(key)) {
+      flushed_at_ = entry.record.time;
+      alive_ = {};
+      waiting_.push({.record = {.time = flushed_at_, .operation = Operation::flush}, .line = entry.line});
+    } else if ((status == "found" || status == "stored") && entry.record.time >= flushed_at_) {
+      if (alive_.size() < kMostKeys) alive_[key] = true;
+    }
+  }
+
   /// A delete's line names no connection, but its thread has logged the lookup just before it.
   void cancel_lookup_of_delete(std::string_view key) {
     constexpr std::uint64_t kMostLinesBetween = 2000;
@@ -160,6 +177,8 @@ class MemcachedWatchTrace final : public FormatReader {
   EntryQueue waiting_;
   /// For each connection, this holds the position of its latest line if that is a lookup.
   std::unordered_map<std::uint32_t, std::uint64_t> latest_lookups_;
+  KeyMap<bool> alive_;
+  Time flushed_at_{};
 };
 
 }  // namespace

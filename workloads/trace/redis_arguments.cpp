@@ -80,7 +80,7 @@ std::uint32_t RedisArguments::value_size(std::size_t key) const {
   return static_cast<std::uint32_t>(size);
 }
 
-std::optional<Duration> RedisArguments::ttl(const KeyPlaces& keys, std::optional<Time> now) const {
+std::optional<Duration> RedisArguments::ttl(const KeyPlaces& keys, Time now) const {
   if (command_.ttl == RedisTtl::none) return Duration{};
   if (command_.ttl != RedisTtl::option) return ttl_at(2, command_.ttl, now);
   const std::size_t first = first_option(keys);
@@ -93,19 +93,17 @@ std::optional<Duration> RedisArguments::ttl(const KeyPlaces& keys, std::optional
   return Duration{};
 }
 
-std::optional<Duration> RedisArguments::ttl_at(std::size_t place, RedisTtl form,
-                                               std::optional<Time> now) const {
+std::optional<Duration> RedisArguments::ttl_at(std::size_t place, RedisTtl form, Time now) const {
   if (form == RedisTtl::persist) return kLongestTime;
   const auto count = place < words_.size() ? parse_exactly<std::int64_t>(words_[place]) : std::nullopt;
   // Only the EXPIRE commands accept a count of 0 or less, which ends the key's life at once.
   if (!count || (*count <= 0 && command_.operation != Operation::touch)) return std::nullopt;
   const bool is_deadline = form == RedisTtl::unix_seconds || form == RedisTtl::unix_millis;
-  if (is_deadline && !now) return Duration{};
   const bool is_in_seconds = form == RedisTtl::seconds || form == RedisTtl::unix_seconds;
   const Duration unit = std::chrono::milliseconds{is_in_seconds ? 1000 : 1};
   // Redis takes any 64-bit count, so a count beyond our range is a long time and not an error.
   const Duration time = std::clamp<std::int64_t>(*count, 0, kLatestTimestamp / unit) * unit;
-  return std::max(kExpiresAtOnce, time - (is_deadline ? *now : Time{}));
+  return std::max(kExpiresAtOnce, time - (is_deadline ? now : Time{}));
 }
 
 std::size_t RedisArguments::find_word(std::string_view word, std::size_t first) const {

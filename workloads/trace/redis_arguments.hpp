@@ -34,8 +34,8 @@ class RedisArguments {
   /// Returns the number of bytes in the value of the key at this place, or 0 if the command gives none.
   std::uint32_t value_size(std::size_t key) const;
   /// Returns the TTL that the command sets, or 0 if it sets none, or none if the server rejects it.
-  /// Without the present time `now`, a deadline gives no TTL.
-  std::optional<Duration> ttl(const KeyPlaces& keys, std::optional<Time> now) const;
+  /// A deadline counts from `now`.
+  std::optional<Duration> ttl(const KeyPlaces& keys, Time now) const;
   /// Returns whether an EXPIRE has NX or LT, under which it never lengthens a TTL that the key already has.
   bool keeps_earlier_ttl() const {
     return find_word("nx", 3) < words_.size() || find_word("lt", 3) < words_.size();
@@ -45,7 +45,7 @@ class RedisArguments {
   std::optional<KeyPlaces> counted_keys(std::size_t count_at, std::size_t step) const;
   std::optional<KeyPlaces> claimed_keys() const;
   std::size_t first_option(const KeyPlaces& keys) const;
-  std::optional<Duration> ttl_at(std::size_t place, RedisTtl form, std::optional<Time> now) const;
+  std::optional<Duration> ttl_at(std::size_t place, RedisTtl form, Time now) const;
   std::size_t find_word(std::string_view word, std::size_t first) const;
 
   RedisCommand command_;

@@ -85,12 +85,13 @@ constexpr auto kRedisFamilies = std::to_array<RedisFamily>({
     {{Operation::remove, RedisKeys::all}, "del unlink"},
     {{Operation::remove}, "getdel delex delifeq"},
 
+    {{Operation::flush, RedisKeys::none}, "flushall flushdb"},
     {{.operation = Operation::write, .is_migration = true}, "restore restore-asking"},
     // A script's own calls follow it on lines of their own, so its keys would be counted twice.
     {{.keys = RedisKeys::none}, "eval evalsha eval_ro evalsha_ro fcall fcall_ro script function"},
     {{.keys = RedisKeys::none},
      "ping echo select auth hello quit reset multi exec discard watch unwatch wait waitaof client command "
-     "config info time role dbsize keys scan clusterscan randomkey flushdb flushall swapdb save bgsave "
+     "config info time role dbsize keys scan clusterscan randomkey swapdb save bgsave "
      "bgrewriteaof lastsave shutdown slowlog commandlog hotkeys latency memory object xinfo debug pfdebug "
      "pfselftest lolwut acl module monitor cluster asking readonly readwrite migrate trimslots failover "
      "replconf replicaof slaveof sync psync publish spublish subscribe psubscribe ssubscribe unsubscribe "

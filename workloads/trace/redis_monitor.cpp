@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/formats.hpp"
@@ -24,13 +25,19 @@ class SkippedCommands {
     if (counts_.size() < kMostNames || counts_.contains(name)) ++counts_[name];
   }
 
-  void warn(std::string_view reason, std::vector<std::string>& warnings) const {
-    if (total_ == 0) return;
+  std::uint64_t total() const { return total_; }
+  std::size_t first_line() const { return first_line_; }
+
+  std::string list() const {
     std::vector<std::string> names;
     for (const auto& [name, count] : counts_) names.push_back(fmt::format("{} {}", count, in_quotes(name)));
+    return fmt::format("{}", fmt::join(names, ", "));
+  }
+
+  void warn(std::string_view reason, std::vector<std::string>& warnings) const {
+    if (total_ == 0) return;
     warnings.push_back(fmt::format("{} command{} left out, from line {} on ({}). {}", total_,
-                                   total_ == 1 ? " was" : "s were", first_line_, fmt::join(names, ", "),
-                                   reason));
+                                   total_ == 1 ? " was" : "s were", first_line_, list(), reason));
   }
 
  private:
@@ -45,17 +52,17 @@ class SkippedCommands {
 /// command becomes one entry.
 class RedisMonitorTrace final : public FormatReader {
  public:
-  explicit RedisMonitorTrace(const TraceOptions& options)
-      : lines_(options.file),
-        all_reads_(options.all_reads),
-        paced_(options.paced),
-        drops_fills_(options.drop_fills) {}
+  explicit RedisMonitorTrace(const TraceOptions& options) : lines_(options.file), options_(options) {}
 
   const TraceEntry* next() override {
     while (keys_.next >= keys_.end) {
       const auto line = lines_.next_filled();
+      if (!line || lines_.line() % kLinesPerCheck == 0) refuse_many_unknown();
       if (!line) return nullptr;
-      if (const std::string_view text = unpadded(*line); !text.empty() && text != "OK") read_line(text);
+      const std::string_view text = unpadded(*line);
+      if (text.empty() || text == "OK") continue;
+      read_line(text);
+      if (entry_.record.operation == Operation::flush) return read_flush();
     }
     read_key(keys_.next);
     keys_.next += keys_.step;
@@ -67,13 +74,25 @@ class RedisMonitorTrace final : public FormatReader {
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all;
-    unknown_.warn("Such unknown commands make no request, unless `all_reads` is set.", all);
+    unknown_.warn("What such unknown commands do cannot be replayed.", all);
     rejected_.warn("Redis logs such malformed commands, and then rejects them.", all);
-    flushes_.warn("To simulate a flush, add an event with that action.", all);
     return all;
   }
 
  private:
+  static constexpr std::size_t kLinesPerCheck = 100'000;
+
+  /// The server ran these commands, so a replay without them has less load.
+  void refuse_many_unknown() const {
+    constexpr std::uint64_t kLinesPerUnknown = 100;
+    if (options_.skip_unknown || unknown_.total() * kLinesPerUnknown <= lines_.line()) return;
+    throw InputError(
+        {options_.file.string(), unknown_.first_line()},
+        fmt::format("more than 1% of the commands are unknown ({}), so the replay would lack their "
+                    "load; set `skip_unknown = true` (for `describe`, --skip-unknown) to leave them out",
+                    unknown_.list()));
+  }
+
   void read_line(std::string_view line) {
     const std::size_t open = line.find(" [");
     const std::size_t close = line.find("] \"", open);  // An IPv6 client has brackets of its own.
@@ -83,21 +102,22 @@ class RedisMonitorTrace final : public FormatReader {
           in_quotes(line)));
     }
     entry_.line = lines_.line();
-    if (!paced_) entry_.record.time = seconds_field(lines_, "time", line.substr(0, open));
+    const Time time = seconds_field(lines_, "time", line.substr(0, open));
+    entry_.record = {.time = options_.paced ? Time{} : time};
     const std::string_view source = line.substr(open + 2);
     database_ = whole_field(lines_, "database", source.substr(0, source.find(' ')));
     arguments_ = {find_command(), words_};
     const auto keys = arguments_.keys();
-    const bool is_accepted = keys && (all_reads_ || read_operation(*keys));
+    const bool is_accepted = keys && (options_.all_reads || read_operation(*keys, time));
     if (!is_accepted) rejected_.add(name_, lines_.line());
-    keys_ = is_accepted && (all_reads_ || !arguments_.command().is_migration) ? *keys : KeyPlaces{};
+    keys_ = is_accepted && (options_.all_reads || !arguments_.command().is_migration) ? *keys : KeyPlaces{};
   }
 
   /// Returns false if the server rejects the command.
-  bool read_operation(const KeyPlaces& keys) {
+  bool read_operation(const KeyPlaces& keys, Time time) {
     const RedisCommand& command = arguments_.command();
     TraceRecord& record = entry_.record;
-    const auto ttl = arguments_.ttl(keys, paced_ ? std::nullopt : std::optional(record.time));
+    const auto ttl = arguments_.ttl(keys, time);
     if (!ttl || !arguments_.is_well_formed(keys)) return false;
     record.operation = command.operation;
     entry_.role = command.role;
@@ -146,10 +166,9 @@ class RedisMonitorTrace final : public FormatReader {
   RedisCommand find_command() {
     name_.clear();
     std::ranges::transform(words_[0], std::back_inserter(name_), ascii_lower);
-    if (name_ == "flushall" || name_ == "flushdb") flushes_.add(name_, lines_.line());
     if (const auto known = commands_.find(name_); known != commands_.end()) return known->second;
-    if (!all_reads_) unknown_.add(name_, lines_.line());
-    return {.keys = all_reads_ && words_.size() > 1 ? RedisKeys::first : RedisKeys::none};
+    if (!options_.all_reads) unknown_.add(name_, lines_.line());
+    return {.keys = options_.all_reads && words_.size() > 1 ? RedisKeys::first : RedisKeys::none};
   }
 
   void read_key(std::size_t place) {
@@ -160,18 +179,21 @@ class RedisMonitorTrace final : public FormatReader {
       entry_.record.key = key_;
     }
     // Added elements give a value's size only if they turn out to be a fill.
-    const bool tells_size = drops_fills_ || arguments_.command().value != RedisValue::elements;
+    const bool tells_size = !options_.all_reads || arguments_.command().value != RedisValue::elements;
     entry_.record.size = tells_size ? arguments_.value_size(place) : 0;
   }
 
+  const TraceEntry* read_flush() {
+    key_ = name_ == "flushdb" ? fmt::format("[db {}] ", database_) : "";
+    entry_.record.key = key_;
+    return &entry_;
+  }
+
   LineReader lines_;
-  bool all_reads_;
-  bool paced_;
-  bool drops_fills_;
+  TraceOptions options_;
   std::unordered_map<std::string_view, RedisCommand> commands_ = redis_commands();
   SkippedCommands unknown_;
   SkippedCommands rejected_;
-  SkippedCommands flushes_;
 
   // These describe the latest line.
   std::uint32_t database_ = 0;

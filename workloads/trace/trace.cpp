@@ -23,8 +23,8 @@ constexpr FillWindows kPacedWindows{.after_read = {kNever, 10'000}, .between_pie
 /// The last stage gives each entry's record as many times as it counts.
 class CountExpander final : public TraceReader {
  public:
-  CountExpander(std::unique_ptr<EntrySource> source, bool is_timed)
-      : source_(std::move(source)), is_timed_(is_timed) {}
+  CountExpander(std::unique_ptr<EntrySource> source, bool is_timed, bool drops_fills)
+      : source_(std::move(source)), is_timed_(is_timed), drops_fills_(drops_fills) {}
 
   /// Moves on to an entry that has records left, or returns false at the end.
   bool has_more() {
@@ -39,27 +39,28 @@ class CountExpander final : public TraceReader {
   const TraceRecord* next() override {
     if (!has_more()) return nullptr;
     const std::uint32_t given = entry_->count - left_--;
-    if (given == 0) return &entry_->record;
+    const bool is_piece = entry_->role == FillRole::possible_piece;
+    if (given == 0 && !is_piece) return &entry_->record;
     repeat_ = entry_->record;
     repeat_.time += given * entry_->spacing;
+    // The size of what a write adds to a value says nothing about the whole value.
+    if (is_piece) repeat_.size = 0;
     return &repeat_;
   }
 
   double progress() const override { return source_->progress(); }
   bool is_timed() const override { return is_timed_; }
+  bool drops_fills() const override { return drops_fills_; }
   std::vector<std::string> warnings() const override { return source_->warnings(); }
 
  private:
   std::unique_ptr<EntrySource> source_;
   bool is_timed_;
+  bool drops_fills_;
   const TraceEntry* entry_ = nullptr;
   std::uint32_t left_ = 0;
   TraceRecord repeat_;
 };
-
-const TraceFormat& format_of(const TraceOptions& options) {
-  return row_named(trace_formats(), "trace format", options.format);
-}
 
 void check_options(const TraceOptions& options, const TraceFormat& format, const FormatReader& reader) {
   const auto refuse_if = [&](bool is_wrong, std::string_view message) {
@@ -73,9 +74,9 @@ void check_options(const TraceOptions& options, const TraceFormat& format, const
                                                        : "the file has no times; give the workload a rate");
   refuse_if(options.reorder && options.paced,
             "reorder cannot apply, because a rate replays the file in its own order");
-  refuse_if(options.drop_fills && options.all_reads,
+  refuse_if(options.drop_fills == true && options.all_reads,
             "drop_fills cannot apply, because all_reads leaves no writes");
-  refuse_if(options.drop_fills && !reader.has_operations(),
+  refuse_if(options.drop_fills == true && !reader.has_operations(),
             "drop_fills cannot apply, because the file has no operations");
 }
 
@@ -92,11 +93,11 @@ std::unique_ptr<TraceReader> through_stages(std::unique_ptr<FormatReader> reader
     entries = in_time_order(std::move(entries), options.reorder.value_or(format.reorder), file);
   const FillWindows windows = options.paced ? kPacedWindows : kTimedWindows;
   if (has_expire_commands) entries = with_expiries_attached(std::move(entries), windows.between_pieces);
-  if (has_writes) {
-    entries = options.drop_fills ? without_fills(std::move(entries), windows)
-                                 : warning_of_fills(std::move(entries), windows.after_read);
-  }
-  auto records = std::make_unique<CountExpander>(std::move(entries), !options.paced);
+  const bool drops_fills =
+      has_writes &&
+      (options.drop_fills ? *options.drop_fills : has_fills(entries, format.origin, windows.after_read));
+  if (drops_fills) entries = without_fills(std::move(entries), windows);
+  auto records = std::make_unique<CountExpander>(std::move(entries), !options.paced, drops_fills);
   if (!records->has_more()) {
     std::string message = "the trace is empty; wanted at least one record";
     for (const std::string& warning : records->warnings()) message += "\n" + warning;

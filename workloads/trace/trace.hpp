@@ -32,8 +32,11 @@ struct TraceOptions {
   TraceColumns columns;
   /// Every record is one read, whatever its operation, count and TTL.
   bool all_reads = false;
-  /// Leaves out the writes with which the recorded application refilled its own misses.
-  bool drop_fills = false;
+  /// Leaves out the writes with which the recorded application refilled its own misses. If it is unset, they
+  /// are left out if the trace has them.
+  std::optional<bool> drop_fills;
+  /// Leaves out unknown commands, however many there are.
+  bool skip_unknown = false;
   /// A record's time may be this far out of order. If it is unset, the format's own window applies.
   std::optional<Duration> reorder;
   /// Something else paces the records: they come in file order, and their times are not read.
@@ -46,7 +49,8 @@ inline constexpr Duration kExpiresAtOnce{1};
 struct TraceRecord {
   /// The time counts from the whole second of the first record, and never decreases.
   Time time{};
-  /// The text is valid until the reader is called again. It is unused if there is a `number`.
+  /// The text is valid until the reader is called again. It is unused if there is a `number`. A flush of
+  /// one Redis database has only that database's prefix, and any other flush has no text.
   std::string_view key;
   /// A format whose keys are integers gives this, and the key's text is the number in decimal.
   std::optional<std::uint64_t> number;
@@ -71,7 +75,8 @@ class TraceReader {
   virtual double progress() const = 0;
   /// Returns whether the records have the file's own times.
   virtual bool is_timed() const = 0;
-  /// Returns sentences on what was left out of the file so far, or may mislead.
+  virtual bool drops_fills() const = 0;
+  /// Returns sentences on what was left out of the file so far.
   virtual std::vector<std::string> warnings() const = 0;
 };
 

@@ -18,7 +18,7 @@ class ConnectionPool final : public CallLayer {
   void send(Call& call) override {
     if (call.kind != CallKind::query) return pass_down(call);
     const std::uint32_t pool = pool_of(call);
-    if (pools_.is_free(pool)) {
+    if (pools_.is_free(pool) || !context_.has_queues()) {
       pools_.acquire(pool);
       return pass_down(call);
     }

@@ -22,7 +22,7 @@ class Workers final : public RequestLayer {
   }
 
   void send(Request& request) override {
-    if (pools_.is_free(request.client)) {
+    if (pools_.is_free(request.client) || !context_.has_queues()) {
       pools_.acquire(request.client);
       return begin(request);
     }

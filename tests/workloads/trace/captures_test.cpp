@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/table/table_reader.hpp"
+#include "experiments/estimate/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/workloads/trace/replay.hpp"
@@ -42,12 +43,11 @@ std::string trace_warnings(const std::string& content, TraceOptions options) {
 
 RunResult run_capture(const std::string& log, const Settings& settings = {}) {
   const Scratch scratch;
-  return run(
-      fmt::format(R"(workload = [{{ trace = {{ file = "{}", format = "redis-monitor", drop_fills = true }} }}]
+  return run(fmt::format(R"(workload = [{{ trace = {{ file = "{}", format = "redis-monitor" }} }}]
                             cache.nodes = 1
                             database.service = "1ms")",
-                  scratch.write("monitor.log", log).string()),
-      settings);
+                         scratch.write("monitor.log", log).string()),
+             settings);
 }
 
 TEST_CASE("every command that the servers list is known, and none of their reads is taken for a write") {
@@ -100,13 +100,27 @@ TEST_CASE("the commands that fill a hash, list or set are one fill between them"
 }
 
 TEST_CASE("malformed, unknown and migrating commands make no request, and the first two are counted") {
-  const std::vector<std::string> commands{
-      "SETEX k 60.0 v", "SET k v EX 0", "SET k v EX",           "MSET a 1 b", "EXPIRE k x",
-      "ZUNION 3 a b",   "BF.ADD f x",   "RESTORE-ASKING k 0 x", "FLUSHALL",   "GET k"};
-  CHECK(monitored(commands) == Records{"10 read k"});
-  CHECK_THAT(trace_warnings(monitor_log(commands), {.format = "redis-monitor"}),
+  const std::vector<std::string> commands{"SETEX k 60.0 v", "SET k v EX 0",         "SET k v EX",
+                                          "MSET a 1 b",     "EXPIRE k x",           "ZUNION 3 a b",
+                                          "BF.ADD f x",     "RESTORE-ASKING k 0 x", "GET k"};
+  const TraceOptions skipping{.format = "redis-monitor", .skip_unknown = true};
+  CHECK(replayed_text(monitor_log(commands), skipping) == Records{"9 read k"});
+  CHECK_THAT(trace_warnings(monitor_log(commands), skipping),
              says("1 command was left out, from line 8 on (1 \"bf.add\")") &&
-                 says("6 commands were left out, from line 2") && says("2 \"set\"") && says("flush"));
+                 says("6 commands were left out, from line 2") && says("2 \"set\""));
+}
+
+TEST_CASE("a capture is refused if more than 1% of it is unknown commands") {
+  std::vector<std::string> commands(200, "GET a");
+  commands[4] = commands[50] = "BF.ADD f x";
+  CHECK(monitored(commands).size() == 198);
+  commands[90] = "BF.ADD f x";
+  CHECK_THROWS_WITH(monitored(commands), says("trace:6") && says("3 \"bf.add\"") && says("skip_unknown"));
+}
+
+TEST_CASE("a deadline gives its TTL under a rate too") {
+  CHECK(replayed_text(monitor_log({"SET a v EXAT 161"}, 1000), {.format = "redis-monitor", .paced = true}) ==
+        Records{"0 write a 1B 60s"});
 }
 
 TEST_CASE("all_reads still makes one read of each key of each command") {
@@ -137,7 +151,7 @@ TEST_CASE("a table may have touches and reads that renew, and Meta's TTL may be 
         Records{"0 read 7 62B"});
 }
 
-TEST_CASE("fills are pointed out, and independent writes to popular keys are not") {
+TEST_CASE("fills are dropped by default, and independent writes to popular keys are not") {
   std::string with_fills = "time_s,key,op\n";
   std::string with_writes = with_fills;
   Random random(5);
@@ -146,9 +160,83 @@ TEST_CASE("fills are pointed out, and independent writes to popular keys are not
         fmt::format("{},{},{}\n", i / 1000.0, random.below(50), random.below(10) == 0 ? "set" : "get");
     with_fills += fmt::format("{0},{1},get\n{0},{1},set\n", i / 1000.0, i);
   }
-  CHECK_THAT(trace_warnings(with_fills, {}), says("own fills: 100%"));
-  CHECK(trace_warnings(with_fills, {.drop_fills = true}).empty());
-  CHECK(trace_warnings(with_writes, {}).empty());
+  CHECK(replayed_text(with_fills).size() == 3000);
+  CHECK(replayed_text(with_fills, {.drop_fills = false}).size() == 6000);
+  CHECK(replayed_text(with_writes).size() == 3000);
+}
+
+TEST_CASE("a short capture has fills unless its stores come before their reads") {
+  const TraceOptions monitor{.format = "redis-monitor"};
+  CHECK(replayed_text(monitor_log({"GET a", "SET a v"}), monitor) == Records{"1 read a 1B"});
+  CHECK(replayed_text(monitor_log({"SET b v", "GET b", "GET a", "SET a v"}), monitor).size() == 4);
+}
+
+TEST_CASE("a captured store stores, unless the scenario sets a write policy") {
+  const std::string log = monitor_log({"SET a v", "GET a", "DEL a", "GET a"}, 100);
+  CHECK(metric(run_capture(log), "misses") == 1);
+  CHECK(metric(run_capture(log, {"clients.write_policy=delete"}), "misses") == 2);
+}
+
+TEST_CASE("a flush in a capture erases the keys of its database, or of them all") {
+  const auto [flush, misses] =
+      GENERATE(std::pair("0 c] \"PING", 3), std::pair("1 c] \"FLUSHDB", 4), std::pair("0 c] \"FLUSHDB", 5),
+               std::pair("2 c] \"FLUSHDB", 3), std::pair("2 c] \"flushall\" \"ASYNC", 6));
+  const auto reads = [](int second) {
+    return fmt::format("{0}.1 [0 c] \"MGET\" \"a\" \"b\"\n{0}.2 [1 c] \"GET\" \"a\"\n", second);
+  };
+  const RunResult result =
+      run_capture(reads(1) + fmt::format("2.5 [{}\"\n", flush) + reads(3) + reads(4), {"cache.nodes=3"});
+  CHECK(metric(result, "requests") == 9);
+  CHECK(metric(result, "misses") == misses);
+}
+
+TEST_CASE("a flush in one of two captures leaves the keys of the other") {
+  const Scratch scratch;
+  const RunResult result =
+      run(fmt::format(R"(start = "cold"
+                         cache.nodes = 1
+                         workload = [{{ name = "a", trace = {{ file = "{}", format = "redis-monitor" }} }},
+                                     {{ name = "b", trace = {{ file = "{}", format = "redis-monitor" }} }}])",
+                      scratch.write("a", monitor_log({"GET a", "FLUSHALL", "GET a"}, 200)).string(),
+                      scratch.write("b", monitor_log({"GET b", "PING", "GET b"}, 200)).string()));
+  CHECK(metric(result, "misses") == 3);
+}
+
+TEST_CASE("memcached's flush_all shows once, in the first lookup of an item that it has flushed") {
+  const std::string log = R"(ts=1.1000 gid=1 type=item_get key=old status=flushed clsid=0 cfd=9 size=0
+ts=1.2000 gid=2 type=item_get key=a status=found clsid=1 cfd=9 size=0
+ts=1.3000 gid=3 type=item_get key=b status=found clsid=1 cfd=9 size=0
+ts=1.4000 gid=4 type=item_get key=a status=flushed clsid=0 cfd=9 size=0
+ts=1.5000 gid=5 type=item_get key=b status=flushed clsid=0 cfd=9 size=0
+)";
+  CHECK(replayed_text(log, {.format = "memcached-watch"}) ==
+        Records{"1 read old", "2 read a", "3 read b", "4 flush ", "4 read a", "5 read b"});
+}
+
+TEST_CASE("the estimate of a capture drops its fills and replays its flush") {
+  // Each of 20 keys misses once before the flush and once after it.
+  std::vector<std::string> commands;
+  for (int i = 0; i < 2000; ++i) {
+    if (i == 1000) commands.emplace_back("FLUSHALL");
+    commands.push_back(fmt::format("GET k{}", i % 20));
+    if (i % 1000 < 20) commands.push_back(fmt::format("SET k{} v", i % 20));
+  }
+  const Scratch scratch;
+  const Experiment experiment(load_scenario(source_of(fmt::format(
+      R"(start = "cold"
+         cache.nodes = 1
+         workload = [{{ trace = {{ file = "{}", format = "redis-monitor" }} }}])",
+      scratch.write("monitor.log", monitor_log(commands, 10)).string()))));
+  CHECK(estimate(experiment).summary.number("db_queries").value_or(0) == Approx(40).epsilon(0.25));
+}
+
+TEST_CASE("load makes a trace's records come sooner, and leaves their TTLs") {
+  // Twenty reads come 0.3 s apart. An item of 2 s lasts for seven of them, or for fourteen at twice the load.
+  std::vector<std::string> commands{"GET a", "SETEX a 2 12345"};
+  commands.resize(21, "GET a");
+  const std::string log = monitor_log(commands, 300);
+  CHECK(metric(run_capture(log), "misses") == 3);
+  CHECK(metric(run_capture(log, {"load=2"}), "misses") == 2);
 }
 
 TEST_CASE("a dropped fill's size and TTL hold for the key's later fills") {
@@ -173,7 +261,8 @@ TEST_CASE("a TTL that is renewed keeps an item alive, and is no request of the d
 
 TEST_CASE("an EXPIRE of 0 ends an item's life, and a run counts the commands that it does not know") {
   const RunResult result =
-      run_capture(monitor_log({"GET a", "GET a", "EXPIRE a 0", "BF.ADD f x", "GET a", "GET a"}, 300));
+      run_capture(monitor_log({"GET a", "GET a", "EXPIRE a 0", "BF.ADD f x", "GET a", "GET a"}, 300),
+                  {"workload.1.trace.skip_unknown=true"});
   CHECK(metric(result, "db_queries") == 2);
   CHECK_THAT(result.warnings.back(), says("monitor.log") && says("1 \"bf.add\""));
 }
@@ -189,13 +278,6 @@ TEST_CASE("the memory of items forgets those that have not been asked for in two
   CHECK(size_of(1) == 10);
   CHECK(size_of(2) == 0);
   CHECK(size_of(4) == 40);
-}
-
-TEST_CASE("a replay warns of its cold start, unless it has a warm-up or asks for one") {
-  const std::string log = monitor_log({"GET a", "GET a", "GET a"}, 900);
-  CHECK_THAT(run_capture(log).warnings.at(0), says("empty cache"));
-  CHECK(run_capture(log, {"warmup=1s"}).warnings.empty());
-  CHECK(run_capture(log, {"start=cold"}).warnings.empty());
 }
 
 }  // namespace

@@ -20,8 +20,9 @@ inline Records replayed(const TraceOptions& options) {
   while (const TraceRecord* record = reader->next()) {
     std::string text = fmt::format(
         "{:.10g} {} {}", to_millis(record->time),
-        record->operation == Operation::touch ? "touch"
-                                              : kOperationNames.at(static_cast<int>(record->operation)),
+        record->operation == Operation::flush   ? "flush"
+        : record->operation == Operation::touch ? "touch"
+                                                : kOperationNames.at(static_cast<int>(record->operation)),
         record->number ? std::to_string(*record->number) : std::string(record->key));
     if (record->size > 0) text += fmt::format(" {}B", record->size);
     if (record->ttl > Duration{}) text += fmt::format(" {:.10g}s", to_seconds(record->ttl));
