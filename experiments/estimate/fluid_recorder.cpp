@@ -15,7 +15,8 @@ Outcomes outcomes_of(const Expected& expected) {
   const StepCounts& counts = expected.counts;
   Outcomes outcomes;
   outcomes.counts[Count::requests] = whole(counts.requests);
-  outcomes.counts[Count::reads] = whole(counts.reads);
+  outcomes.counts[Count::reads] = std::max(whole(expected.all_reads), whole(counts.reads));
+  outcomes.counts[Count::unasked] = outcomes.counts[Count::reads] - whole(counts.reads);
   outcomes.counts[Count::hits] = whole(counts.reads) - std::min(whole(counts.reads), whole(counts.misses()));
   outcomes.counts[Count::failed] = std::min(whole(counts.failed), whole(counts.requests));
   outcomes.counts[Count::completed] = whole(counts.requests) - outcomes.counts[Count::failed];
@@ -28,8 +29,14 @@ Outcomes outcomes_of(const Expected& expected) {
 
 }  // namespace
 
-FluidRecorder::FluidRecorder(const Model& model, const PerTier<TierQueues>& tiers, bool records_windows)
-    : model_(model), tiers_(tiers), records_windows_(records_windows), step_(model.step) {
+FluidRecorder::FluidRecorder(const Model& model, const ClusterTimeline& timeline,
+                             const PerTier<TierQueues>& tiers, bool records_windows)
+    : model_(model),
+      timeline_(timeline),
+      tiers_(tiers),
+      capacity_(model),
+      records_windows_(records_windows),
+      step_(model.step) {
   result_.recording = {.window = model.window,
                        .duration = model.duration,
                        .skipped_windows = static_cast<std::size_t>(model.counted_from() / model.window)};
@@ -85,6 +92,9 @@ void FluidRecorder::add_to_window(Time from, Time to, std::span<const RequestFlo
   const bool is_counted = index >= run.skipped_windows;
   for (std::size_t id = 0; id < outputs.size(); ++id) {
     result_.windows[index] += outputs[id].expected * seconds;
+    capacity_.add(static_cast<WorkloadId>(id),
+                  (outputs[id].expected.queries - outputs[id].write_queries) * seconds,
+                  outputs[id].write_queries * seconds);
     if (is_counted) result_.workloads[id] += outputs[id].expected * seconds;
   }
   for (const Tier tier : kTiers) {
@@ -135,6 +145,7 @@ void FluidRecorder::end_window() {
   settle_accounts();
   Recording& run = result_.recording;
   static_cast<Outcomes&>(run.windows.back()) = outcomes_of(result_.windows.back());
+  run.windows.back().tiers[Tier::database].capacity = capacity_.take(timeline_.model(), timeline_.nodes());
   const double seconds = to_seconds(run.length_of(run.windows.size() - 1));
   for (std::size_t node = 0; node < accounts_.size(); ++node) {
     double& most = run.node_totals[node].utilization_max;

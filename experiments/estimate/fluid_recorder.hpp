@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "experiments/estimate/cluster_timeline.hpp"
 #include "experiments/estimate/request_flow.hpp"
+#include "models/recording/database_capacity.hpp"
 #include "models/recording/recording.hpp"
 
 namespace stampede {
@@ -41,7 +43,8 @@ struct FluidRecording {
 /// Sums a fluid run's steps into windows, into the steps of the judgement and into each node's account.
 class FluidRecorder {
  public:
-  FluidRecorder(const Model& model, const PerTier<TierQueues>& tiers, bool records_windows);
+  FluidRecorder(const Model& model, const ClusterTimeline& timeline, const PerTier<TierQueues>& tiers,
+                bool records_windows);
 
   /// Adds a step. The tiers must be as the step has left them. `elsewhere` counts the requests in flight
   /// outside their queues.
@@ -66,7 +69,9 @@ class FluidRecorder {
   void end_window();
 
   const Model& model_;
+  const ClusterTimeline& timeline_;
   const PerTier<TierQueues>& tiers_;
+  DatabaseCapacity capacity_;
   bool records_windows_;
   FluidRecording result_;
   Time now_{};

@@ -59,7 +59,7 @@ FluidRun::FluidRun(const RunSetup& setup, double speed)
       traffic_(steady_traffic(!model_.starts_warm)),
       landings_(populations_.size()),
       requests_(model_, tiers_),
-      recorder_(model_, tiers_, setup.records_nodes),
+      recorder_(model_, timeline_, tiers_, setup.records_nodes),
       breakpoints_(breakpoints_of(model_)) {
   assert(!model_.has_trace());
   if (model_.cache)

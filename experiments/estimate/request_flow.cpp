@@ -39,11 +39,12 @@ Expected& Expected::operator+=(const Expected& other) {
   counts += other.counts;
   queries += other.queries;
   retries += other.retries;
+  all_reads += other.all_reads;
   return *this;
 }
 
 Expected Expected::operator*(double factor) const {
-  Expected scaled{counts, queries * factor, retries * factor};
+  Expected scaled{counts, queries * factor, retries * factor, all_reads * factor};
   for (const auto field :
        {&StepCounts::requests, &StepCounts::reads, &StepCounts::hits, &StepCounts::completed,
         &StepCounts::failed, &StepCounts::throttled, &StepCounts::latency, &StepCounts::latency_squares})
@@ -288,16 +289,20 @@ void RequestFlow::conclude(const Step& step, Route& route, Output& output) {
   const double latency =
       std::min(pool_.wait() + in_client + to_seconds(application.work.mean()), application.user_timeout) +
       share_of(resent * (1 - for_users.later), completed) * user_gap;
+  const bool asks_cache = route.is_read && step.model.workloads[route.workload].cache.is_used;
+  const double cache_reads = asks_cache ? route.arriving * (1 - pool_.rejected) : 0;
   output.expected += {{.requests = requests,
-                       .reads = route.is_read ? requests : 0,
-                       .hits = route.arriving * (1 - pool_.rejected) * std::pow(route.fresh.hit, route.parts),
+                       .reads = cache_reads,
+                       .hits = cache_reads * std::pow(route.fresh.hit, route.parts),
                        .completed = completed,
                        .failed = requests - completed,
                        .throttled = requests - route.arriving,
                        .latency = completed * latency,
                        .latency_squares = completed * (latency * latency + all.success_squares / successes)},
                       all.queries,
-                      retries + resent};
+                      retries + resent,
+                      route.is_read ? requests : 0};
+  if (!route.is_read) output.write_queries = all.queries;
 
   const AttemptFlow::Conditions conditions = step.conditions(route.workload);
   (route.is_read ? output.fills : output.writes) = route.attempts.effect(conditions, tiers_[Tier::database]);

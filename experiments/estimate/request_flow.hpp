@@ -14,6 +14,8 @@ struct Expected {
   StepCounts counts;
   double queries = 0;
   double retries = 0;
+  /// Unlike `counts.reads`, this includes the reads that asked no cache.
+  double all_reads = 0;
 
   Expected& operator+=(const Expected& other);
   Expected operator*(double factor) const;
@@ -36,6 +38,7 @@ class RequestFlow {
     /// These are per second.
     Expected expected;
     double lookups = 0;
+    double write_queries = 0;
     AttemptFlow::Effect fills;
     AttemptFlow::Effect writes;
     /// These are the share of the reads' queries that fail, and the mean time from a failed attempt

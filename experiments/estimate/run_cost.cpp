@@ -101,9 +101,9 @@ RunWork work_of(const Model& model, const FluidRecording& run, const WarmStartWo
     const Expected& own = run.workloads[id];
     work.requests += own.counts.requests;
     work.lookups +=
-        own.counts.requests + own.counts.reads * (model.workloads[id].keys_per_read - 1) + own.retries;
+        own.counts.requests + own.all_reads * (model.workloads[id].keys_per_read - 1) + own.retries;
     work.queries += own.queries;
-    work.written_keys += distinct_keys(model.workloads[id], own.counts.requests - own.counts.reads);
+    work.written_keys += distinct_keys(model.workloads[id], own.counts.requests - own.all_reads);
   }
   if (const auto& cache = model.cache) {
     const auto nodes = static_cast<double>(std::ranges::count(run.nodes, Tier::cache, &NodeLoad::tier));

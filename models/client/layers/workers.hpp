@@ -28,6 +28,7 @@ class Workers final : public RequestLayer {
     }
     if (pools_.waiting(request.client) >= options_.queue_limit) {
       ++context_.counts(request)[Count::rejections];
+      context_.recorder.turn_away(request);
       return pass_up(request, {.has_failed = true});
     }
     pools_.wait(request.client, request.id);
