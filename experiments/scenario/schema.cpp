@@ -29,7 +29,7 @@ std::vector<TableSpec> all_tables() {
       {"rate", {{"file"}, {"column"}}},
       {"arrivals", {{"kind"}, {"users"}, {"think", R"("0s")"}}},
       {"mix", {{"read"}, {"write"}, {"delete"}, {"increment"}, {"reserve"}}},
-      {"trace", {{"file"}, {"format", R"("csv")"}, {"columns"}, {"all_reads", "false"}, {"drop_fills", "false"},
+      {"trace", {{"file"}, {"format", R"("csv")"}, {"columns"}, {"all_reads", "false"}, {"drop_fills"},
                  {"skip_unknown", "false"}, {"reorder"}, {"speed", "1.0"}}},
       {"columns", {{"time"}, {"key"}, {"op"}, {"size"}, {"ttl"}}},
       {"distribution", {{"kind"}, {"value"}, {"mean"}, {"min"}, {"p1"}, {"p5"}, {"p10"}, {"p25"}, {"p50"}, {"p75"},

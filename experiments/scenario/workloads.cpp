@@ -172,7 +172,7 @@ void read_trace(const Section& table, const WorkloadContext& context, WorkloadOp
   if (const auto columns = source.find("columns")) trace.columns = read_columns(columns->table("columns"));
   trace.all_reads = source["all_reads"].flag();
   if (source.has("drop_fills")) trace.drop_fills = source["drop_fills"].flag();
-  trace.skip_unknown = source.get("skip_unknown", "false").flag();
+  trace.skip_unknown = source["skip_unknown"].flag();
   trace.paced = table.has("rate") || table.has("arrivals");
   if (trace.paced) {
     read_pace(table, context, workload);
