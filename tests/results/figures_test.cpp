@@ -37,7 +37,7 @@ std::vector<NodeId> owners_at(Time time, const Settings& settings) {
 
 TEST_CASE("The database's capacity is its concurrency over the mean service of its queries") {
   const auto [settings, capacity] = GENERATE(table<Settings, double>({
-      {{}, 16 / (0.2 * 0.008 + 0.8 * 0.0005)},
+      {Settings{}, 16 / (0.2 * 0.008 + 0.8 * 0.0005)},
       {{"workload.1.database={ service = '1ms', write_service = '2ms' }"}, 16 / (0.2 * 0.001 + 0.8 * 0.002)},
       {{"database.replicas={ count = 2, reads = false }"}, 16 / (0.2 * 0.008 + 0.8 * 0.0005)},
       // Each replica takes half of the reads, and applies every write.
