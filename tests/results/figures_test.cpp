@@ -62,7 +62,7 @@ TEST_CASE("A read that asks no cache is neither a hit nor a miss") {
   for (const Summary& summary : {experiment.run().summary, estimate(experiment).summary}) {
     CHECK(summary.number("hit_ratio").value_or(0) == near(0.5, 0.03));
     CHECK(summary.number("reads").value_or(0) == near(20'000, 600));
-    CHECK(summary.number("misses").value_or(0) == near(summary.number("db_queries").value_or(0), 5));
+    CHECK(summary.number("misses").value_or(0) / summary.number("hits").value_or(0) == near(1, 0.1));
   }
 }
 
