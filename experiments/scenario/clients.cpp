@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "experiments/scenario/misleading_defaults.hpp"
 #include "experiments/scenario/sections.hpp"
 
@@ -82,8 +84,14 @@ void read_clients(const Section& table, Scenario& scenario) {
   if (clients.late_fill && clients.timeout == kNever)
     table["late_fill"].fail("no answer is late; set `timeout`, or take this out");
   clients.coalesce = table["coalesce"].flag();
-  needing_cache("write_policy",
-                clients.updates_cache = table["write_policy"].choice("write policy", kWritePolicies) == 1);
+  if (table.has("write_policy")) {
+    for (WorkloadOptions& workload : model.workloads) workload.stores_writes = false;
+  }
+  // Beside a capture the default differs by workload, so the resolved scenario cannot spell it out.
+  if (std::ranges::none_of(model.workloads, &WorkloadOptions::stores_writes)) {
+    needing_cache("write_policy",
+                  clients.updates_cache = table["write_policy"].choice("write policy", kWritePolicies) == 1);
+  }
   clients.view_delay = read_delay(table["view_delay"]);
   if (const auto retry = table.find("retry")) clients.retry = read_retry(retry->table("retry"));
   if (const auto breaker = table.find("breaker")) clients.breaker = read_breaker(breaker->table("breaker"));

@@ -5,6 +5,7 @@
 #include "experiments/scenario/document.hpp"
 #include "experiments/scenario/misleading_defaults.hpp"
 #include "experiments/scenario/sections.hpp"
+#include "models/cluster/warm_up.hpp"
 #include "models/rebalance/strategies.hpp"
 
 namespace stampede {
@@ -227,6 +228,12 @@ void read_start(const Section& table, const Model& model, EventOptions& event) {
   if (!after) {
     if (!table.has("at")) table.whole().fail("say when it happens, with `at` or `after`");
     event.at = read_moment(table["at"], model.duration);
+    // An event at 0 s meets an empty cache and no load, so it only sets the scene.
+    if (event.at > Time{} && event.at < queues_from(model)) {
+      table["at"].fail(
+          "nothing queues in the warm-up of a cold cache, so the event's harm would not show; move it later, "
+          "or shorten `warmup`");
+    }
     return;
   }
   if (const auto at = table.find("at"))
