@@ -59,7 +59,7 @@ class FillDetector final : public EntryFilter {
     if (entry.role == FillRole::possible_fill || entry.role == FillRole::possible_piece) {
       note_store(history, now);
     } else if (entry.role != FillRole::none) {
-      note_read(history, now, entry.role);
+      note_read(history, now);
     }
   }
 
@@ -72,15 +72,22 @@ class FillDetector final : public EntryFilter {
     after_read_ += history.store_follows_read ? 1 : 0;
   }
 
-  void note_read(History& history, Moment now, FillRole role) {
+  /// A store that lies halfway between two reads shows nothing.
+  void note_read(History& history, Moment now) {
     if (history.store && are_near(*history.store, now)) {
-      const std::uint64_t gap = now.position - history.store->position;
-      const bool is_nearer =
-          !history.store_follows_read || gap < history.store->position - history.read->position;
-      if (is_nearer && history.store_follows_read) --after_read_;
-      if (is_nearer) ++(role == FillRole::miss_after_fill && gap == 1 ? after_read_ : before_read_);
+      if (history.store_follows_read) {
+        const auto since_read = gap(*history.read, *history.store);
+        after_read_ -= gap(*history.store, now) <= since_read ? 1 : 0;
+        before_read_ += gap(*history.store, now) < since_read ? 1 : 0;
+      } else {
+        ++before_read_;
+      }
     }
     history = {.read = now};
+  }
+
+  static std::pair<Duration, std::uint64_t> gap(Moment earlier, Moment later) {
+    return {later.time - earlier.time, later.position - earlier.position};
   }
 
   bool are_near(Moment earlier, Moment later) const {

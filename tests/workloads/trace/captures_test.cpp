@@ -1,5 +1,6 @@
 // What the commands in a capture mean. The expectations come from Redis 8.8, Valkey 9.1 and memcached 1.6.
 
+#include <set>
 #include <string>
 
 #include "base/table/table_reader.hpp"
@@ -214,12 +215,17 @@ ts=1.5000 gid=5 type=item_get key=b status=flushed clsid=0 cfd=9 size=0
 }
 
 TEST_CASE("the estimate of a capture drops its fills and replays its flush") {
-  // Each of 20 keys misses once before the flush and once after it.
+  // Each of 20 keys misses once after each flush.
   std::vector<std::string> commands;
-  for (int i = 0; i < 2000; ++i) {
-    if (i == 1000) commands.emplace_back("FLUSHALL");
-    commands.push_back(fmt::format("GET k{}", i % 20));
-    if (i % 1000 < 20) commands.push_back(fmt::format("SET k{} v", i % 20));
+  Random random(5);
+  for (int half = 0; half < 2; ++half) {
+    commands.emplace_back("FLUSHALL");
+    std::set<std::uint64_t> cached;
+    for (int i = 0; i < 1000; ++i) {
+      const std::uint64_t key = random.below(20);
+      commands.push_back(fmt::format("GET k{}", key));
+      if (cached.insert(key).second) commands.push_back(fmt::format("SET k{} v", key));
+    }
   }
   const Scratch scratch;
   const Experiment experiment(load_scenario(source_of(fmt::format(

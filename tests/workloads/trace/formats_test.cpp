@@ -101,7 +101,7 @@ TEST_CASE("a trace of keys has no header to lose") {
 }
 
 TEST_CASE("a Twitter trace keeps its first row, and the commas and quotes in its keys") {
-  CHECK(replayed_sample("twitter.csv", {.format = "twitter"}) ==
+  CHECK(replayed_sample("twitter.csv", {.format = "twitter", .drop_fills = false}) ==
         Records{"0 read ns:a", "500 write ns:a 120B 3600s", "1000 read \"b,,c 30B",
                 "1500 write \"b,,c 31B 60s", "2000 increment n 2B", "2500 delete ns:a"});
   CHECK(replayed_text("Cluster 52, March\ntimestamp;key\n\"0\";\"a\";1;5;1;\"get\";0;;\n",
@@ -110,7 +110,7 @@ TEST_CASE("a Twitter trace keeps its first row, and the commas and quotes in its
 }
 
 TEST_CASE("a Meta row counts op_count times, and once as a read under all_reads") {
-  CHECK(replayed_sample("meta_kv.csv", {.format = "meta-kv"}) ==
+  CHECK(replayed_sample("meta_kv.csv", {.format = "meta-kv", .drop_fills = false}) ==
         Records{"0 read aa01 50B", "250 read aa01 50B", "500 read aa01 50B", "750 delete bb02",
                 "1000 write cc03 70B 900s", "1500 read cc03"});
   CHECK(replayed_sample("meta_kv.csv", {.format = "meta-kv", .all_reads = true, .paced = true}) ==
@@ -140,7 +140,7 @@ TEST_CASE("an oracle-general record of size 0 is left out, as libCacheSim does, 
 }
 
 TEST_CASE("MONITOR gives a record for each key of each command") {
-  CHECK(replayed_sample("redis_monitor.log", {.format = "redis-monitor"}) ==
+  CHECK(replayed_sample("redis_monitor.log", {.format = "redis-monitor", .drop_fills = false}) ==
         Records{"250 read a] \"b\\", "251 write a] \"b\\ 4B 1.5s", "252 read x", "252 read café",
                 "255 increment n", "256 write p 1B", "256 write q 2B", "258 write [db 1] x 3B 300s",
                 "1000 delete p", "1000 delete q"});
@@ -159,11 +159,11 @@ TEST_CASE("Redis commands have their keys in different places") {
 TEST_CASE("a line of MONITOR that is cut is refused, and so is a file with no command that makes a request") {
   for (const char* words : {R"("GET" "a)", R"("GET" "a\")", R"("GET" "\xZ")", ""})
     CHECK_THROWS_WITH(redis_records(words), says("trace:1"));
-  CHECK_THROWS_WITH(redis_records(R"("BF.ADD" "a")"), says("bf.add") && says("all_reads"));
+  CHECK_THROWS_WITH(redis_records(R"("BF.ADD" "a")"), says("bf.add") && says("skip_unknown"));
 }
 
 TEST_CASE("in memcached's watch a store and its own lookup are one write, whatever comes between") {
-  CHECK(replayed_sample("memcached_watch.log", {.format = "memcached-watch"}) ==
+  CHECK(replayed_sample("memcached_watch.log", {.format = "memcached-watch", .drop_fills = false}) ==
         Records{"0.917 read user:1", "2 read b 9B", "4 read user:1", "5 write user:1 5B 60s",
                 "101 write b 8B"});
   CHECK(replayed_sample("memcached_watch.log", {.format = "memcached-watch", .all_reads = true}).size() == 7);
@@ -175,13 +175,13 @@ TEST_CASE("a watch log with lines lost or cut is refused") {
   CHECK_THROWS_WITH(replayed_text("OK\r\nts=1.5 gid=1 type=item_get key=us", watch), says("trace:2"));
 }
 
-TEST_CASE("drop_fills drops the writes that follow known misses, and the miss takes their size and TTL") {
-  CHECK(replayed_sample("twitter.csv", {.format = "twitter", .drop_fills = true}) ==
+TEST_CASE("the writes that follow known misses are dropped, and the miss takes their size and TTL") {
+  CHECK(replayed_sample("twitter.csv", {.format = "twitter"}) ==
         Records{"0 read ns:a 120B 3600s", "1000 read \"b,,c 30B", "1500 write \"b,,c 31B 60s",
                 "2000 increment n 2B", "2500 delete ns:a"});
-  CHECK(replayed_sample("memcached_watch.log", {.format = "memcached-watch", .drop_fills = true}) ==
+  CHECK(replayed_sample("memcached_watch.log", {.format = "memcached-watch"}) ==
         Records{"0.917 read user:1", "2 read b 9B", "4 read user:1 5B 60s", "101 write b 8B"});
-  CHECK(replayed_sample("meta_kv.csv", {.format = "meta-kv", .drop_fills = true}) ==
+  CHECK(replayed_sample("meta_kv.csv", {.format = "meta-kv"}) ==
         Records{"0 read aa01 50B", "250 read aa01 50B", "500 read aa01 50B", "750 delete bb02",
                 "1500 read cc03 70B 900s"});
 }
