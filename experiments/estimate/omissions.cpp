@@ -125,7 +125,7 @@ std::vector<std::string> omissions_in(const Model& model) {
          "the chance that one client's connections are free while another's are all busy");
   add_if(
       model.has_trace(),
-      "a trace's order, bursts and TTLs (the trace is replaced by the workload that `describe` fits to it)");
+      "a trace's order, bursts and rarer TTLs (it is replaced by the workload that `describe` fits to it)");
   const auto migrates = [](const EventOptions& event) {
     return event.rebalance.kind != nullptr && event.rebalance.kind->moves_data;
   };
