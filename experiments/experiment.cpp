@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "experiments/cases.hpp"
+#include "experiments/cold_replay.hpp"
+#include "experiments/control.hpp"
 #include "experiments/estimate/estimated_ending.hpp"
-#include "experiments/final_load.hpp"
 #include "experiments/running_on.hpp"
 #include "models/dry_run.hpp"
 #include "results/event_span.hpp"
@@ -35,6 +36,7 @@ Experiment::Experiment(Scenario scenario)
     : scenario_(std::move(scenario)), key_sample_(model().workloads, model().seed, model().duration) {
   blaming(scenario_.origin, [&] {
     settle_duration();
+    date_takeovers(scenario_.model);
     scenario_.model.step = judgement_step(model().duration, scenario_.tolerances);
     cluster_state_ = initial_state(model(), key_sample_);
     cases_ = case_names(model(), key_sample_, cluster_state_);
@@ -90,11 +92,15 @@ void Experiment::complete(Summary& summary, const std::vector<Outcomes>& totals)
   }
 }
 
-/// A run with a control must know its length beforehand, as the two have to end together.
+/// A run with a control must know its length beforehand, as the two have to end together. A higher `load`
+/// brings a trace to its end sooner, and the idle time after that must not pass for a recovery.
 void Experiment::settle_duration() {
   Model& model = scenario_.model;
-  if (model.duration != kNever || (!model.has_events() && model.warmup == Duration{})) return;
-  model.duration = end_after(key_sample_.last_record(), model.window);
+  const bool is_hurried =
+      scenario_.load > 1 &&
+      std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.trace.has_value(); });
+  if (model.duration != kNever ? !is_hurried : !model.has_events() && model.warmup == Duration{}) return;
+  model.duration = std::min(model.duration, end_after(key_sample_.last_record(), model.window));
   const std::string end = fmt::format("the trace ends at {}", format_duration(model.duration));
   if (model.counted_from() >= model.duration)
     throw InputError(fmt::format("{}, so nothing is left after `warmup`", end));
@@ -114,7 +120,13 @@ JudgedRun Experiment::run_control(const Progress& progress) const {
   const RunSetup setup{control, key_sample_, cluster_state_, false, progress};
   JudgedRun judged{simulate(setup)};
   judged.ending = judge_run(setup, scenario_.tolerances, judged.recording, nullptr);
+  check_start(setup, judged);
   return judged;
+}
+
+void Experiment::check_start(const RunSetup& setup, const JudgedRun& without_events) const {
+  if (const std::optional<Origin>& origin = scenario_.unchosen_cold_start)
+    blaming(*origin, [&] { check_cold_start(setup, scenario_.tolerances, without_events); });
 }
 
 RunResult Experiment::run(const RunOptions& options) const {
@@ -159,6 +171,11 @@ RunResult Experiment::run_once(const RunOptions& options, SharedControl& shared)
   judged.ending = blaming(scenario_.origin, [&] {
     return ending_of(*this, setup, judged.recording, control ? &control->recording : nullptr);
   });
+  if (!model().has_events()) {
+    check_start(setup, judged);
+  } else if (control == nullptr && scenario_.unchosen_cold_start) {
+    run_control({});  // Only the control can tell the harm of a cold start from that of the events.
+  }
 
   RunResult result{.name = scenario_.files.front().stem().string(),
                    .model = model(),

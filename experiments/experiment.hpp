@@ -21,7 +21,7 @@ struct RunOptions {
 };
 
 /// A scenario whose cluster has been built and whose events have had a dry run, so that a run finds no
-/// error in it.
+/// error in it but those that depend on its traffic.
 class Experiment {
  public:
   /// Throws an `InputError` for an unknown node, a layout that a partitioner refuses, and the like.
@@ -54,6 +54,7 @@ class Experiment {
  private:
   void settle_duration();
   void check_cases() const;
+  void check_start(const RunSetup& setup, const JudgedRun& without_events) const;
   RunResult run_once(const RunOptions& options, SharedControl& shared) const;
   JudgedRun run_control(const Progress& progress) const;
 

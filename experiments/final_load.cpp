@@ -3,6 +3,9 @@
 #include <boost/range/adaptor/reversed.hpp>
 
 #include <algorithm>
+#include <utility>
+
+#include "results/judgement/ending.hpp"
 
 namespace stampede {
 namespace {
@@ -31,11 +34,11 @@ bool lasts_for_good(const Model& model, const EventRecord& record) {
 
 }  // namespace
 
-Model without_events(Model model) {
-  model.events.clear();
-  for (WorkloadOptions& workload : model.workloads) {
-    if (workload.from > Time{}) workload.from = kNever;
-  }
+Model warmed_by_first_half(Model model, const StepSeries& replay) {
+  const auto last = std::find_if(replay.rbegin(), replay.rend(),
+                                 [](const TimeStep& step) { return counts_in(step, {}).requests > 0; });
+  model.duration = replay.back().end;
+  model.window = model.warmup = (last != replay.rend() ? last->end : model.duration) / 2;
   return model;
 }
 
@@ -53,7 +56,7 @@ Model running_on(Model model, Time limit) {
   return model;
 }
 
-Model under_final_load(Model model, Time limit) {
+Model under_final_load(Model model, const StepSeries& recorded) {
   const Time last = model.duration - Duration(1);
   model.events.clear();
   model.starts_warm = true;
@@ -64,19 +67,10 @@ Model under_final_load(Model model, Time limit) {
     workload.until = kNever;
   }
   for (HotKeyOptions& hot : model.hot_keys) hot.from = Time{};
+  if (model.has_trace()) return warmed_by_first_half(std::move(model), recorded);
   model.warmup = Duration{};
-  if (!model.has_trace()) extend_past(limit, model);
+  extend_past(run_on_limit(recorded), model);
   return model;
-}
-
-bool is_under_final_load(const Model& model) {
-  const auto is_steady = [&](const WorkloadOptions& w) {
-    return w.trace || w.from == kNever ||
-           (model.starts_warm && w.rate.points.size() <= 1 && w.until >= model.duration);
-  };
-  const auto starts_at_once = [](const HotKeyOptions& hot) { return hot.from == Time{}; };
-  return !model.has_events() && std::ranges::all_of(model.workloads, is_steady) &&
-         std::ranges::all_of(model.hot_keys, starts_at_once);
 }
 
 std::optional<Time> last_change_in(const Model& model, std::span<const EventRecord> events) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "experiments/control.hpp"
 #include "experiments/final_load.hpp"
 
 namespace stampede {
@@ -55,16 +56,14 @@ Ending judge_run(const RunSetup& setup, const Tolerances& tolerances, const Reco
   const std::optional<Time> last_change = last_change_in(model, run.events);
   const Time limit = run_on_limit(run.steps);
   ClusterState final_state = run.final_state;
-  FurtherRun warm(under_final_load(model, limit), final_state, setup, start);
+  FurtherRun warm(under_final_load(model, run.steps), final_state, setup, start);
   if (model.has_trace()) {
-    const auto replay = [&](Time) {
-      return RunSoFar{is_under_final_load(model) ? run.steps : warm.whole().steps};
-    };
+    const auto replay = [&](Time) { return RunSoFar{warm.whole().steps}; };
     return judge_ending(recorded, last_change, {.warm_start = replay});
   }
 
   FurtherRun longer(running_on(model, limit), setup.cluster_state, setup, start);
-  FurtherRun longer_control(without_events(running_on(model, limit)), setup.cluster_state, setup, start);
+  FurtherRun longer_control(running_on(without_events(model), limit), setup.cluster_state, setup, start);
   const auto run_on = [&](Time time) {
     Recording so_far = longer.up_to(time);
     final_state = std::move(so_far.final_state);

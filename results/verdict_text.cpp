@@ -71,17 +71,36 @@ std::string describe_indicator(const RunResult& result, const Indicator& indicat
   }
 }
 
+std::string describe_steps(const RunResult& result, const Indicator& indicator, StepRange range) {
+  return fmt::format("{} to {}, {}", seconds(result.run.steps[range.first].start),
+                     seconds(result.run.steps[range.last - 1].end),
+                     describe_indicator(result, indicator, range));
+}
+
+/// Quotes the last return that the recorded run has.
+std::string describe_returns(const RunResult& result, Duration period) {
+  const std::vector<Impairment>& all = result.analysis.impairments;
+  const auto last = std::find_if(all.rbegin(), all.rend(), [&](const Impairment& impairment) {
+    return impairment.indicator == result.analysis.outlook.cause;
+  });
+  const std::string often = fmt::format("the harm returns about every {} s", rounded(to_seconds(period)));
+  if (last == all.rend()) return often;
+  return fmt::format("{}: from {}", often, describe_steps(result, last->indicator, last->episode.steps));
+}
+
 /// Quotes the last five steps of the recorded run. Harm may also set in only after the run's end, and then
 /// the recording has nothing to quote.
 std::string describe_end(const RunResult& result) {
   constexpr std::size_t kQuotedSteps = 5;
   const Analysis& analysis = result.analysis;
+  if (analysis.outlook.period) return describe_returns(result, *analysis.outlook.period);
   const auto is_cause = [&](const Impairment& open) { return open.indicator == analysis.outlook.cause; };
   const auto rank = [&](const Impairment& i) {
     return std::tuple(i.episode.is_over, !is_cause(i), i.indicator.symptom);
   };
   const auto open = std::ranges::min_element(analysis.impairments, {}, rank);
-  if (open == analysis.impairments.end()) return "the run ends impaired";
+  if (open == analysis.impairments.end() || open->episode.is_over)
+    return "more harm follows the end of the run";
   const std::size_t count = result.run.steps.size();
   const StepRange last{std::max(open->episode.steps.first, count - std::min(count, kQuotedSteps)), count};
   return fmt::format("in the last {} of the run, {}", seconds(length_of(result.run.steps, last)),
@@ -146,10 +165,7 @@ std::map<Symptom, Impairment> longest_episodes(const RunResult& result) {
 }
 
 std::string describe_episode(const RunResult& result, const Impairment& impairment) {
-  const StepRange range = impairment.episode.steps;
-  return fmt::format("From {} to {}, {}.", seconds(result.run.steps[range.first].start),
-                     seconds(result.run.steps[range.last - 1].end),
-                     describe_indicator(result, impairment.indicator, range));
+  return fmt::format("From {}.", describe_steps(result, impairment.indicator, impairment.episode.steps));
 }
 
 std::string on_other_episodes(const RunResult& result, const Impairment& longest) {
@@ -228,9 +244,7 @@ std::string describe_first_harm(const RunResult& result) {
                       entry.first != Symptom::saturation);
   };
   const auto& [indicator, episode] = std::ranges::min_element(episodes, {}, order)->second;
-  return fmt::format("from {} to {}, {}", seconds(result.run.steps[episode.steps.first].start),
-                     seconds(result.run.steps[episode.steps.last - 1].end),
-                     describe_indicator(result, indicator, episode.steps));
+  return "from " + describe_steps(result, indicator, episode.steps);
 }
 
 }  // namespace stampede

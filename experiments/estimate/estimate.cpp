@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "experiments/control.hpp"
 #include "experiments/estimate/fluid_model.hpp"
 #include "experiments/estimate/fluid_run.hpp"
 #include "experiments/estimate/omissions.hpp"
-#include "experiments/final_load.hpp"
 #include "experiments/running_on.hpp"
 #include "results/event_span.hpp"
 #include "results/wording.hpp"

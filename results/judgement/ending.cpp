@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "results/measures.hpp"
 
@@ -25,20 +26,27 @@ std::optional<double> late_failures(const StepSeries& steps, Scope scope) {
   return ratio(counts.failed - counts.throttled, counts.requests);
 }
 
+/// The series of a run and of its control, as far as each has been simulated.
+struct Followed {
+  StepSeries run;
+  StepSeries control;
+};
+
 /// Follows the run until its outlook is clear. While the run is impaired even when judged alone, its control
 /// has nothing to add, and is not simulated.
-void run_on(const Subject& recorded, const FurtherRuns& further, Ending& ending) {
+void run_on(const Subject& recorded, const FurtherRuns& further, Followed& followed, Ending& ending) {
   const Time limit = run_on_limit(recorded.run);
   do {
     ending.followed_until = next_check(recorded, ending.followed_until, limit);
-    const RunSoFar run = further.run(ending.followed_until);
-    Subject subject{recorded.model, recorded.tolerances, run.steps};
+    RunSoFar run = further.run(ending.followed_until);
+    followed.run = std::move(run.steps);
+    Subject subject{recorded.model, recorded.tolerances, followed.run};
     ending.outlook = outlook_of(subject, run.last_change);
     const bool is_last_check = ending.followed_until == limit;
     if (recorded.control != nullptr &&
         ending.outlook.prospect <= (is_last_check ? Prospect::improving : Prospect::healed)) {
-      const RunSoFar control = further.control(ending.followed_until);
-      subject.control = &control.steps;
+      followed.control = further.control(ending.followed_until).steps;
+      subject.control = &followed.control;
       ending.outlook = outlook_of(subject, run.last_change);
     }
     ending.are_events_over = run.last_change.has_value();
@@ -72,12 +80,14 @@ bool is_in_doubt(const StepSeries& warm, const Outlook& outlook, const Tolerance
 }
 
 /// A short warm start may have too few failures to stand out from chance, so their share is checked as well.
-bool carries_load_when_warm(const Subject& recorded, const FurtherRuns& further, const Indicator& cause) {
+/// Harm that keeps returning is given time to return.
+bool carries_load_when_warm(const Subject& recorded, const FurtherRuns& further, const Outlook& collapse) {
+  const Indicator cause = collapse.cause.value_or(Indicator{});
   Model model = recorded.model;
   model.warmup = Duration{};
   const Time limit = run_on_limit(recorded.run);
-  for (Time until = std::min(kWarmStartSteps * model.step, limit);;
-       until = next_check(recorded, until, limit)) {
+  const std::int64_t steps = kWarmStartSteps + 2 * collapse.period.value_or(Duration{}) / model.step;
+  for (Time until = std::min(steps * model.step, limit);; until = next_check(recorded, until, limit)) {
     const StepSeries warm = further.warm_start(until).steps;
     const Outlook outlook = outlook_of({model, recorded.tolerances, warm}, Time{});
     if (is_in_doubt(warm, outlook, recorded.tolerances) && further.run && until < limit) continue;
@@ -86,6 +96,44 @@ bool carries_load_when_warm(const Subject& recorded, const FurtherRuns& further,
         std::max(recorded.tolerances.failed_rise, late_failures(recorded.run, cause.scope).value_or(0) / 10);
     return cause.symptom != Symptom::failures || late_failures(warm, cause.scope).value_or(1) <= bound;
   }
+}
+
+StepSeries last_steps(const StepSeries& steps, std::size_t count) {
+  return {steps.end() - static_cast<std::ptrdiff_t>(count), steps.end()};
+}
+
+/// Returns the evidence that one series ends with more misses than another, over their last steps.
+Evidence extra_misses(const Subject& recorded, const StepSeries& steps, const StepSeries& baseline,
+                      Scope scope) {
+  const std::size_t count =
+      std::min<std::size_t>(kWarmStartSteps, std::min(steps.size(), baseline.size()) / 2);
+  // The steps are pooled, as a quiet one says little about the miss ratio.
+  const auto pooled = [&](const StepSeries& series) {
+    return StepSeries{{.workloads = {counts_in(series, {series.size() - count, series.size()}, scope)}}};
+  };
+  const StepSeries theirs = pooled(baseline);
+  return evidence_for({recorded.model, recorded.tolerances, pooled(steps), &theirs}, {Symptom::misses})
+      .front();
+}
+
+/// A refill can be too slow for any trend to show. But a warm start is where it leads, so a run is still
+/// refilling if it has more misses than its control, and the same cluster is unharmed when warm.
+bool is_refilling(const Subject& recorded, const FurtherRuns& further, const Followed& followed,
+                  const Outlook& outlook) {
+  const Scope scope = outlook.cause.value_or(Indicator{}).scope;
+  if (outlook.period || extra_misses(recorded, followed.run, followed.control, scope).excess <= 0)
+    return false;
+  const StepSeries warm =
+      further.warm_start(std::min(kWarmStartSteps * recorded.model.step, run_on_limit(recorded.run))).steps;
+  if (extra_misses(recorded, followed.run, warm, scope).significance() <= recorded.tolerances.noise)
+    return false;
+  // The warm start must be well within the tolerance, so that a level close to it is left to the trend.
+  const Evidence lasting = extra_misses(recorded, warm, followed.control, scope);
+  if (lasting.excess + (lasting.observed - lasting.expected) > 0) return false;
+  const std::size_t count = std::min(warm.size(), followed.control.size()) / 2;
+  const StepSeries control = last_steps(followed.control, count);
+  return find_harm({recorded.model, recorded.tolerances, last_steps(warm, count), &control})
+      .impairments.empty();
 }
 
 Verdict verdict_of(const Subject& recorded, const FurtherRuns& further, const Outlook& outlook) {
@@ -98,9 +146,7 @@ Verdict verdict_of(const Subject& recorded, const FurtherRuns& further, const Ou
     case Prospect::improving: return Verdict::recovering;
     case Prospect::settled: return Verdict::degraded;
     default:
-      return carries_load_when_warm(recorded, further, outlook.cause.value_or(Indicator{}))
-                 ? Verdict::metastable
-                 : Verdict::overloaded;
+      return carries_load_when_warm(recorded, further, outlook) ? Verdict::metastable : Verdict::overloaded;
   }
 }
 
@@ -123,10 +169,14 @@ Ending judge_ending(const Subject& recorded, std::optional<Time> last_change, co
   Ending ending{.outlook = outlook_of(recorded, last_change),
                 .followed_until = recorded.run.back().end,
                 .are_events_over = last_change.has_value()};
+  Followed followed{recorded.run, recorded.control != nullptr ? *recorded.control : StepSeries{}};
   if (!ending.outlook.is_clear) {
     ending.basis = Basis::trend;
-    if (further.run) run_on(recorded, further, ending);
+    if (further.run) run_on(recorded, further, followed, ending);
   }
+  if (ending.outlook.prospect == Prospect::settled &&
+      is_refilling(recorded, further, followed, ending.outlook))
+    ending.outlook.prospect = Prospect::improving;
   ending.verdict = verdict_of(recorded, further, ending.outlook);
   return ending;
 }

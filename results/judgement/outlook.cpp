@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "results/judgement/recurrence.hpp"
 #include "results/judgement/trend.hpp"
 #include "results/measures.hpp"
 
@@ -154,20 +155,32 @@ class TrendReader {
   std::vector<OpenEpisode> open_;
 };
 
-}  // namespace
-
-Outlook outlook_of(const Subject& subject, std::optional<Time> last_change) {
-  const Harm harm = find_harm(subject);
+Outlook outlook_by_trend(const Subject& subject, const Harm& harm, std::optional<Time> last_change) {
   const auto open =
       std::ranges::find(harm.impairments, false, [](const Impairment& i) { return i.episode.is_over; });
-  const Time impaired_until = end_of(harm, subject.run);
-  if (open == harm.impairments.end()) return {.impaired_until = impaired_until};
+  if (open == harm.impairments.end()) return {};
 
   Outlook outlook = TrendReader(subject, harm, last_change.value_or(Time{})).read();
   if (outlook.prospect == Prospect::healed &&
-      subject.run.back().end - impaired_until < subject.tolerances.quiet)
+      subject.run.back().end - end_of(harm, subject.run) < subject.tolerances.quiet)
     outlook = {Prospect::improving, false, open->indicator};
   outlook.is_clear = outlook.is_clear && last_change;
+  return outlook;
+}
+
+}  // namespace
+
+Outlook outlook_of(const Subject& subject, std::optional<Time> last_change) {
+  Harm harm = find_harm(subject);
+  const Time impaired_until = end_of(harm, subject.run);
+  const Recurrence recurrence = find_recurrence(subject, harm, last_change.value_or(Time{}));
+  // The trend within one return would make the verdict depend on where the series happens to end.
+  std::erase_if(harm.impairments,
+                [&](const Impairment& i) { return i.episode.steps.size() <= recurrence.usual_steps; });
+  const Outlook trend = outlook_by_trend(subject, harm, last_change);
+  Outlook outlook = recurrence.outlook.prospect > trend.prospect ? recurrence.outlook : trend;
+  const bool has_collapsed = outlook.prospect == Prospect::collapsed && outlook.is_clear;
+  outlook.is_clear = has_collapsed || (trend.is_clear && recurrence.outlook.is_clear);
   outlook.impaired_until = impaired_until;
   return outlook;
 }

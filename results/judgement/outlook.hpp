@@ -26,6 +26,8 @@ struct Outlook {
   std::optional<Indicator> cause;
   /// This is the end of the last impaired step.
   Time impaired_until{};
+  /// If the cause is harm that keeps returning, this is the mean time from one return to the next.
+  std::optional<Duration> period;
 };
 
 /// `last_change` is when the events and the load last changed. If it is empty, an event is still under way.

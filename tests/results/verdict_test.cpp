@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <set>
+
 #include "results/findings.hpp"
 #include "tests/models/measures.hpp"
 
@@ -339,6 +343,122 @@ TEST_CASE("Utilization follows a concurrency or a number of workers that changes
     CHECK(metric(result, "db_utilization_max") < 0.5);
     CHECK(metric(result, "workers_saturated_s") == 0);
   }
+}
+
+/// Returns the verdicts that runs of several lengths get.
+std::set<std::string> verdicts_by_length(std::string_view toml, Settings settings = {}) {
+  std::set<std::string> verdicts;
+  settings.emplace_back();
+  for (const int length : {15, 27, 57, 64, 150}) {
+    settings.back() = fmt::format("duration={}s", length);
+    verdicts.insert(verdict_of(run(toml, settings)));
+  }
+  return verdicts;
+}
+
+TEST_CASE("A stampede at each expiry of a hot key has one verdict, however long the run is", "[release]") {
+  // 120 requests arrive while the key is fetched. The database has room for 24, so about 1.6% of all fail.
+  constexpr std::string_view kHotKey = R"(
+    workload = [{ rate = 600, keys = 1 }]
+    cache = { nodes = 1, ttl = "10s" }
+    database = { concurrency = 4, service = "200ms", queue_limit = 20 })";
+  using Verdicts = std::set<std::string>;
+  CHECK(verdicts_by_length(kHotKey) == Verdicts{"overloaded"});
+  CHECK(verdicts_by_length(kHotKey, {"cache.ttl=5s"}) == Verdicts{"overloaded"});
+  CHECK(verdicts_by_length(kHotKey, {"event=[{ at = '14s', action = 'slow', nodes = 1, factor = 1 }]"}) ==
+        Verdicts{"overloaded"});
+  CHECK(verdicts_by_length(kHotKey, {"cache.leases=true"}) == Verdicts{"healthy"});
+  CHECK_THAT(findings_of(run(kHotKey, {"duration=30s"})).front().text, says("returns about every 1"));
+}
+
+TEST_CASE("Clients that keep going back to a dead node never recover, unless they probe it", "[release]") {
+  constexpr std::string_view kDeadNode = R"(
+    workload = [{ rate = 500, keys = 200 }]
+    clients = { count = 20, cache_timeout = "200ms", ejection.retry_after = "30s" }
+    cache.nodes = 4
+    event = [{ at = "3s", action = "crash", nodes = 1, mode = "hang" }])";
+  CHECK(verdicts_by_length(kDeadNode) == std::set<std::string>{"degraded"});
+  // With no time left for the database, each client fails at least two of its 750 requests in a period.
+  CHECK(verdicts_by_length(kDeadNode, {"clients.timeout=200100us"}) == std::set<std::string>{"overloaded"});
+  CHECK(verdict_of(run(kDeadNode, {"duration=100s", "clients.ejection.probe=true"})) == "recovered");
+}
+
+TEST_CASE("New names for all keys are a storm, against a control that keeps the old ones") {
+  constexpr std::string_view kDeploy = R"(
+    duration = "20s"
+    workload = [{ rate = 1000, keys = 2000, zipf = 0, key_pattern = "v1:$id", until = "5s" },
+                { rate = 1000, keys = 2000, zipf = 0, key_pattern = "v2:$id", from = "5s" }]
+    cache.nodes = 2
+    database.concurrency = 100)";
+  const Settings ramped{"workload.1.until=unset", "workload.1.rate=[['3s', 1000], ['7s', 0]]",
+                        "workload.2.from=unset", "workload.2.rate=[['3s', 0], ['7s', 1000]]"};
+  for (const Settings& settings :
+       {Settings{}, ramped, {"workload.1.until=12s"}, {"workload.2.rate=3000"}, {"workload.2.zipf=0.1"}}) {
+    CAPTURE(settings);
+    const RunResult result = run(kDeploy, settings);
+    CHECK(metric(result, "impaired_s") >= 3);
+    CHECK(result.analysis.verdict <= Verdict::recovering);
+    // Each new key misses once, and the control never does.
+    CHECK(metric(result, "excess_db_queries") == near(2000, 50));
+    CHECK((result.control ? result.control->total.counts(Count::requests) : 0) == near(20'000, 500));
+  }
+}
+
+TEST_CASE("A cache that can only fill up is recovering, however slowly it does") {
+  // Each second brings back one in a thousand of the lost keys.
+  constexpr std::string_view kVast = R"(
+    duration = "40s"
+    workload = [{ rate = 200, keys = 200_000, zipf = 0 }]
+    cache.nodes = 4
+    event = [{ at = "5s", action = "flush" }])";
+  CHECK(verdict_of(run(kVast)) == "recovering");
+  CHECK(verdict_of(run(kVast, {"event=[{ at = '5s', action = 'replace', nodes = 'all', rebalance = "
+                               "{ kind = 'fallback', duration = '20s' } }]"})) == "recovering");
+  CHECK(verdict_of(run(kVast, {"cache.capacity=50_000", "event.1.action=leave", "event.1.nodes=2"})) ==
+        "degraded");
+}
+
+TEST_CASE("A run that ends before its events meets no expectation, in any of its cases") {
+  const std::string expect = "expect.failed='== 0'";
+  CHECK(run(kAtEase, {expect}).meets_expectations());
+  CHECK_FALSE(run(kAtEase, {expect, "event.1.duration=30s"}).meets_expectations());
+  const RunResult waiting = run(kAtEase, {expect, R"(event=[
+    { name = "first", at = "2s", action = "slow", nodes = 1, factor = 1, duration = "1s" },
+    { after = "first", wait = "30s", action = "slow", each = "node", factor = 1 }])"});
+  CHECK_FALSE(waiting.meets_expectations());
+  CHECK(cases_passing(waiting.cases, waiting.expectations) == 0);
+}
+
+/// Replays 20 s of reads at 500 a second, of each of these many keys in turn, and at 5,000 in a burst's
+/// second.
+Verdict verdict_on_trace(int keys, const Settings& settings = {}, int burst = -1) {
+  std::string records = "time_s,key,op\n";
+  for (int second = 0, i = 0; second < 20; ++second) {
+    const int rate = second == burst ? 5000 : 500;
+    for (int n = 0; n < rate; ++n)
+      records += fmt::format("{},k{},get\n", second + 1.0 * n / rate, i++ % keys);
+  }
+  const Scratch folder;
+  const std::string toml = fmt::format(R"(
+    workload = [{{ trace = "{}" }}]
+    clients.timeout = "100ms"
+    cache = {{ nodes = 1, concurrency = 1, service = "400us" }}
+    database = {{ concurrency = 1, service = "5ms" }})",
+                                       folder.write("trace.csv", records).string());
+  return run(toml, settings).analysis.verdict;
+}
+
+TEST_CASE("A replay that only its cold start impairs is refused, unless the scenario says how to start") {
+  // The database serves 200 queries a second.
+  CHECK_THROWS_WITH(verdict_on_trace(1000), says("scenario.toml:2") && says("empty cache") && says("warmup"));
+  CHECK_THROWS_WITH(
+      verdict_on_trace(1000, {"event=[{ at = '15s', action = 'slow', nodes = 1, factor = 1 }]"}),
+      says("empty cache"));
+  CHECK(verdict_on_trace(1000, {"warmup=5s"}) == Verdict::healthy);
+  CHECK(verdict_on_trace(1000, {"start=cold"}) == Verdict::metastable);
+  CHECK(verdict_on_trace(5) == Verdict::healthy);
+  CHECK(verdict_on_trace(1'000'000) == Verdict::overloaded);
+  CHECK(verdict_on_trace(5, {}, 4) == Verdict::recovered);
 }
 
 }  // namespace

@@ -136,7 +136,7 @@ TEST_CASE("a choice sets several keys at once, and names its options when one is
 }
 
 /// Moving the 18,000 items of `big` takes 18 s, and those of another node 1 s.
-TEST_CASE("an event that is unfinished in any case fails a plan, and is named by a run and an estimate") {
+TEST_CASE("an event that is unfinished in any case fails a run and a plan, and is named by an estimate") {
   const Scratch scratch;
   scratch.write("s.toml", kUneven);
   const auto with = [&](std::vector<std::string> words) {
@@ -146,7 +146,8 @@ TEST_CASE("an event that is unfinished in any case fails a plan, and is named by
                                fmt::format("out-{}-{}", words.front(), words.size())});
     return program(scratch.path(), words);
   };
-  CHECK_THAT(with({"run"}).err, says("case of big, the run ended before"));
+  CHECK(with({"run"}).status == 3);
+  CHECK_THAT(with({"run", "--set", "load=1"}).out, says("those of big") && says("run ended before"));
   CHECK_THAT(with({"estimate"}).err, says("ended before"));
   CHECK(with({"plan", "--min", "database.concurrency=8..9", "--repeat", "1", "--confirm", "0"}).status == 3);
   CHECK(with({"plan", "--min", "database.concurrency=8..9", "--estimate"}).status == 3);

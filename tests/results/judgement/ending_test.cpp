@@ -24,18 +24,19 @@ StepSeries series_until(Time end, const Formula& formula) {
   return steps;
 }
 
-/// Judges 30 s of the run against a steady control. A warm start follows `warm`.
+/// Judges 30 s of a run with an event at 10 s, against a steady control. A warm start follows `warm`.
 Ending ending_of(const Formula& run, const Formula& warm = {}, bool can_run_on = true) {
+  constexpr Time kEvent = std::chrono::seconds(10);
   const Scenario scenario =
       load_scenario(source_of("duration = '30s'\nworkload = [{ rate = 1000, keys = 10 }]"));
-  const auto continuing = [](const Formula& formula) {
-    return [formula](Time end) { return RunSoFar{series_until(end, formula)}; };
+  const auto continuing = [&](const Formula& formula) {
+    return [=](Time end) { return RunSoFar{series_until(end, formula), kEvent}; };
   };
   const StepSeries recorded = series_until(scenario.model.duration, run);
   const StepSeries control = series_until(scenario.model.duration, {});
   FurtherRuns further{continuing(run), continuing({}), continuing(warm)};
   if (!can_run_on) further.run = further.control = nullptr;
-  return judge_ending({scenario.model, scenario.tolerances, recorded, &control}, Time{}, further);
+  return judge_ending({scenario.model, scenario.tolerances, recorded, &control}, kEvent, further);
 }
 
 /// From 10 s on, this many more reads miss at first, and that decays towards a lasting excess.
@@ -54,8 +55,9 @@ TEST_CASE("A storm that decays past the end is recovering, and is followed until
 }
 
 TEST_CASE("A storm that decays to a worse level is degraded, though its trend alone says recovering") {
-  CHECK(ending_of(storm(500, 10, 30)).verdict == Verdict::degraded);
-  const Ending by_trend = ending_of(storm(500, 10, 30), {}, false);
+  const Formula worse = [](double, TimeStep& step) { step.workloads[0].hits -= 30; };
+  CHECK(ending_of(storm(500, 10, 30), worse).verdict == Verdict::degraded);
+  const Ending by_trend = ending_of(storm(500, 10, 30), worse, false);
   CHECK(by_trend.verdict == Verdict::recovering);
   CHECK(by_trend.basis == Basis::trend);
 }
@@ -68,7 +70,7 @@ TEST_CASE("A large cache that refills too slowly to be seen to recover is recove
 }
 
 TEST_CASE("A run that has clearly settled, or clearly recovered, does not run on") {
-  const Ending settled = ending_of(storm(0, 1, 100));
+  const Ending settled = ending_of(storm(0, 1, 100), storm(0, 1, 100));
   CHECK(settled.verdict == Verdict::degraded);
   CHECK(settled.basis == Basis::recording);
   const Ending recovered = ending_of(storm(500, 1, 0));
@@ -95,6 +97,49 @@ TEST_CASE("Failures that come only now and then do not pass for a recovery betwe
     step.workloads[0].failed = std::fmod(second, 3) == 0 ? 10 : 0;
   };
   CHECK(ending_of(rare, rare).verdict == Verdict::overloaded);
+}
+
+TEST_CASE("Misses that show no fall are a refill if a warm start does not have them") {
+  CHECK(ending_of(storm(0, 1, 100)).verdict == Verdict::recovering);
+  const Formula slow = [](double, TimeStep& step) { step.workloads[0].latency = 10; };
+  CHECK(ending_of(storm(0, 1, 100), slow).verdict == Verdict::degraded);
+}
+
+/// From 12 s on, this many requests fail in one second of each period, times `kept` for each earlier period.
+Formula pulses(double period, double failed, double kept = 1) {
+  return [=](double second, TimeStep& step) {
+    if (second < 12 || std::fmod(second - 12, period) != 0) return;
+    step.workloads[0].failed = failed * std::pow(kept, (second - 12) / period);
+  };
+}
+
+TEST_CASE("Failures that keep returning are a collapse if they average over 0.1%, and else degraded") {
+  for (const double period : {7, 10, 16, 45}) {
+    CAPTURE(period);
+    const Ending ending = ending_of(pulses(period, 200), pulses(period, 200));
+    CHECK(ending.verdict == Verdict::overloaded);
+    CHECK(to_seconds(ending.outlook.period.value_or(Duration{})) == period);
+    CHECK(ending_of(pulses(period, 200)).verdict == Verdict::metastable);
+  }
+  CHECK(ending_of(pulses(45, 30)).verdict == Verdict::degraded);
+}
+
+TEST_CASE("Harm that returns ever more weakly heals, and harm that does not return has healed") {
+  // The pulse at 92 s has two failures, and is the last to pass 0.1% of the requests.
+  const Ending fading = ending_of(pulses(10, 512, 0.5));
+  CHECK(fading.verdict == Verdict::recovering);
+  CHECK(to_seconds(fading.outlook.impaired_until) == 93);
+  const Formula once = [](double second, TimeStep& step) {
+    step.workloads[0].failed = second == 20 ? 200 : 0;
+  };
+  CHECK(ending_of(once).verdict == Verdict::recovered);
+}
+
+TEST_CASE("Misses that only come in waves, and are no more than the control's, are no lasting harm") {
+  const Formula waves = [](double second, TimeStep& step) {
+    if (second >= 10) step.workloads[0].hits += std::fmod(second, 10) == 0 ? -900 : 100;
+  };
+  CHECK(ending_of(waves).verdict <= Verdict::recovering);
 }
 
 }  // namespace

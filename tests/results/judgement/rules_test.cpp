@@ -94,7 +94,7 @@ std::vector<std::uint64_t> exceptions_to(const Rule& rule, std::uint64_t seeds) 
 
 TEST_CASE("The rules of the judgement hold over random incidents", "[release]") {
   for (const Rule& rule : kRules) {
-    const std::vector<std::uint64_t> exceptions = exceptions_to(rule, 20);
+    const std::vector<std::uint64_t> exceptions = exceptions_to(rule, 32);
     CAPTURE(rule.name, exceptions);
     CHECK(exceptions.size() <= rule.exceptions);
   }
