@@ -42,11 +42,12 @@ void await_migrations(EventRecord& event, const Model& model, const FluidRecordi
   event.end = end < model.duration ? std::optional(std::max(end, *event.end)) : std::nullopt;
 }
 
-std::vector<EventRecord> events_of(const Experiment& experiment, const Model& model,
-                                   const FluidRecording& run) {
-  std::vector<EventRecord> events =
-      dry_run(model, experiment.key_sample(), experiment.cluster_state(), model.duration - Duration(1), true)
-          .events;
+/// Adds the events, and who owns the keys after each.
+void add_events(const Experiment& experiment, const Model& model, FluidRecording& run) {
+  Recording dry =
+      dry_run(model, experiment.key_sample(), experiment.cluster_state(), model.duration - Duration(1), true);
+  run.recording.ownership = std::move(dry.ownership);
+  std::vector<EventRecord>& events = run.recording.events = std::move(dry.events);
   for (EventRecord& event : events) await_migrations(event, model, run);
   for (const WorkloadOptions& workload : model.workloads) {
     if (workload.from == Time{} || workload.from >= model.duration) continue;
@@ -58,7 +59,6 @@ std::vector<EventRecord> events_of(const Experiment& experiment, const Model& mo
          .end = workload.until <= model.duration ? std::optional(workload.until) : std::nullopt});
   }
   std::ranges::stable_sort(events, {}, &EventRecord::start);
-  return events;
 }
 
 Expected total_of(const FluidRecording& run) {
@@ -97,7 +97,10 @@ Summary summary_of(const Estimate& estimate) {
                                       "failed",
                                       "failed_ratio",
                                       "throttled",
-                                      "retries"}) {
+                                      "retries",
+                                      "keys_moved",
+                                      "traffic_moved",
+                                      "cache_key_skew"}) {
     MetricValue value = recorded[name];
     if (name == "hit_ratio" && total.reads > 0) value = total.hits / total.reads;
     if (name == "failed_ratio" && total.failed >= 0.5) value = total.failed / total.requests;
@@ -172,7 +175,7 @@ Estimate estimate(const Experiment& experiment) {
   }
   JudgedFlow judged = play(experiment, model, 1, control ? &control->recording : nullptr);
   result.run = std::move(judged.flow);
-  result.run.recording.events = events_of(experiment, model, result.run);
+  add_events(experiment, model, result.run);
   result.analysis = analyse(model, {result.run.recording, judged.ending}, control ? &*control : nullptr,
                             experiment.scenario().tolerances);
   result.summary = summary_of(result);
