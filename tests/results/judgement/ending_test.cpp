@@ -105,11 +105,11 @@ TEST_CASE("Misses that show no fall are a refill if a warm start does not have t
   CHECK(ending_of(storm(0, 1, 100), slow).verdict == Verdict::degraded);
 }
 
-/// From 12 s on, this many requests fail in one second of each period, times `kept` for each earlier period.
+/// From 20 s on, this many requests fail in one second of each period, times `kept` for each earlier period.
 Formula pulses(double period, double failed, double kept = 1) {
   return [=](double second, TimeStep& step) {
-    if (second < 12 || std::fmod(second - 12, period) != 0) return;
-    step.workloads[0].failed = failed * std::pow(kept, (second - 12) / period);
+    if (second < 20 || std::fmod(second - 20, period) != 0) return;
+    step.workloads[0].failed = failed * std::pow(kept, (second - 20) / period);
   };
 }
 
@@ -125,14 +125,11 @@ TEST_CASE("Failures that keep returning are a collapse if they average over 0.1%
 }
 
 TEST_CASE("Harm that returns ever more weakly heals, and harm that does not return has healed") {
-  // The pulse at 92 s has two failures, and is the last to pass 0.1% of the requests.
+  // The pulse at 100 s has two failures, and is the last to pass 0.1% of the requests.
   const Ending fading = ending_of(pulses(10, 512, 0.5));
   CHECK(fading.verdict == Verdict::recovering);
-  CHECK(to_seconds(fading.outlook.impaired_until) == 93);
-  const Formula once = [](double second, TimeStep& step) {
-    step.workloads[0].failed = second == 20 ? 200 : 0;
-  };
-  CHECK(ending_of(once).verdict == Verdict::recovered);
+  CHECK(to_seconds(fading.outlook.impaired_until) == 101);
+  CHECK(ending_of(pulses(1000, 200)).verdict == Verdict::recovered);
 }
 
 TEST_CASE("Misses that only come in waves, and are no more than the control's, are no lasting harm") {
