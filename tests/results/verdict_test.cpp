@@ -289,11 +289,10 @@ TEST_CASE("An expectation compares a metric with a number, a share, a time or a 
 }
 
 TEST_CASE("A window that is longer than the warm-up hides no harm") {
-  for (const char* window : {"window=1s", "window=10s"}) {
-    const RunResult result = run(kAtEase, {"warmup=1500ms", window});
-    CHECK(verdict_of(result) == "recovered");
-    CHECK(metric(result, "recovery_s") == 3);
-  }
+  const RunResult result = run(kAtEase, {"warmup=1500ms", "window=1s"});
+  CHECK(verdict_of(result) == "recovered");
+  CHECK(metric(result, "recovery_s") == 3);
+  CHECK_THROWS_WITH(run(kAtEase, {"warmup=1500ms", "window=10s"}), says("multiple of `window`"));
 }
 
 TEST_CASE("A percentage is met by exactly that share") {
