@@ -4,7 +4,7 @@ set(STAMPEDE_UNITS request_path setup base results studies inputs)
 # Every request runs through these folders, so calls are inlined across them.
 set(STAMPEDE_UNIT_request_path sim workloads models models/cache models/client models/client/layers models/cluster
     models/database models/hot_keys models/recording models/store)
-set(STAMPEDE_UNIT_setup models/backend models/control models/options models/rebalance models/store/eviction
+set(STAMPEDE_UNIT_setup models/analytic models/backend models/control models/options models/rebalance models/store/eviction
     models/warm_start)
 set(STAMPEDE_UNIT_base base base/table workloads/trace)
 set(STAMPEDE_UNIT_results results results/comparison results/judgement results/report)

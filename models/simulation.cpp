@@ -13,6 +13,7 @@
 #include "models/client/early_hits.hpp"
 #include "models/client/hottest_keys.hpp"
 #include "models/control/event_scheduler.hpp"
+#include "models/warm_start/earlier_rates.hpp"
 #include "models/warm_start/warm_start.hpp"
 
 namespace stampede {
@@ -44,8 +45,8 @@ class Simulation {
         application_(model_, backend_, traffic_, hot_keys_, events_.throttles(), [this] { count_work(1); }),
         early_hits_(model_, backend_, application_) {}
 
-  void start() try {
-    if (model_.starts_warm) start_warm(cluster_, traffic_, hot_keys_, application_.local_caches());
+  void start(const EarlierRates& rates) try {
+    if (model_.starts_warm) start_warm(cluster_, traffic_, hot_keys_, application_.local_caches(), rates);
     // For a trace, this would take a second reading of the file.
     if (setup_.records_nodes && !model_.has_trace()) events_.note_initial_ownership(model_.first_tier());
     schedule_slice_end();
@@ -223,14 +224,31 @@ class Simulation {
   Bytes memory_limit_ = memory_limit();
 };
 
+namespace {
+
+EarlierRates rates_before(const RunSetup& setup) {
+  if (!setup.model.starts_warm) return {};
+  return settled_rates(setup.model, [&](const Model& model, const EarlierRates& rates) {
+    Simulation trial({.model = model,
+                      .key_sample = setup.key_sample,
+                      .cluster_state = setup.cluster_state,
+                      .records_nodes = false,
+                      .measures_key_movement = false});
+    trial.start(rates);
+    return trial.run_to_end();
+  });
+}
+
+}  // namespace
+
 Recording simulate(const RunSetup& setup) {
   Simulation simulation(setup);
-  simulation.start();
+  simulation.start(rates_before(setup));
   return simulation.run_to_end();
 }
 
 SteppedRun::SteppedRun(const RunSetup& setup) : simulation_(std::make_unique<Simulation>(setup)) {
-  simulation_->start();
+  simulation_->start(rates_before(setup));
 }
 
 SteppedRun::~SteppedRun() = default;

@@ -24,8 +24,6 @@ double stay_without_ttl(const KeyRates& key, double horizon) {
 
 }  // namespace
 
-double decayed(double rate, double time) { return rate == 0 ? time : -std::expm1(-rate * time) / rate; }
-
 /// The factor for overtaking is exact for exponential query times at both extremes of load.
 double FillDelay::until_filled(double reads) const {
   const bool overtake = queries_overtake && !has_leases;

@@ -73,17 +73,29 @@ Population::Population(const Model& model, std::vector<WorkloadId> workloads)
   item_weight_ = model.cache->capacity && model.cache->capacity->is_bytes ? first.value_bytes.mean() : 1;
 
   KeyRates peak;
+  double first_uses = 0;
   for (const WorkloadId id : workloads_) {
     const WorkloadOptions& own = model.workloads[id];
     peak += rates_per_request(model, id) *
             std::max(own.rate.peak(), own.rate_at(own.from, model.least_latency()));
+    first_uses += rates_per_request(model, id).uses() * own.rate_at(Time{}, model.least_latency());
   }
   if (peak.uses() > 0) requests_per_use_ += peak.deletes / peak.uses();
+  const Lifetime life = settings_of(model, workloads_.front()).lifetime;
+  const double stay = seconds_or_eternity(life.ttl) * (1 - life.jitter / 2) + to_seconds(life.grace);
+  const bool expires = life.ttl < kNever && peak.uses() > 0;
+  const auto unexpired = [&](const KeyBand& band, double span) {
+    const KeyRates key = peak * (band.share / peak.uses());
+    const double uses_in_stay = stay * (first_uses > 0 ? first_uses : peak.uses());
+    return share_cached(key, span, uses_in_stay) / share_cached(key, span, INFINITY);
+  };
   items_.resize(kTablePoints);
   for (std::size_t point = 0; point < kTablePoints; ++point) {
     const double span = span_at(static_cast<double>(point));
     for (const KeyBand& band : bands_)
-      items_[point] += band.keys * touched_within(band, span) / requests_per_use_;
+      items_[point] +=
+          band.keys * touched_within(band, span) / requests_per_use_ * (expires ? unexpired(band, span) : 1);
+    if (point > 0) items_[point] = std::max(items_[point], items_[point - 1]);
   }
 }
 

@@ -29,8 +29,7 @@ class Population {
   /// Returns what one item takes of a node's capacity.
   double item_weight() const { return item_weight_; }
 
-  /// Returns how many items a span leaves in a cache. Expired items count, as they take room until
-  /// they are evicted.
+  /// Returns how many items a span leaves in a cache, without those that expire under the first rate.
   double items_within(double span) const;
   double span_of(double items) const;
   /// Returns the chance that a key of this band was used or deleted within a span.

@@ -9,9 +9,6 @@
 
 namespace stampede {
 
-/// Converts a time to seconds, with `kEternity` for "never".
-inline double seconds_or_eternity(Duration time) { return time >= kNever ? kEternity : to_seconds(time); }
-
 struct WorkloadSettings {
   bool uses_cache = false;
   bool fills = false;

@@ -105,7 +105,7 @@ void Application::stack_key_layers(Backend& backend, Traffic& traffic, HotKeys& 
     add<AttemptTimeout>(context_, clients.timeout);
   if (model_.ever([](const Model& m) { return m.clients.retry.attempts > 1; }))
     add<Retry>(context_, clients.retry, clients.count);
-  if (model_.minds_sizes()) add<ValueSizes>(backend.requests, traffic);
+  if (model_.minds_sizes()) add<ValueSizes>(model_, backend.requests, traffic);
   if (model_.has_writes()) add<Staleness>(context_, write_log_);
 }
 

@@ -26,18 +26,20 @@ Store::Store(const StoreOptions& options)
 
 [[gnu::flatten, gnu::noinline]] void Store::put(Key key, const Value& value, Time now) {
   const std::uint32_t weight = weight_of(value.size);
+  if (untouched_) untouched_->reclaim(now);
   Slot slot = items_.find(key);
   if (slot == kNoSlot && untouched_ && take_untouched(key) && weight > capacity_) untouched_->forget(key);
   if (slot != kNoSlot && weight_of(sizes_.get(slot)) != weight) remove(std::exchange(slot, kNoSlot));
   if (weight > capacity_) return;
   if (slot == kNoSlot) {
-    slot = insert(key, weight, now);
+    reclaim_for(weight, now);
+    slot = insert(key, weight);
   } else {
     count_expiry(items_[slot].expires, -1);
     eviction_->used(slot);
   }
   set_value(slot, value);
-  count_expiry(value.expires, 1);
+  note_expiry(slot);
 }
 
 void Store::set_value(Slot slot, const Value& value) {
@@ -47,13 +49,12 @@ void Store::set_value(Slot slot, const Value& value) {
   if (options_.keeps_query_times) query_times_[slot] = value.query_time;
 }
 
-Slot Store::insert(Key key, std::uint32_t weight, Time now) {
+Slot Store::insert(Key key, std::uint32_t weight) {
   Slot slot = kNoSlot;
   with_eviction([&](auto& policy) {
     policy.expect(key);
     if (untouched_) evict_untouched(weight);
     while (weight_ + weight > capacity_) remove(policy.victim());
-    if (capacity_ == kUnlimited && items_.is_out_of_room()) drop_expired(now);
     slot = items_.add(key);
     policy.inserted(slot, weight);
   });
@@ -70,7 +71,7 @@ void Store::set_expiry(Slot slot, Time expires) {
   if (slot == preview_) slot = list_previewed();
   eviction_->used(slot);
   count_expiry(std::exchange(items_[slot].expires, expires), -1);
-  count_expiry(expires, 1);
+  note_expiry(slot);
 }
 
 void Store::erase_share(double share, Random random) {
@@ -90,12 +91,17 @@ void Store::remove(Slot slot) {
   items_.remove(slot);
 }
 
-/// Where nothing is evicted, this saves memory and changes no result.
-[[gnu::noinline]] void Store::drop_expired(Time now) {
-  items_.for_each([&](Slot slot) {
-    if (items_[slot].expires + options_.grace <= now) remove(slot);
-  });
-  items_.reserve(2 * items_.size());
+/// Expired items stay until their room is needed, in the cache or in memory, because no result depends on
+/// them.
+void Store::reclaim_for(std::uint32_t weight, Time now) {
+  const bool needs_room = untouched_ || weight_ + weight > capacity_ || items_.is_out_of_room();
+  if (needs_room && expiries_.has_any_by(now - options_.grace))
+    expiries_.remove_expired(now - options_.grace, [this](Slot slot) { remove(slot); });
+}
+
+void Store::note_expiry(Slot slot) {
+  expiries_.note(slot);
+  count_expiry(items_[slot].expires, 1);
 }
 
 void Store::count_expiry(Time expires, int change) {
@@ -132,6 +138,7 @@ void Store::start_with(UntouchedItems untouched) {
 [[gnu::noinline]] Slot Store::find_untouched(Key key) {
   const auto found = untouched_->find(key);
   if (!found || weight_of(found->value.size) > capacity_) return kNoSlot;
+  if (found->value.expires + options_.grace <= untouched_->reclaimed_at()) return kNoSlot;
   items_[preview_].key = key;
   set_value(preview_, found->value);
   previewed_age_ = found->age;
@@ -143,9 +150,9 @@ void Store::start_with(UntouchedItems untouched) {
   const Value previewed = value(preview_);
   assert(untouched_ && items_.find(key) == kNoSlot);
   untouched_->take(previewed_age_, weight_of(previewed.size));
-  const Slot slot = insert(key, weight_of(previewed.size), counted_at_);
+  const Slot slot = insert(key, weight_of(previewed.size));
   set_value(slot, previewed);
-  count_expiry(previewed.expires, 1);
+  note_expiry(slot);
   return slot;
 }
 

@@ -8,6 +8,7 @@
 
 #include "models/store/capacity.hpp"
 #include "models/store/eviction/lru.hpp"
+#include "models/store/expiry_queue.hpp"
 #include "models/store/item_table.hpp"
 #include "models/store/untouched_items.hpp"
 
@@ -24,8 +25,8 @@ struct StoreOptions {
   Time count_until{};
 };
 
-/// The items of one cache. As in memcached, one that has expired keeps its place until it is asked
-/// for or evicted.
+/// The items of one cache. One that has expired gives up its room before any other is evicted, as Redis and
+/// memcached both reclaim expired items unasked.
 ///
 /// After a lazy warm start most items are *untouched*: they take room and can be found, but have no entry in
 /// the table. Such an item becomes a *listed* one when it is first used. Callers see no difference.
@@ -40,7 +41,7 @@ class Store {
   Slot find(Key key, Time now) {
     const Slot slot = peek(key);
     if (slot == kNoSlot || now < items_[slot].expires + options_.grace) return slot;
-    erase(key);
+    if (slot != preview_) remove(slot);
     return kNoSlot;
   }
   /// Begins to fetch the key's item. Returns a guess for `confirm`, or 0 if the key is most likely absent.
@@ -76,8 +77,7 @@ class Store {
   const ItemTable& items() const { return items_; }
 
   const StoreOptions& options() const { return options_; }
-  /// These return the number of items that take up room, expired or not, and how much of the
-  /// capacity they take.
+  /// These return the number of items that have not been reclaimed, and how much of the capacity they take.
   std::size_t size() const;
   std::uint64_t weight() const;
   /// Returns the items that a read could still find.
@@ -104,10 +104,11 @@ class Store {
   }
   [[gnu::noinline]] Slot peek_again(Key key) { return peek(key); }
   std::uint32_t weight_of(std::uint32_t size) const { return is_in_bytes_ ? size : 1; }
-  Slot insert(Key key, std::uint32_t weight, Time now);
+  Slot insert(Key key, std::uint32_t weight);
   void set_value(Slot slot, const Value& value);
   void remove(Slot slot);
-  void drop_expired(Time now);
+  void reclaim_for(std::uint32_t weight, Time now);
+  void note_expiry(Slot slot);
   void count_expiry(Time expires, int change);
   void count_departure(Time gone, int change);
 
@@ -123,6 +124,7 @@ class Store {
   /// This is the weight of the listed items.
   std::uint64_t weight_ = 0;
   ItemTable items_;
+  ExpiryQueue expiries_{items_};
   std::unique_ptr<Eviction> eviction_;
   Lru* lru_ = dynamic_cast<Lru*>(eviction_.get());
   /// This is the slot in which `find` shows an untouched item. It is in no index and on no list.

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 #include <utility>
 
 namespace stampede {
 
 UntouchedItems::UntouchedItems(std::shared_ptr<InitialItems> source, std::size_t home,
-                               std::span<const Sample> samples, double oldest)
-    : source_(std::move(source)), home_(home) {
+                               std::span<const Sample> samples, double oldest, Time now)
+    : source_(std::move(source)), home_(home), reclaimed_at_(now) {
   assert(std::ranges::is_sorted(samples, {}, &Sample::age));
   constexpr std::size_t kBins = 64;
   const std::size_t per_bin = samples.size() / kBins + 1;
@@ -22,14 +23,14 @@ UntouchedItems::UntouchedItems(std::shared_ptr<InitialItems> source, std::size_t
 void UntouchedItems::add_bin(std::span<const Sample> samples, double upper_age) {
   Bin& bin = bins_.emplace_back();
   upper_ages_.push_back(upper_age);
-  for (const Sample& sample : samples) {
+  std::vector<Sample> lasting(samples.begin(), samples.end());
+  std::ranges::stable_sort(lasting, std::greater<>(), &Sample::gone);
+  for (const Sample& sample : lasting) {
     bin.items += sample.items;
     bin.weight += sample.weight;
+    if (bin.remainders.back().until == sample.gone) bin.remainders.pop_back();
+    bin.remainders.push_back({sample.gone, bin.items, bin.weight});
   }
-  for (const Sample& sample : samples) {
-    if (sample.gone < kNever) bin.departures.push_back({sample.gone, sample.items / bin.items});
-  }
-  std::ranges::sort(bin.departures, std::greater<>(), &Departure::at);
   items_ += bin.items;
   weight_ += bin.weight;
 }
@@ -82,13 +83,32 @@ void UntouchedItems::lose(const RandomLoss& loss) {
   weight_ *= 1 - loss.share;
 }
 
-/// The items that remain in a bin are taken to expire as all of its items would have.
-double UntouchedItems::live_items(Time now) {
-  double live = 0;
+std::span<const UntouchedItems::Remainder> UntouchedItems::Bin::remainders_after(Time time) const {
+  return {remainders.begin(),
+          std::ranges::lower_bound(remainders, time, std::greater<>(), &Remainder::until)};
+}
+
+void UntouchedItems::reclaim_departed(Time now) {
+  next_departure_ = kNever;
   for (Bin& bin : bins_) {
-    for (; !bin.departures.empty() && bin.departures.back().at <= now; bin.departures.pop_back())
-      bin.live_share -= bin.departures.back().share;
-    live += bin.items * bin.live_share;
+    if (const Remainder before = bin.remainders.back(); before.until <= now) {
+      bin.remainders.resize(bin.remainders_after(now).size());
+      const double items = bin.items * (1 - bin.remainders.back().items / before.items);
+      const double weight = bin.weight * (1 - bin.remainders.back().weight / before.weight);
+      bin.items -= items;
+      bin.weight -= weight;
+      items_ -= items;
+      weight_ -= weight;
+    }
+    next_departure_ = std::min(next_departure_, bin.remainders.back().until);
+  }
+}
+
+double UntouchedItems::live_items(Time now) const {
+  double live = 0;
+  for (const Bin& bin : bins_) {
+    const double before = bin.remainders.back().items;
+    live += before > 0 ? bin.items * bin.remainders_after(now).back().items / before : bin.items;
   }
   return live;
 }

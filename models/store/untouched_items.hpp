@@ -14,7 +14,8 @@
 #include "workloads/key.hpp"
 
 // A large cache starts warm without a list of its items. An item's age is the number of seconds from its
-// last use until 0 s, and never changes. A home is the index of a store among those that started together.
+// last use until the start, and never changes. A home is the index of a store among those that started
+// together.
 
 namespace stampede {
 
@@ -50,10 +51,11 @@ class UntouchedItems {
     Time gone;
   };
 
-  /// The samples rise in age, and stand for all the store's items up to the age `oldest`.
+  /// The samples rise in age, and stand for all the items up to the age `oldest` that the store has at `now`.
   UntouchedItems(std::shared_ptr<InitialItems> source, std::size_t home, std::span<const Sample> samples,
-                 double oldest);
+                 double oldest, Time now);
 
+  /// This also gives an item that has expired.
   std::optional<InitialItems::Found> find(Key key) const;
   /// Takes an item that `find` gave out of the histogram. The store must now either list it or `forget` it.
   void take(double age, std::uint32_t weight);
@@ -61,34 +63,44 @@ class UntouchedItems {
   void forget(Key key) { forgotten_[key.bits()] = true; }
   /// Evicts the oldest items, of this weight in all, or as many as there are.
   void evict(double weight);
+  /// Takes the items that are gone by this time out of the histogram.
+  void reclaim(Time now) {
+    if (now >= next_departure_) reclaim_departed(now);
+    reclaimed_at_ = now;
+  }
+  Time reclaimed_at() const { return reclaimed_at_; }
   /// Loses the items for which `is_lost` holds.
   void lose(const RandomLoss& loss);
 
   bool empty() const { return bins_.empty(); }
   double size() const { return items_; }
   double weight() const { return weight_; }
-  /// Returns how many of the items a read could still find. `now` must not decrease from one call
-  /// to the next.
-  double live_items(Time now);
+  /// Returns how many of the items a read could still find.
+  double live_items(Time now) const;
 
   InitialItems& source() const { return *source_; }
   std::size_t home() const { return home_; }
   double oldest() const { return empty() ? 0 : upper_ages_.back(); }
 
  private:
-  struct Departure {
-    Time at;
-    /// This is the share of its bin's items that the sample stands for.
-    double share;
+  /// These are the items and the weight of a bin's samples that are still there until this time.
+  struct Remainder {
+    Time until;
+    double items;
+    double weight;
   };
+
+  /// The items that are left in a bin are taken to expire as all of its samples would have.
   struct Bin {
     double items = 0;
     double weight = 0;
-    double live_share = 1;
-    /// The soonest departure is last.
-    std::vector<Departure> departures;
+    /// The first entry is empty and lasts for ever. The last one is for the present.
+    std::vector<Remainder> remainders{{Time::max(), 0, 0}};
+
+    std::span<const Remainder> remainders_after(Time time) const;
   };
 
+  void reclaim_departed(Time now);
   void add_bin(std::span<const Sample> samples, double upper_age);
 
   std::shared_ptr<InitialItems> source_;
@@ -96,6 +108,8 @@ class UntouchedItems {
   /// The youngest bin is first. Each one begins at the upper age of the one before.
   std::vector<Bin> bins_;
   std::vector<double> upper_ages_;
+  Time reclaimed_at_;
+  Time next_departure_ = Time::min();
   double items_ = 0;
   double weight_ = 0;
   KeyMap<bool> forgotten_;

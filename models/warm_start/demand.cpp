@@ -2,28 +2,68 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 namespace stampede {
+namespace {
 
-Demand::Demand(const Model& model, const Traffic& traffic, double share, bool is_cache_tier) {
+/// Returns the flows of the workloads that use caches, with every write as a delete.
+std::vector<Demand::Flow> flows_of(const Model& model, const Traffic& traffic, const EarlierRates& rates) {
+  std::vector<Demand::Flow> flows;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     const WorkloadOptions& workload = model.workloads[id];
-    const double rate = share * workload.rate_at(Time{}, model.least_latency());
-    if (workload.trace || rate == 0) continue;
-    Rates rates{.reads = rate * workload.share_of(Operation::read) * workload.keys_per_read};
-    if (is_cache_tier) {
-      if (!workload.cache.is_used) continue;
-      if (!model.fills(id)) rates.reads = 0;
-      const double writes =
-          rate * (workload.share_of(Operation::write) + workload.share_of(Operation::increment) +
-                  workload.share_of(Operation::reserve));
-      rates.deletes = rate * workload.share_of(Operation::remove);
-      (model.clients.updates_cache ? rates.updates : rates.deletes) += writes;
+    if (rates[id] == 0 || !workload.cache.is_used) continue;
+    const double reads = workload.share_of(Operation::read);
+    flows.push_back(
+        {.workload = id,
+         .popularity = &traffic.generator(id)->popularity(),
+         .rates = KeyRates{reads * workload.keys_per_read, 0, std::max(0.0, 1 - reads)} * rates[id],
+         .fills = true,
+         .mean_bytes = workload.value_bytes.mean()});
+  }
+  return flows;
+}
+
+bool may_read_items_of(const WorkloadOptions& reader, const WorkloadOptions& storer) {
+  return !reader.literal_keys.empty() ||
+         (storer.literal_keys.empty() && reader.key_pattern == storer.key_pattern);
+}
+
+}  // namespace
+
+Demand Demand::on_tier(const Model& model, const Traffic& traffic, const EarlierRates& rates) {
+  std::vector<Flow> flows = flows_of(model, traffic, rates);
+  for (Flow& flow : flows) {
+    flow.fills = model.fills(flow.workload);
+    flow.lifetime = model.cache->lifetime;
+    flow.lifetime.ttl = model.ttl(flow.workload);
+    if (!model.clients.updates_cache) continue;
+    const double deletes = rates[flow.workload] * model.workloads[flow.workload].share_of(Operation::remove);
+    flow.rates.updates = std::max(0.0, std::exchange(flow.rates.deletes, deletes) - deletes);
+  }
+  return {model, std::move(flows)};
+}
+
+Demand Demand::on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates,
+                         Duration ttl) {
+  std::vector<Flow> flows = flows_of(model, traffic, rates);
+  for (Flow& flow : flows) {
+    flow.rates = flow.rates * (1.0 / model.clients.count);
+    flow.lifetime = {ttl};
+  }
+  return {model, std::move(flows)};
+}
+
+Demand::Demand(const Model& model, std::vector<Flow> flows) : flows_(std::move(flows)) {
+  for (Flow& flow : flows_) {
+    for (const Flow& other : flows_) {
+      const bool stores = (other.fills ? other.rates.uses() : other.rates.updates) > 0;
+      const bool are_shared = &flow == &other || may_read_items_of(model.workloads[flow.workload],
+                                                                   model.workloads[other.workload]);
+      if (!stores || !are_shared || flow.rates.uses() == 0) continue;
+      flow.longest_life =
+          std::max(flow.longest_life, seconds_or_eternity(other.lifetime.ttl + other.lifetime.grace));
     }
-    if (rates.uses() + rates.deletes == 0) continue;
-    flows_.push_back({id, &traffic.generator(id)->popularity(), rates, workload.value_bytes.mean()});
-    rate_up_to_.push_back((rate_up_to_.empty() ? 0 : rate_up_to_.back()) + rates.uses() + rates.deletes);
   }
 }
 
@@ -31,53 +71,44 @@ double Demand::mean_bytes() const {
   double bytes = 0;
   double keys = 0;
   for (const Flow& flow : flows_) {
-    if (flow.rates.uses() == 0) continue;
+    if (flow.longest_life == 0) continue;
     keys += static_cast<double>(flow.popularity->size());
     bytes += static_cast<double>(flow.popularity->size()) * flow.mean_bytes;
   }
   return std::max(1.0, bytes / std::max(keys, 1.0));
 }
 
-Demand::Rates Demand::rates_of(Key key) const {
-  Rates total;
-  for (const Flow& flow : flows_) {
-    const auto rank = flow.popularity->rank_of(key.base());
-    if (!rank) continue;
-    total.add(flow.rates, flow.popularity->ranks().share(*rank));
-  }
-  return total;
+double Demand::longest_life() const {
+  return flows_.empty() ? 0 : std::ranges::max(flows_, {}, &Flow::longest_life).longest_life;
+}
+
+double Demand::requests_per_second() const {
+  double rate = 0;
+  for (const Flow& flow : flows_) rate += flow.rates.requests();
+  return rate;
 }
 
 double Demand::keys_within(double age) const {
   double keys = 0;
   for (const Flow& flow : flows_) {
-    if (flow.rates.uses() == 0) continue;
+    const double uses = flow.rates.uses() * std::min(age, flow.longest_life);
     for (const RankDistribution::Band& band : flow.popularity->ranks().bands()) {
       const auto count = static_cast<double>(band.count);
-      keys -= count * std::expm1(-flow.rates.uses() * band.share / count * age);
+      keys -= count * std::expm1(-uses * band.share / count);
     }
   }
   return keys;
 }
 
 double Demand::age_of(double keys) const {
-  constexpr double kForever = std::numeric_limits<double>::infinity();
-  if (keys >= keys_within(kForever)) return kForever;
   double low = 1e-12;
-  double high = 1e60;
+  double high = longest_life();
+  if (keys >= keys_within(high)) return high;
   while (high > 1.001 * low) {
     const double middle = std::sqrt(low * high);
     (keys_within(middle) < keys ? low : high) = middle;
   }
   return high;
-}
-
-Demand::Use Demand::draw(Random& random) const {
-  const double point = random.uniform() * rate_up_to_.back();
-  const auto drawn = std::ranges::lower_bound(rate_up_to_, point);
-  const Flow& flow = flows_[drawn - rate_up_to_.begin()];
-  return {flow.popularity->key_at(flow.popularity->ranks().draw(random)), flow.workload,
-          *drawn - point < flow.rates.deletes};
 }
 
 }  // namespace stampede

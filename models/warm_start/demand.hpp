@@ -1,64 +1,71 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <span>
 #include <vector>
 
+#include "models/analytic/item_life.hpp"
 #include "models/options/model.hpp"
 #include "workloads/traffic.hpp"
 
-// In a warm start, ages and times are in seconds, and rates are per second.
-
 namespace stampede {
 
-/// The traffic that some caches have seen for a long time, which is that of the generated workloads at 0 s.
+// In a warm start, ages and times are in seconds, and rates are per second.
+
+/// The requests a second of each workload before 0 s. A trace has none.
+using EarlierRates = std::vector<double>;
+
+/// The traffic that some caches have seen for a long time.
 class Demand {
  public:
-  struct Rates {
-    double reads = 0;
-    double updates = 0;
-    double deletes = 0;
-
-    /// A use leaves the key in the cache, as its most recent item.
-    double uses() const { return reads + updates; }
-    void add(const Rates& all_keys, double share) {
-      reads += share * all_keys.reads;
-      updates += share * all_keys.updates;
-      deletes += share * all_keys.deletes;
-    }
-  };
   /// The traffic that one workload sends to the caches.
   struct Flow {
     WorkloadId workload;
     const Popularity* popularity;
-    Rates rates;
+    KeyRates rates;
+    /// If this is off, its reads use an item that is there, and store none.
+    bool fills;
+    Lifetime lifetime;
     double mean_bytes;
-  };
-  struct Use {
-    Key key;
-    WorkloadId workload;
-    bool is_delete;
+    /// No item of its keys lasts longer than this, whichever workload stored it.
+    double longest_life = 0;
   };
 
-  /// The caches see this `share` of the requests. A client's own cache sees only the reads.
-  Demand(const Model& model, const Traffic& traffic, double share, bool is_cache_tier);
+  /// What one flow sends for one key.
+  struct Part {
+    const Flow* flow;
+    KeyRates rates;
+  };
+  using Parts = boost::container::small_vector<Part, 2>;
 
-  bool empty() const { return flows_.empty(); }
+  static Demand on_tier(const Model& model, const Traffic& traffic, const EarlierRates& rates);
+  /// A client's own cache sees that client's reads, and drops the keys that it writes.
+  static Demand on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates,
+                          Duration ttl);
+
+  bool empty() const { return longest_life() == 0; }
   std::span<const Flow> flows() const { return flows_; }
   double mean_bytes() const;
-  Rates rates_of(Key key) const;
+  double longest_life() const;
+  double requests_per_second() const;
 
-  /// Returns how many distinct keys are expected to have been used within this age, which may be infinite.
+  /// Returns how many distinct keys are expected to have been used within this age and their longest life.
   double keys_within(double age) const;
-  /// Returns the age within which so many keys were used, which is Che's characteristic time. It is infinite
-  /// if there are not so many keys.
+  /// Returns the age within which so many keys were used, which is Che's characteristic time. If there are
+  /// not so many, it is the longest life.
   double age_of(double keys) const;
 
-  /// Draws one request.
-  Use draw(Random& random) const;
-
  private:
+  Demand(const Model& model, std::vector<Flow> flows);
+
   std::vector<Flow> flows_;
-  std::vector<double> rate_up_to_;
 };
+
+inline KeyRates total_of(const Demand::Parts& parts) {
+  KeyRates total;
+  for (const Demand::Part& part : parts) total += part.rates;
+  return total;
+}
 
 }  // namespace stampede

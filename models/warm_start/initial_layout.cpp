@@ -39,11 +39,20 @@ const HotKeys::Rule* InitialLayout::rule_for(Effect effect, Key key, WorkloadId 
   return found == rules_.end() ? nullptr : &*found;
 }
 
-const Remedy* InitialLayout::copying(Key key, WorkloadId workload) const {
+const Remedy* InitialLayout::remedy(Key key, WorkloadId workload) const {
   const HotKeys::Rule* rule = rule_for(Effect::copies, key, workload);
-  if (rule == nullptr || rule->remedy.reads == Reach::original) return nullptr;
   // A client's own cache knows a value by its row in the database.
-  return placement_ || !rule->remedy.shares_row ? &rule->remedy : nullptr;
+  return rule != nullptr && (placement_ || !rule->remedy.shares_row) ? &rule->remedy : nullptr;
+}
+
+const HotKeyOptions* InitialLayout::local_rule(Key key, WorkloadId workload) const {
+  const HotKeys::Rule* rule = rule_for(Effect::local_cache, key, workload);
+  return rule != nullptr ? &rule->options : nullptr;
+}
+
+const Remedy* InitialLayout::copying(Key key, WorkloadId workload) const {
+  const Remedy* found = remedy(key, workload);
+  return found != nullptr && found->reads != Reach::original ? found : nullptr;
 }
 
 std::span<const NodeId> InitialLayout::homes(Key stored, WorkloadId workload) {
@@ -53,8 +62,7 @@ std::span<const NodeId> InitialLayout::homes(Key stored, WorkloadId workload) {
     return homes_.size() < copies_;
   };
   if (!placement_) {
-    const HotKeys::Rule* rule = rule_for(Effect::local_cache, stored.base(), workload);
-    if ((rule != nullptr ? &rule->options : nullptr) == local_rule_) add(0);
+    if (local_rule(stored.base(), workload) == local_rule_) add(0);
     return homes_;
   }
   if (const HotKeys::Rule* rule = rule_for(Effect::own_cache_nodes, stored.base(), workload)) {
@@ -66,6 +74,12 @@ std::span<const NodeId> InitialLayout::homes(Key stored, WorkloadId workload) {
   }
   copies_ == 1 ? homes_.push_back(placement_->owner(stored)) : placement_->walk(stored, add);
   return homes_;
+}
+
+std::optional<Reach> reach_in_cache(const Remedy& remedy, Operation operation) {
+  if (remedy.shares_row && operation != Operation::read) return Reach::all;
+  const Reach reach = remedy.reach_of(operation);
+  return remedy.flush_every && reach == Reach::one ? std::nullopt : std::optional(reach);
 }
 
 }  // namespace stampede

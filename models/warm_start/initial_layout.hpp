@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,10 @@ class InitialLayout {
   /// gives the client, or with no rule the one for all other keys.
   InitialLayout(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, const HotKeys::Rule* rule);
 
+  /// Returns the remedy that copies the key or counts in copies of it, if it has one.
+  const Remedy* remedy(Key key, WorkloadId workload) const;
+  /// Returns the rule that has clients cache the key themselves, if it has one.
+  const HotKeyOptions* local_rule(Key key, WorkloadId workload) const;
   /// Returns the remedy that makes reads ask for copies of the key. It is null if they ask for
   /// the key itself.
   const Remedy* copying(Key key, WorkloadId workload) const;
@@ -40,5 +45,9 @@ class InitialLayout {
   const HotKeyOptions* local_rule_ = nullptr;
   std::vector<NodeId> homes_;
 };
+
+/// Returns which of the items that reads ask for are reached by an operation on a key with this remedy. There
+/// are none if it stops at a counter.
+std::optional<Reach> reach_in_cache(const Remedy& remedy, Operation operation);
 
 }  // namespace stampede

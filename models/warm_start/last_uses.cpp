@@ -8,8 +8,7 @@
 
 namespace stampede {
 
-LastUses::LastUses(Demand demand, Random random)
-    : demand_(std::move(demand)), deletions_(random(), "deletions") {
+LastUses::LastUses(Demand demand, Random random) : demand_(std::move(demand)) {
   for (const Demand::Flow& flow : demand_.flows()) {
     std::vector<Octave>& octaves = octaves_.emplace_back();
     if (flow.rates.uses() == 0) continue;
@@ -33,7 +32,7 @@ void LastUses::add_flows(Key key, std::size_t skipped_flow, LastUse& last) const
     const auto rank = i == skipped_flow ? std::nullopt : flow.popularity->rank_of(key);
     if (!rank) continue;
     const double share = flow.popularity->ranks().share(*rank);
-    last.rates.add(flow.rates, share);
+    last.parts.push_back({&flow, flow.rates * share});
     if (octaves_[i].empty() || *rank >= octaves_[i].back().first + octaves_[i].back().count) continue;
     const Octave& octave = octaves_[i][std::bit_width(*rank) - 1];
     const double age = octave.unit_age(octave.positions(*rank - octave.first)) / (share * flow.rates.uses());
@@ -43,29 +42,26 @@ void LastUses::add_flows(Key key, std::size_t skipped_flow, LastUse& last) const
   }
 }
 
-bool LastUses::was_deleted(Key key, const LastUse& last) const {
-  return last.rates.deletes > 0 && last.age * last.rates.deletes > deletions_[key.bits()].exponential();
-}
-
-std::optional<LastUses::LastUse> LastUses::of(Key key) const {
+LastUses::LastUse LastUses::of(Key key) const {
   LastUse last{.age = std::numeric_limits<double>::infinity()};
   add_flows(key, octaves_.size(), last);
-  return std::isinf(last.age) || was_deleted(key, last) ? std::nullopt : std::optional(last);
+  return last;
 }
 
-void LastUses::sample(double from, double to, std::uint64_t stride, const Visitor& visit) const {
+void LastUses::sample(double oldest, std::uint64_t stride, const Visitor& visit) const {
   for (std::size_t flow = 0; flow < octaves_.size(); ++flow) {
-    for (const Octave& octave : octaves_[flow]) sample_octave(flow, octave, from, to, stride, visit);
+    const double age = std::min(oldest, demand_.flows()[flow].longest_life);
+    for (const Octave& octave : octaves_[flow]) sample_octave(flow, octave, age, stride, visit);
   }
 }
 
 /// No key of an octave is more popular than its first, which bounds the positions that can be young enough.
-void LastUses::sample_octave(std::size_t flow, const Octave& octave, double from, double to,
-                             std::uint64_t stride, const Visitor& visit) const {
+void LastUses::sample_octave(std::size_t flow, const Octave& octave, double oldest, std::uint64_t stride,
+                             const Visitor& visit) const {
   constexpr std::uint64_t kLeastTaken = 64;
   const Demand::Flow& own = demand_.flows()[flow];
   const RankDistribution& ranks = own.popularity->ranks();
-  const double chance = -std::expm1(-own.rates.uses() * ranks.share(octave.first) * to);
+  const double chance = -std::expm1(-own.rates.uses() * ranks.share(octave.first) * oldest);
   const auto positions = static_cast<std::uint64_t>(std::ceil(chance * static_cast<double>(octave.count)));
   const std::uint64_t taken = std::min(positions, std::max(kLeastTaken, positions / stride));
   for (std::uint64_t i = 0; i < taken; ++i) {
@@ -74,12 +70,12 @@ void LastUses::sample_octave(std::size_t flow, const Octave& octave, double from
     const std::uint64_t rank = octave.first + octave.positions.undo(position);
     const double share = ranks.share(rank);
     LastUse last{octave.unit_age(position) / (share * own.rates.uses()), own.workload};
-    if (last.age < from || !(last.age < to)) continue;
-    last.rates.add(own.rates, share);
+    if (!(last.age < oldest)) continue;
+    last.parts.push_back({&own, own.rates * share});
     const Key key = own.popularity->key_at(rank);
     add_flows(key, flow, last);
     // A key that another workload used later is visited with that workload's keys.
-    if (last.workload == own.workload && !was_deleted(key, last)) visit(key, last, keys);
+    if (last.workload == own.workload) visit(key, last, keys);
   }
 }
 

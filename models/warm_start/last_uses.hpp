@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "models/warm_start/demand.hpp"
@@ -9,7 +8,7 @@
 
 namespace stampede {
 
-/// Gives how long before 0 s each key was last used, as a pure function of the seed and the key.
+/// Gives how long ago each key was last used, as a pure function of the seed and the key.
 ///
 /// Under independent requests that age is exponential. A key's quantile of that distribution is its
 /// position in a random permutation of the ranks from one power of two to the next. So one key can be
@@ -21,8 +20,7 @@ class LastUses {
     double age;
     /// This is the workload that made the request.
     WorkloadId workload;
-    /// These are the key's rates, from all the workloads.
-    Demand::Rates rates;
+    Demand::Parts parts;
   };
   /// Takes a key, its last use, and how many keys it stands for.
   using Visitor = std::function<void(Key, const LastUse&, double keys)>;
@@ -30,11 +28,12 @@ class LastUses {
   LastUses(Demand demand, Random random);
 
   const Demand& demand() const { return demand_; }
-  /// Returns nothing if the key was never used, or was deleted after its last use.
-  std::optional<LastUse> of(Key key) const;
-  /// Visits one in `stride` of the keys whose age is at least `from` and below `to`. The most popular keys
+  /// The age is infinite if the key was never used.
+  LastUse of(Key key) const;
+
+  /// Visits one in `stride` of the keys that are younger than this age. The most popular keys
   /// are all visited. The work follows the number visited, not the number of keys.
-  void sample(double from, double to, std::uint64_t stride, const Visitor& visit) const;
+  void sample(double oldest, std::uint64_t stride, const Visitor& visit) const;
 
  private:
   /// The ranks of one flow from `first`, which is a power of two, up to the next one.
@@ -48,14 +47,12 @@ class LastUses {
     double unit_age(std::uint64_t position) const;
   };
 
-  void sample_octave(std::size_t flow, const Octave& octave, double from, double to, std::uint64_t stride,
+  void sample_octave(std::size_t flow, const Octave& octave, double oldest, std::uint64_t stride,
                      const Visitor& visit) const;
   /// Adds the uses of the key by every flow except `skipped_flow`.
   void add_flows(Key key, std::size_t skipped_flow, LastUse& last) const;
-  bool was_deleted(Key key, const LastUse& last) const;
 
   Demand demand_;
-  Stream deletions_;
   /// This is indexed by flow. A flow that only deletes has no octaves.
   std::vector<std::vector<Octave>> octaves_;
 };

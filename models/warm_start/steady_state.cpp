@@ -2,33 +2,38 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
+
+#include "models/warm_start/last_store.hpp"
 
 namespace stampede {
 namespace {
 
-float stored_age(double age) { return static_cast<float>(std::min(age, 1e38)); }
-
-/// Returns an exponential draw, given that it is below the limit.
-double exponential_below(double rate, double limit, Random& random) {
-  return rate * limit > 1e-9 ? -std::log1p(random.uniform() * std::expm1(-rate * limit)) / rate
-                             : random.uniform() * limit;
-}
-
-/// Returns the seconds that are left of an item's TTL. A key alternates between a stay in the cache, which
-/// its TTL, a write or an eviction ends, and a wait for its next use. Its last use either began a stay, or
-/// was a hit at a random point of one.
-double remaining_ttl(double ttl, const Demand::Rates& rates, double age, double eviction_age,
-                     Random& random) {
-  const double uses = std::max(rates.uses(), 1e-300);
-  const double ending =
-      rates.updates + rates.deletes + uses / std::expm1(std::max(uses * eviction_age, 1e-300));
-  const double stay = ending > 0 ? -std::expm1(-ending * ttl) / ending : ttl;
-  const double wait = (1 - rates.updates * stay) / uses;
-  const bool was_a_hit = random.uniform() < rates.reads / uses * stay / (stay + wait);
-  if (age < 0) age = exponential_below(uses, eviction_age, random);
-  return ttl - age - (was_a_hit ? exponential_below(ending, ttl, random) : 0);
+/// Returns the part of a workload's requests for a key that reaches one of the items that a remedy makes of
+/// it.
+KeyRates for_one_item(const Remedy& remedy, const WorkloadOptions& workload, const KeyRates& key) {
+  const auto share_reaching = [&](std::initializer_list<Operation> operations) {
+    double all = 0;
+    double reaching = 0;
+    for (const Operation operation : operations) {
+      const auto reach = reach_in_cache(remedy, operation);
+      all += workload.share_of(operation);
+      if (reach) reaching += workload.share_of(operation) / (reach == Reach::one ? remedy.copies : 1);
+    }
+    return all > 0 ? reaching / all : 0;
+  };
+  using enum Operation;
+  KeyRates item{key.reads * share_reaching({read}), key.updates * share_reaching({write, increment, reserve}),
+                key.deletes * (key.updates > 0 ? share_reaching({remove})
+                                               : share_reaching({write, increment, reserve, remove}))};
+  if (const double counts = workload.share_of(increment) + workload.share_of(reserve);
+      remedy.flush_every && counts > 0) {
+    // Write-behind stores the sum after each period in which the counter has changed.
+    const double changes = (key.updates + key.deletes) * counts / (1 - workload.share_of(read));
+    item.updates +=
+        changes * decayed(changes, to_seconds(*remedy.flush_every)) / to_seconds(*remedy.flush_every);
+  }
+  return item;
 }
 
 }  // namespace
@@ -36,74 +41,98 @@ double remaining_ttl(double ttl, const Demand::Rates& rates, double age, double 
 SteadyState::SteadyState(Setup setup, Demand demand, std::size_t homes, Random random)
     : setup_(std::move(setup)),
       minds_sizes_(setup_.model.minds_sizes()),
+      row_sizes_(setup_.model, setup_.traffic),
       lives_(random(), "lives"),
       last_uses_(std::move(demand), random),
-      eviction_ages_(homes, std::numeric_limits<double>::infinity()) {}
+      horizons_(homes, kEternity) {}
 
-void SteadyState::sample(double from, double to, std::uint64_t stride, const Visitor& visit) {
-  last_uses_.sample(from, to, stride, [&](Key key, const LastUses::LastUse& last, double keys) {
-    for_each_copy({key, stored_age(last.age), static_cast<float>(keys), last.workload, 1}, visit);
+void SteadyState::sample(double oldest, std::uint64_t stride, const Visitor& visit) {
+  last_uses_.sample(oldest, stride, [&](Key key, const LastUse& of_key, double keys) {
+    const LastUse last = seen_by_item(key, of_key);
+    if (!(last.age < oldest)) return;
+    for_each_copy(key, last.workload, [&](NodeId home, Key stored) {
+      if (const auto found = candidate(home, stored, last, keys)) visit(home, *found);
+    });
   });
 }
 
-void SteadyState::for_each_copy(Candidate original, const Visitor& visit) {
-  const Remedy* remedy = setup_.layout->copying(original.key, original.workload);
-  Candidate copy = original;
+void SteadyState::for_each_copy(Key key, WorkloadId workload, const std::function<void(NodeId, Key)>& visit) {
+  const Remedy* remedy = setup_.layout->copying(key, workload);
   for (std::uint32_t i = 0; i < (remedy != nullptr ? remedy->copies : 1); ++i) {
-    if (remedy != nullptr) {
-      copy.key = original.key.copy(remedy->spread, i);
-      copy.pieces = static_cast<std::uint16_t>(remedy->pieces());
-    }
-    for (const NodeId home : setup_.layout->homes(copy.key, copy.workload)) visit(home, copy);
+    const Key stored = remedy != nullptr ? key.copy(remedy->spread, i) : key;
+    for (const NodeId home : setup_.layout->homes(stored, workload)) visit(home, stored);
   }
 }
 
-std::uint32_t SteadyState::size_of(const Candidate& candidate) const {
-  return minds_sizes_ ? piece_of(setup_.traffic.size_of(candidate.key, candidate.workload), candidate.pieces)
-                      : 0;
+/// An exponential time that is divided by a share is that of this share of the requests.
+SteadyState::LastUse SteadyState::seen_by_item(Key key, LastUse last) const {
+  if (setup_.shields.empty() && setup_.model.hot_keys.empty()) return last;
+  const KeyRates of_key = total_of(last.parts);
+  const auto shield =
+      std::ranges::find(setup_.shields, setup_.layout->local_rule(key, last.workload), &Shield::rule);
+  double let_through = 1;
+  if (shield != setup_.shields.end()) {
+    const KeyRates of_client =
+        KeyRates{of_key.reads, 0, of_key.updates + of_key.deletes} * (1.0 / setup_.model.clients.count);
+    let_through /= 1 + of_client.reads * Stay(of_client, shield->horizon).mean(shield->ttl);
+  }
+  const Remedy* remedy = setup_.layout->remedy(key, last.workload);
+  for (Demand::Part& part : last.parts) {
+    part.rates.reads *= let_through;
+    if (remedy != nullptr)
+      part.rates = for_one_item(*remedy, setup_.model.workloads[part.flow->workload], part.rates);
+  }
+  last.age *= of_key.uses() / total_of(last.parts).uses();
+  return last;
 }
 
-Value SteadyState::value_of(NodeId home, const Candidate& candidate) const {
-  return value_of(home, candidate, std::nullopt);
-}
-
-Value SteadyState::value_of(NodeId home, const Candidate& candidate,
-                            const std::optional<Demand::Rates>& rates) const {
-  constexpr double kLongAgo = -1e8;
-  Value value{.size = size_of(candidate), .query_time = setup_.model.read_service(candidate.workload).mean()};
-  const Lifetime& lifetime = setup_.lifetimes[candidate.workload];
-  if (lifetime.ttl == kNever) return value;
-  Random random = lives_[candidate.key.bits()];
-  const double ttl = to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
-  const double left = remaining_ttl(ttl, rates ? *rates : last_uses_.demand().rates_of(candidate.key),
-                                    candidate.age, eviction_ages_[home], random);
-  value.expires = from_seconds(std::max(left, kLongAgo));
-  return value;
+/// Copies that are read together are filled together, so they share their draws.
+std::optional<SteadyState::Candidate> SteadyState::candidate(NodeId home, Key stored, const LastUse& last,
+                                                             double items) const {
+  const Remedy* remedy = setup_.layout->copying(stored.base(), last.workload);
+  Random random = lives_[(remedy != nullptr && remedy->reads == Reach::one ? stored : stored.base()).bits()];
+  const auto store = last_store(last.parts, last.age, horizons_[home], random);
+  if (!store) return std::nullopt;
+  const WorkloadId storer = store->flow->workload;
+  const Time expires = store->ttl_left < kEternity ? setup_.now + from_seconds(store->ttl_left) : kNever;
+  Candidate found{stored,
+                  {.expires = expires, .query_time = setup_.model.read_service(storer).mean()},
+                  static_cast<float>(last.age),
+                  static_cast<float>(items),
+                  expires + store->flow->lifetime.grace};
+  if (found.gone <= setup_.now) return std::nullopt;
+  if (!minds_sizes_) return found;
+  const WorkloadId author = row_sizes_.author_of(stored, storer);
+  const double mean_bytes = std::clamp(setup_.model.workloads[author].value_bytes.mean(), 1.0, 0x1p32 - 1);
+  const std::uint32_t bytes = items > 1 ? static_cast<std::uint32_t>(std::lround(mean_bytes))
+                                        : setup_.traffic.size_of(stored, author);
+  found.value.size = piece_of(bytes, remedy != nullptr ? remedy->pieces() : 1);
+  return found;
 }
 
 std::optional<InitialItems::Found> SteadyState::find(std::size_t home, Key key, double oldest) {
-  const auto last = last_uses_.of(key.base());
-  if (!last || stored_age(last->age) > oldest) return std::nullopt;
-  Candidate candidate{key, stored_age(last->age), 1, last->workload, 1};
-  if (const Remedy* remedy = setup_.layout->copying(key.base(), last->workload)) {
-    if (key.spread() != remedy->spread || key.copy_index() >= remedy->copies) return std::nullopt;
-    candidate.pieces = static_cast<std::uint16_t>(remedy->pieces());
-  } else if (key != key.base()) {
+  LastUse last = last_uses_.of(key.base());
+  if (static_cast<float>(last.age) > oldest) return std::nullopt;
+  last = seen_by_item(key.base(), std::move(last));
+  if (!(static_cast<float>(last.age) <= oldest)) return std::nullopt;
+  const Remedy* remedy = setup_.layout->copying(key.base(), last.workload);
+  const bool is_stored = remedy != nullptr
+                             ? key.spread() == remedy->spread && key.copy_index() < remedy->copies
+                             : key == key.base();
+  if (!is_stored || std::ranges::count(setup_.layout->homes(key, last.workload), home) == 0)
     return std::nullopt;
-  }
-  if (std::ranges::count(setup_.layout->homes(key, last->workload), home) == 0) return std::nullopt;
-  return Found{candidate.age, value_of(static_cast<NodeId>(home), candidate, last->rates)};
+  const auto found = candidate(static_cast<NodeId>(home), key, last, 1);
+  return found ? std::optional(Found{found->age, found->value}) : std::nullopt;
 }
 
 void SteadyState::for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) {
   constexpr double kPastRounding = 1 + 1e-6;
   // `visit` may call `find`, which overwrites the layout's list of homes.
   std::vector<std::pair<NodeId, Key>> copies;
-  last_uses_.sample(0, oldest * kPastRounding, 1, [&](Key key, const LastUses::LastUse& last, double) {
+  last_uses_.sample(oldest * kPastRounding, 1, [&](Key key, const LastUse& last, double) {
     copies.clear();
-    for_each_copy({.key = key, .workload = last.workload},
-                  [&](NodeId home, const Candidate& copy) { copies.emplace_back(home, copy.key); });
-    for (const auto& [home, copy] : copies) visit(home, copy);
+    for_each_copy(key, last.workload, [&](NodeId home, Key stored) { copies.emplace_back(home, stored); });
+    for (const auto& [home, stored] : copies) visit(home, stored);
   });
 }
 

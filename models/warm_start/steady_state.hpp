@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "models/client/row_sizes.hpp"
 #include "models/store/untouched_items.hpp"
 #include "models/warm_start/initial_layout.hpp"
 #include "models/warm_start/last_uses.hpp"
@@ -16,47 +18,58 @@ class SteadyState final : public InitialItems {
   /// A key, or a copy or a piece of it, that a store holds unless it is too old.
   struct Candidate {
     Key key;
-    /// The age is negative if it is not known.
+    Value value;
     float age;
-    /// In a sample, the candidate stands for this many items.
+    /// In a sample, the candidate stands for this many items, and has their mean size.
     float items;
-    WorkloadId workload;
-    std::uint16_t pieces;
+    /// A read can no longer find it from this time on.
+    Time gone;
   };
   using Visitor = std::function<void(NodeId home, const Candidate&)>;
+
+  /// One of the clients' own caches, which keeps reads from the stores.
+  struct Shield {
+    /// This is null for `clients.local_cache`.
+    const HotKeyOptions* rule;
+    double horizon;
+    double ttl;
+  };
 
   struct Setup {
     const Model& model;
     const Traffic& traffic;
     std::shared_ptr<InitialLayout> layout;
-    /// This holds, for each workload, how long its items live.
-    std::vector<Lifetime> lifetimes;
+    /// The state is that of this time, from which ages count back.
+    Time now{};
+    std::vector<Shield> shields;
   };
 
   SteadyState(Setup setup, Demand demand, std::size_t homes, Random random);
 
-  /// Visits one in `stride` of the candidates whose age is at least `from` and below `to`.
-  void sample(double from, double to, std::uint64_t stride, const Visitor& visit);
-  /// Visits the candidates for one key, in each of their homes.
-  void for_each_copy(Candidate original, const Visitor& visit);
-
+  /// Visits one in `stride` of the candidates that are younger than this age.
+  void sample(double oldest, std::uint64_t stride, const Visitor& visit);
   /// Notes the age past which a full store has evicted its items. Their expiry times depend on it.
-  void set_eviction_age(NodeId home, double age) { eviction_ages_[home] = age; }
-  std::uint32_t size_of(const Candidate& candidate) const;
-  Value value_of(NodeId home, const Candidate& candidate) const;
+  void set_horizon(NodeId home, double age) { horizons_[home] = age; }
 
   std::optional<Found> find(std::size_t home, Key key, double oldest) override;
   void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) override;
 
  private:
-  Value value_of(NodeId home, const Candidate& candidate, const std::optional<Demand::Rates>& rates) const;
+  using LastUse = LastUses::LastUse;
+
+  /// Visits the key, or each copy that a remedy makes of it, in each of its homes.
+  void for_each_copy(Key key, WorkloadId workload, const std::function<void(NodeId, Key)>& visit);
+  /// Turns a key's last use into that of one of its items, which sees only some of its requests.
+  LastUse seen_by_item(Key key, LastUse last) const;
+  /// Returns nothing if the item is absent whatever the store's capacity.
+  std::optional<Candidate> candidate(NodeId home, Key stored, const LastUse& last, double items) const;
 
   Setup setup_;
   bool minds_sizes_;
-  /// These draws are indexed by key, so that a key's copies expire together.
+  RowSizes row_sizes_;
   Stream lives_;
   LastUses last_uses_;
-  std::vector<double> eviction_ages_;
+  std::vector<double> horizons_;
 };
 
 }  // namespace stampede

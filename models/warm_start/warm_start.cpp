@@ -6,6 +6,8 @@
 #include <array>
 
 #include "base/memory.hpp"
+#include "models/warm_start/earlier_rates.hpp"
+#include "models/warm_start/recent_past.hpp"
 #include "models/warm_start/warmer.hpp"
 
 namespace stampede {
@@ -20,48 +22,138 @@ void check_fits(double items, std::string_view advice) {
                   items, items * kBytesPerListedItem / 0x1p30, limit / 0x1p30, advice));
 }
 
-/// Returns nothing if no generated traffic reaches the tier at 0 s.
-std::optional<Warmer> tier_warmer(const Model& model, const Traffic& traffic, std::size_t members,
-                                  std::shared_ptr<InitialLayout> layout) {
-  constexpr double kLeastSamples = 32'000;
-  const CacheOptions& cache = *model.cache;
-  const Demand demand(model, traffic, 1, true);
-  if (demand.empty()) return std::nullopt;
-  std::vector<Lifetime> lifetimes(model.workloads.size(), cache.lifetime);
-  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) lifetimes[id].ttl = model.ttl(id);
-  const Warmer warmer({{model, traffic, std::move(layout), lifetimes},
-                       demand,
-                       cache.capacity,
-                       cache.eviction,
-                       members,
-                       cache.copies,
-                       kLeastSamples});
-  check_fits(
-      warmer.work().listed_items,
-      warmer.work().is_slowed_by_eviction
-          ? "only `cache.eviction = \"lru\"` can start without a list; set that, a lower `cache.capacity`"
-          : "set a lower `cache.capacity`");
-  return warmer;
+/// A remedy that covers a whole workload may copy most of the items.
+std::uint32_t items_per_key(const Model& model) {
+  std::uint32_t most = 1;
+  for (const HotKeyOptions& hot : model.hot_keys) {
+    if (hot.workload && hot.from == Time{} && hot.remedy.reads != Reach::original)
+      most = std::max(most, hot.remedy.copies);
+  }
+  return most * model.cache->copies;
 }
 
-std::optional<Warmer> local_warmer(const Model& model, const Traffic& traffic,
-                                   const LocalCacheOptions& options, std::shared_ptr<InitialLayout> layout) {
-  const Demand demand(model, traffic, 1.0 / model.clients.count, false);
-  if (demand.empty()) return std::nullopt;
-  const std::vector<Lifetime> lifetimes(model.workloads.size(), {options.ttl});
-  return Warmer({{model, traffic, std::move(layout), lifetimes}, demand, options.capacity});
+/// Says how the caches get into the steady state: by formulas up to some time, and from then on by a replay.
+class WarmStart {
+ public:
+  WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members)
+      : model_(model), traffic_(traffic), rates_(rates) {
+    constexpr double kLeastSamples = 32'000;
+    if (model.clients.local_cache) add_local_work(*model.clients.local_cache);
+    if (model.cache) demand_ = Demand::on_tier(model, traffic, rates);
+    if (!demand_ || demand_->empty()) return;
+    tier_.emplace(Warmer::Setup{*demand_, model.cache->capacity, model.cache->eviction, members,
+                                items_per_key(model), kLeastSamples, model.may_start_lazily});
+    const WarmStartWork tier = tier_->work();
+    check_fits(
+        tier.listed_items,
+        tier.is_slowed_by_eviction
+            ? "only `cache.eviction = \"lru\"` can start without a list; set that, a lower `cache.capacity`"
+            : "set a lower `cache.capacity`");
+    work_ = {work_.listed_items + tier.listed_items, work_.sampled_items + tier.sampled_items,
+             work_.untouched_items + tier.untouched_items,
+             std::max(replay_for_policy(), replay_for_clients()), tier.is_slowed_by_eviction};
+    start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
+  }
+
+  const WarmStartWork& work() const { return work_; }
+
+  void fill(Cluster& cluster, const HotKeys& hot_keys, std::span<Store* const> stores,
+            LocalCaches& local_caches) const {
+    SteadyState::Setup items{model_, traffic_, nullptr, start_};
+    for (LocalCaches::Bank& bank : local_caches.banks())
+      items.shields.push_back(fill_bank(cluster, hot_keys, bank));
+    if (!tier_) return;
+    items.layout = std::make_shared<InitialLayout>(cluster, traffic_, hot_keys);
+    const Stream draws(model_.seed, "warm start");
+    tier_->warm(stores, items, draws[0]);
+    RecentPast({model_, *demand_, traffic_, *items.layout, stores, local_caches}, draws[1]).play_from(start_);
+  }
+
+ private:
+  /// A replay makes this many requests for each item that it is to settle, and the second number in all, at
+  /// most.
+  static constexpr double kReplayedPerItem = 200;
+  static constexpr double kMostReplayed = 200e6;
+
+  std::optional<Warmer> local_warmer(const LocalCacheOptions& options) const {
+    const Demand demand = Demand::on_client(model_, traffic_, rates_, options.ttl);
+    if (demand.empty()) return std::nullopt;
+    return Warmer(
+        {.demand = demand, .capacity = options.capacity, .may_start_lazily = model_.may_start_lazily});
+  }
+
+  void add_local_work(const LocalCacheOptions& options) {
+    const auto warmer = local_warmer(options);
+    const WarmStartWork one = warmer ? warmer->work() : WarmStartWork{};
+    const double clients = model_.clients.count;
+    work_ = {one.listed_items * clients, one.sampled_items * clients, one.untouched_items * clients};
+    check_fits(work_.listed_items, "set a lower `clients.local_cache.capacity`");
+  }
+
+  SteadyState::Shield fill_bank(Cluster& cluster, const HotKeys& hot_keys, LocalCaches::Bank& bank) const {
+    const SteadyState::Setup items{
+        model_, traffic_, std::make_shared<InitialLayout>(cluster, traffic_, hot_keys, bank.rule), start_};
+    const auto warmer = local_warmer(bank.options);
+    const Stream draws(model_.seed, "warm clients");
+    double turnover = 0;
+    for (std::uint32_t client = 0; warmer && client < model_.clients.count; ++client)
+      turnover += 1 / warmer->warm(std::array{&bank.of(client)}, items, draws[client]);
+    return {bank.rule != nullptr ? &bank.rule->options : nullptr,
+            std::min(kEternity, model_.clients.count / turnover), seconds_or_eternity(bank.options.ttl)};
+  }
+
+  /// A policy other than LRU has to replace LRU's items many times over.
+  double replay_for_policy() const {
+    constexpr double kTurnovers = 30;
+    if (!tier_ || model_.cache->eviction->keeps_most_recent || !tier_->may_evict()) return 0;
+    return std::min({kTurnovers * tier_->memory() * demand_->requests_per_second(),
+                     kReplayedPerItem * tier_->work().listed_items, kMostReplayed});
+  }
+
+  /// The formulas take the misses of the clients' own caches as independent. Each client's are not, which
+  /// changes the tier's misses by up to one part in the number of clients.
+  double replay_for_clients() const {
+    constexpr std::uint32_t kManyClients = 50;
+    constexpr double kLeastTurnovers = 3;
+    constexpr double kMostTurnovers = 30;
+    constexpr double kCheap = 4e6;
+    std::optional<LocalCacheOptions> options = model_.clients.local_cache;
+    for (const HotKeyOptions& hot : model_.hot_keys) {
+      if (!options && hot.workload && hot.remedy.effect == Effect::local_cache)
+        options = {.ttl = hot.remedy.local_ttl};
+    }
+    const auto warmer =
+        options && model_.clients.count < kManyClients ? local_warmer(*options) : std::nullopt;
+    if (!warmer) return 0;
+    const double turnover = warmer->memory() * demand_->requests_per_second();
+    const double items =
+        (warmer->work().listed_items + warmer->work().untouched_items) * model_.clients.count;
+    return std::min({std::clamp(kCheap, kLeastTurnovers * turnover, kMostTurnovers * turnover),
+                     kReplayedPerItem * items, kMostReplayed});
+  }
+
+  const Model& model_;
+  const Traffic& traffic_;
+  const EarlierRates& rates_;
+  std::optional<Demand> demand_;
+  /// This is empty if the traffic leaves nothing in the cache tier.
+  std::optional<Warmer> tier_;
+  WarmStartWork work_;
+  Time start_{};
+};
+
+}  // namespace
+
+WarmStartWork warm_start_work(const Model& model) {
+  if (!model.starts_warm) return {};
+  KeyNames names = key_names_for(model.workloads);
+  const Traffic traffic(model.workloads, model.seed, model.duration, names);
+  return WarmStart(model, traffic, fastest_rates(model), model.cache ? model.cache->members.size() : 0)
+      .work();
 }
 
-WarmStartWork local_work(const Model& model, const Traffic& traffic) {
-  if (!model.clients.local_cache) return {};
-  const auto warmer = local_warmer(model, traffic, *model.clients.local_cache, nullptr);
-  const WarmStartWork one = warmer ? warmer->work() : WarmStartWork{};
-  const double clients = model.clients.count;
-  check_fits(one.listed_items * clients, "set a lower `clients.local_cache.capacity`");
-  return {one.listed_items * clients, one.sampled_items * clients, one.untouched_items * clients};
-}
-
-void warm_cache_tier(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys) {
+void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
+                const EarlierRates& rates) {
   std::vector<Store*> stores;
   std::size_t members = 0;
   for (Node& node : cluster.nodes()) {
@@ -70,40 +162,7 @@ void warm_cache_tier(Cluster& cluster, const Traffic& traffic, const HotKeys& ho
     stores.push_back(is_used ? node.store.get() : nullptr);
     members += stores.back() != nullptr && node.role == Role::member ? 1 : 0;
   }
-  const auto layout = std::make_shared<InitialLayout>(cluster, traffic, hot_keys);
-  if (const auto warmer = tier_warmer(cluster.model(), traffic, members, layout))
-    warmer->warm(stores, Stream(cluster.model().seed, "warm start")[0]);
-}
-
-void warm_local_caches(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys,
-                       LocalCaches::Bank& bank) {
-  const auto layout = std::make_shared<InitialLayout>(cluster, traffic, hot_keys, bank.rule);
-  const auto warmer = local_warmer(cluster.model(), traffic, bank.options, layout);
-  const Stream draws(cluster.model().seed, "warm clients");
-  for (std::uint32_t client = 0; warmer && client < cluster.model().clients.count; ++client)
-    warmer->warm(std::array{&bank.of(client)}, draws[client]);
-}
-
-}  // namespace
-
-WarmStartWork warm_start_work(const Model& model) {
-  if (!model.starts_warm) return {};
-  KeyNames names = key_names_for(model.workloads);
-  const Traffic traffic(model.workloads, model.seed, model.duration, names);
-  WarmStartWork work = local_work(model, traffic);
-  const auto warmer =
-      model.cache ? tier_warmer(model, traffic, model.cache->members.size(), nullptr) : std::nullopt;
-  if (!warmer) return work;
-  const WarmStartWork tier = warmer->work();
-  return {work.listed_items + tier.listed_items, work.sampled_items + tier.sampled_items,
-          work.untouched_items + tier.untouched_items, tier.replayed_requests, tier.is_slowed_by_eviction};
-}
-
-void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys,
-                LocalCaches& local_caches) {
-  local_work(cluster.model(), traffic);  // This refuses local caches that cannot fit.
-  if (cluster.model().cache) warm_cache_tier(cluster, traffic, hot_keys);
-  for (LocalCaches::Bank& bank : local_caches.banks()) warm_local_caches(cluster, traffic, hot_keys, bank);
+  WarmStart(cluster.model(), traffic, rates, members).fill(cluster, hot_keys, stores, local_caches);
 }
 
 }  // namespace stampede

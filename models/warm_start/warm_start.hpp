@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/client/local_caches.hpp"
+#include "models/warm_start/demand.hpp"
 #include "models/warm_start/warm_start_work.hpp"
 
 namespace stampede {
@@ -8,8 +9,9 @@ namespace stampede {
 /// Throws an `InputError` if the listed items cannot fit in memory.
 WarmStartWork warm_start_work(const Model& model);
 
-/// Fills the cache tier and the clients' own caches as the traffic at 0 s would have left them.
+/// Fills the cache tier and the clients' own caches as a long time under these rates would have left them.
 /// Throws an `InputError` if that cannot fit in memory.
-void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches);
+void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
+                const EarlierRates& rates);
 
 }  // namespace stampede

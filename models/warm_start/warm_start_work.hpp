@@ -3,7 +3,7 @@
 namespace stampede {
 
 /// This is the memory that a listed item takes at the peak of a warm start, while it is also a candidate.
-inline constexpr double kBytesPerListedItem = 80;
+inline constexpr double kBytesPerListedItem = 110;
 
 /// The work that a warm start has to do before the first request.
 struct WarmStartWork {
@@ -13,7 +13,7 @@ struct WarmStartWork {
   /// This counts the items that the caches hold without a list. Each takes memory only once a request
   /// has used it.
   double untouched_items = 0;
-  /// This counts the requests that it replays for an eviction policy other than LRU.
+  /// This counts the requests that it replays.
   double replayed_requests = 0;
   /// The cache tier would start lazily under LRU, but its own policy cannot.
   bool is_slowed_by_eviction = false;

@@ -113,9 +113,9 @@ TEST_CASE("no folder includes one above it") {
 }
 
 TEST_CASE("no folder of the models includes one above it") {
-  const std::vector<std::string> layers{"partition", "store",    "options",   "cluster",  "recording",
-                                        "cache",     "database", "backend",   "hot_keys", "client",
-                                        "rebalance", "control",  "warm_start"};
+  const std::vector<std::string> layers{"analytic",  "partition", "store",    "options",   "cluster",
+                                        "recording", "cache",     "database", "backend",   "hot_keys",
+                                        "client",    "rebalance", "control",  "warm_start"};
   check_layers("models/", layers);
   for (const auto& entry : std::filesystem::directory_iterator(project_file("models"))) {
     INFO(entry.path());

@@ -80,6 +80,19 @@ TEST_CASE("Every eviction policy stays within its bytes, and returns only what w
   }
 }
 
+TEST_CASE("No policy evicts an item while one that has expired takes room") {
+  for (const EvictionKind& kind : eviction_kinds()) {
+    INFO(kind.name);
+    Store store({.capacity = Capacity{1000}, .eviction = &kind});
+    // Ten lasting items are never used. Of the others, which last up to 900 ms, one comes each millisecond.
+    for (std::uint64_t key = 1; key <= 10; ++key) store.put(Key(key), {}, 0s);
+    Random random(1);
+    for (std::int64_t i = 11; i < 20'000; ++i)
+      store.put(Key(i), {.expires = (i + 1 + static_cast<std::int64_t>(random.below(900))) * 1ms}, i * 1ms);
+    for (std::uint64_t key = 1; key <= 10; ++key) CHECK(store.find(Key(key), 20s) != kNoSlot);
+  }
+}
+
 TEST_CASE("An item is found until its grace ends, and counted until then") {
   Store store({.grace = 1s, .count_every = 1s, .count_until = 10s});
   store.put(Key(1), {.expires = 1500ms}, 0s);

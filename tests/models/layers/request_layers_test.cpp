@@ -138,7 +138,7 @@ TEST_CASE("Layer: a read that returns a value from before an acknowledged write 
 
 TEST_CASE("Layer: a value gets its workload's size unless it has one") {
   LayerRig rig({"workload.1.size=300B"});
-  ValueSizes layer(rig.backend.requests, rig.traffic);
+  ValueSizes layer(rig.model, rig.backend.requests, rig.traffic);
   const RequestFakes fakes(layer);
   Request& sized = rig.request();
   Request& unsized = rig.request();

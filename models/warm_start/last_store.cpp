@@ -1,0 +1,82 @@
+#include "models/warm_start/last_store.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace stampede {
+namespace {
+
+template <class Weight>
+const Demand::Part& draw_part(const Demand::Parts& parts, Weight weight_of, Random& random) {
+  const Demand::Part* drawn = &parts.front();
+  if (parts.size() == 1) return *drawn;
+  double total = 0;
+  for (const Demand::Part& part : parts) {
+    const double weight = weight_of(part);
+    if (random.uniform() * (total += weight) < weight) drawn = &part;
+  }
+  return *drawn;
+}
+
+double fills_of(const Demand::Part& part) { return part.flow->fills ? part.rates.reads : 0; }
+
+/// Under jitter this is the mean over four TTLs that are evenly spread.
+double mean_stay(const Stay& stay, const Lifetime& lifetime) {
+  const double ttl = seconds_or_eternity(lifetime.ttl);
+  if (lifetime.jitter == 0 || lifetime.ttl == kNever) return stay.mean(ttl);
+  double sum = 0;
+  for (const double cut : std::array{0.125, 0.375, 0.625, 0.875})
+    sum += stay.mean(ttl * (1 - cut * lifetime.jitter));
+  return sum / 4;
+}
+
+/// A flow begins a stay with each of its updates, and with each fill that finds the key absent.
+double share_absent(const Demand::Parts& parts, const Stay& stay) {
+  double updated = 0;
+  double filled = 0;
+  for (const Demand::Part& part : parts) {
+    const double length = mean_stay(stay, part.flow->lifetime);
+    updated += part.rates.updates * length;
+    filled += fills_of(part) * length;
+  }
+  return std::max(0.0, 1 - updated) / (1 + filled);
+}
+
+/// A hit is more likely to find an item with a long TTL, which drawing again until the item is alive gives.
+double ttl_left_at_hit(const Stay& stay, const Lifetime& lifetime, Random& random) {
+  for (;;) {
+    const double left = to_seconds(lifetime.draw(lifetime.ttl, Random(random()))) -
+                        stay.draw_age(to_seconds(lifetime.ttl), random);
+    if (left >= 0) return left;
+  }
+}
+
+}  // namespace
+
+std::optional<LastStore> last_store(const Demand::Parts& parts, double age, double horizon, Random& random) {
+  const KeyRates key = total_of(parts);
+  if (key.deletes > 0 && age * key.deletes > random.exponential()) return std::nullopt;
+  const auto is_lasting = [](const Demand::Part& part) {
+    return part.flow->fills && part.flow->lifetime.ttl == kNever;
+  };
+  const Demand::Part& user = draw_part(
+      parts, [](const Demand::Part& part) { return part.rates.uses(); }, random);
+  if (std::ranges::all_of(parts, is_lasting)) return LastStore{user.flow, kEternity};
+
+  const Stay stay(key, horizon);
+  const double absent = share_absent(parts, stay);
+  const bool was_read = random.uniform() * user.rates.uses() < user.rates.reads;
+  const bool was_hit = was_read && random.uniform() >= absent;
+  if (was_read && !was_hit && !user.flow->fills) return std::nullopt;
+  const auto time_cached = [&](const Demand::Part& part) {
+    return (part.rates.updates + absent * fills_of(part)) * mean_stay(stay, part.flow->lifetime);
+  };
+  const Demand::Flow* storer = (was_hit ? draw_part(parts, time_cached, random) : user).flow;
+  const Lifetime& lifetime = storer->lifetime;
+  if (lifetime.ttl == kNever) return LastStore{storer, kEternity};
+  const double left = was_hit ? ttl_left_at_hit(stay, lifetime, random)
+                              : to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
+  return LastStore{storer, left - age};
+}
+
+}  // namespace stampede
