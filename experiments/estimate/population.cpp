@@ -38,8 +38,9 @@ KeyRates rates_per_request(const Model& model, WorkloadId workload) {
   const WorkloadOptions& own = model.workloads[workload];
   const double reads = own.share_of(Operation::read);
   const double others = std::max(0.0, 1 - reads);
-  const double updates =
-      model.clients.updates_cache ? std::max(0.0, others - own.share_of(Operation::remove)) : 0;
+  const double updates = model.clients.updates_cache || own.stores_writes
+                             ? std::max(0.0, others - own.share_of(Operation::remove))
+                             : 0;
   return {settings_of(model, workload).fills ? reads * own.keys_per_read : 0, updates, others - updates};
 }
 

@@ -27,7 +27,7 @@ class ScenarioWriter : Draft {
     if (has_cache_) cache();
     database();
     for (std::size_t i = 1, count = below(5); i <= count; ++i) event(i);
-    for (std::size_t i = 1, count = one_in(2) ? 0 : 1 + below(2); i <= count; ++i) hot_key(i);
+    for (std::size_t i = 1, count = one_in(2) ? 0 : 1 + below(2); i <= count; ++i) hot_key();
     add("[recovery]\nquiet = '1s'");
     return text();
   }
@@ -49,7 +49,9 @@ class ScenarioWriter : Draft {
       add("rate = <50|300|700|[['0s', 0], ['2s', 600]]|[['1s', 500], ['1s', 50], ['3s', 300]]>");
       sometimes(4, "arrivals = 'constant'");
     }
-    if (!sometimes(4, "keys = <['post:1']|['post:1', 'k:1', 'k:2']>")) {
+    if (sometimes(4, "keys = <['post:1']|['post:1', 'k:1', 'k:2']>")) {
+      has_post_ = true;
+    } else {
       add("keys = <1|20|300|1000>");
       sometimes(2, "key_pattern = '<k:$id|k:$id|{k}:$id>'");
       sometimes(3, "shuffle = false");
@@ -219,11 +221,9 @@ class ScenarioWriter : Draft {
     add(fmt::format("rebalance = {{ kind = '{}'{} }}", kind, kind == "cold" ? "" : options));
   }
 
-  void hot_key(std::size_t number) {
-    add(
-        fmt::format("[[hot_key]]\n<keys = ['post:{0}', 'k:{0}']|workload = 'workload-{1}'|detect = {{ every "
-                    "= '500ms' }}>",
-                    number, 1 + below(workloads_)));
+  void hot_key() {
+    add(fmt::format("[[hot_key]]\n<{}workload = 'workload-{}'|detect = {{ every = '500ms' }}>",
+                    has_post_ ? "keys = ['post:1']|" : "", 1 + below(workloads_)));
     sometimes(3, "from = '1.5s'");
     const RemedyKind* kind = &one_of(remedy_kinds(Tier::cache));
     while (!has_cache_ && kind->build(Options(kind->options)).needs_cache)
@@ -242,6 +242,7 @@ class ScenarioWriter : Draft {
   bool has_cache_ = !one_in(8);
   /// A key has a second copy, or a replica that serves reads.
   bool has_second_node_ = has_cache_ && one_in(4);
+  bool has_post_ = false;
   bool cache_fails_over_ = false;
   bool has_timeout_ = false;
   bool has_cache_timeout_ = false;
