@@ -50,8 +50,8 @@ class WarmStart {
             ? "only `cache.eviction = \"lru\"` can start without a list; set that, a lower `cache.capacity`"
             : "set a lower `cache.capacity`");
     work_ = {work_.listed_items + tier.listed_items, work_.sampled_items + tier.sampled_items,
-             work_.untouched_items + tier.untouched_items,
-             std::max(replay_for_policy(), replay_for_clients()), tier.is_slowed_by_eviction};
+             work_.untouched_items + tier.untouched_items, std::max(replay_for_tier(), replay_for_clients()),
+             tier.is_slowed_by_eviction};
     start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
   }
 
@@ -102,11 +102,18 @@ class WarmStart {
             std::min(kEternity, model_.clients.count / turnover), seconds_or_eternity(bank.options.ttl)};
   }
 
-  /// A policy other than LRU has to replace LRU's items many times over.
-  double replay_for_policy() const {
+  /// A policy other than LRU has to replace LRU's items many times over, and to spread their expiries. And
+  /// copies that are read together are in step only as far as writes and jitter let them be.
+  double replay_for_tier() const {
     constexpr double kTurnovers = 30;
-    if (!tier_ || model_.cache->eviction->keeps_most_recent || !tier_->may_evict()) return 0;
-    return std::min({kTurnovers * tier_->memory() * demand_->requests_per_second(),
+    const auto reads_all_copies = [](const HotKeyOptions& hot) {
+      return hot.workload && hot.from == Time{} && hot.remedy.reads == Reach::all;
+    };
+    const bool evicts_otherwise = tier_ && !model_.cache->eviction->keeps_most_recent && tier_->may_evict();
+    if (!evicts_otherwise && std::ranges::none_of(model_.hot_keys, reads_all_copies)) return 0;
+    const double life = demand_->longest_life();
+    const double turnover = life < kEternity ? life : tier_->memory();
+    return std::min({kTurnovers * turnover * demand_->requests_per_second(),
                      kReplayedPerItem * tier_->work().listed_items, kMostReplayed});
   }
 
