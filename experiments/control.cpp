@@ -45,6 +45,10 @@ double rate_before(const WorkloadOptions& old, const WorkloadOptions& heir, cons
   return std::max(rate_of(old, start - kHandover, model), rate_of(old, start - Duration(1), model));
 }
 
+std::vector<std::string> key_names_of(const WorkloadOptions& workload) {
+  return workload.literal_keys.empty() ? std::vector{workload.key_pattern} : workload.literal_keys;
+}
+
 bool has_like_keys(const WorkloadOptions& a, const WorkloadOptions& b) {
   return a.keys == b.keys && a.zipf == b.zipf;
 }
@@ -114,7 +118,8 @@ Model without_events(Model model) {
 
 void date_takeovers(Model& model) {
   for (WorkloadOptions& workload : model.workloads) {
-    if (start_of(workload) < model.duration && predecessor_of(workload, model))
+    const auto old = start_of(workload) < model.duration ? predecessor_of(workload, model) : std::nullopt;
+    if (old && key_names_of(workload) != key_names_of(model.workloads[*old]))
       workload.from = start_of(workload);
   }
 }

@@ -11,8 +11,8 @@ namespace stampede {
 /// extra traffic. So the control keeps it, with the keys and the settings of the one that it replaces.
 Model without_events(Model model);
 
-/// Makes a workload that takes over from another start when its rate first rises from 0, so that the takeover
-/// counts as an event.
+/// Makes a workload that takes over with other keys start when its rate first rises from 0, so that the
+/// takeover counts as an event.
 void date_takeovers(Model& model);
 
 }  // namespace stampede
