@@ -108,8 +108,11 @@ FittedKey fitted_key(std::size_t index, double position, const Trials& trials, c
     const double short_by = std::abs(sensitivity.move_for(index, replicates.mean)) - reach_at(key, position);
     const double margin =
         error * errors_in_margin(static_cast<double>(replicates.count())) + std::max(short_by, 0.0);
-    fitted.uncertainty = {error * key.slope_at(position), key.value_at(position - margin),
-                          key.value_at(position + margin)};
+    // The margin comes from slopes, which say nothing of values that are more than about twice as large.
+    constexpr double kMostSteps = 7;
+    if (margin <= kMostSteps * key.step_at(position))
+      fitted.uncertainty = {error * key.slope_at(position), key.value_at(position - margin),
+                            key.value_at(position + margin)};
   }
   const auto similar = sensitivity.most_similar_to(index);
   if (similar && (!fitted.uncertainty || similar->likeness > kHardToTellApart))
