@@ -27,7 +27,9 @@ TEST_CASE("A hedge takes the slow lookups out of a page's latency", "[release]")
   // A hedged lookup takes at most 2 ms plus a second lookup, which is under 1.2 ms in 99 cases of 100.
   const RunResult hedged = run(example("hedged-reads", {"clients.hedge_after=2ms"}));
   CHECK(metric(hedged, "latency_p99_ms") < 3.3);
-  CHECK(metric(hedged, "hedges") / (50 * metric(hedged, "reads")) == near(0.01, 0.001));
+  // With the round trip, a service of over 1.8 ms is hedged. Between p99 and p999 that is at the normal
+  // quantile 2.326 + 0.764 log(1.8) / log(100) = 2.424, which leaves 0.77% above it.
+  CHECK(metric(hedged, "hedges") / (50 * metric(hedged, "reads")) == near(0.0077, 0.0007));
 }
 
 TEST_CASE("A dead master's reads miss until the promotion, and all reads do under full coverage",

@@ -122,11 +122,16 @@ TEST_CASE("Twitter 2018-04: FNV-1 fills one link, and another hash or a faster l
 }
 
 TEST_CASE("Twitter 2018-06: ejection outlasts a slowdown, unless there are enough nodes", "[release]") {
-  // The slowdown is over at 15 s. Until 35 s the database gets 3,000 reads a second, and accepts 1,000.
+  // The slowdown is over at 15 s. Until 35 s the database gets the reads of the ejected nodes, and accepts
+  // 1,000 of the 3,000 a second. Whether the least busy of the four nodes is ejected too is a matter of
+  // chance.
   const RunResult unfixed = run(example("incident-twitter-2018-06"));
-  CHECK(failing_in(unfixed, {15, 35}) == near(1 - 1000.0 / 3000, 0.06));
+  for (const Windows outage : {Windows{15, 35}, Windows{75, 95}}) {
+    const double missing = 1 - hit_ratio(sum_over(unfixed.run, outage)).value_or(1);
+    CHECK(missing > 0.75);
+    CHECK(failing_in(unfixed, outage) == near(missing - 1000.0 / 3000, 0.02));
+  }
   CHECK(failing_in(unfixed, {40, 65}) == 0);
-  CHECK(failing_in(unfixed, {75, 95}) == near(1 - 1000.0 / 3000, 0.06));
 
   const RunResult fixed = run(example("incident-twitter-2018-06", {"cache.nodes=8"}));
   CHECK(metric(fixed, "ejections") == 0);
