@@ -20,7 +20,7 @@ set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS STAMPEDE_VERSI
 
 # The engine, and all that comes before and after a simulation.
 add_library(stampede_core STATIC $<TARGET_OBJECTS:stampede_engine>)
-stampede_sources(stampede_core results experiments)
+stampede_sources(stampede_core results scenario describe import studies)
 stampede_optimize(stampede_core 1)
 stampede_embed_report(stampede_core)
 target_link_libraries(stampede_core PRIVATE ${STAMPEDE_DEPENDENCIES})

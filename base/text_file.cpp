@@ -5,8 +5,8 @@
 
 #include <array>
 
+#include "base/byte_source.hpp"
 #include "base/error.hpp"
-#include "base/table/byte_source.hpp"
 
 namespace stampede {
 namespace {

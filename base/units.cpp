@@ -8,7 +8,7 @@
 #include <charconv>
 #include <span>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace stampede {
 namespace {

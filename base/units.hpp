@@ -35,6 +35,11 @@ constexpr Duration scaled(Duration time, double factor) {
   return from_nanos(static_cast<double>(time.count()) * factor);
 }
 
+/// Returns `part / whole`, or none if the whole is 0.
+inline std::optional<double> ratio(double part, double whole) {
+  return whole > 0 ? std::optional(part / whole) : std::nullopt;
+}
+
 /// Reads a time such as "250us", "1.5 s" or "1h30m". Returns none if the text is not a time, is negative
 /// or exceeds `kLongestTime`.
 std::optional<Duration> parse_duration(std::string_view text);

@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "experiments/estimate/run_cost.hpp"
+#include "studies/estimate/run_cost.hpp"
 
 namespace stampede {
 namespace {

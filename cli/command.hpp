@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace stampede {
 

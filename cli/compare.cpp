@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/wording.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
-#include "experiments/compare/study.hpp"
 #include "results/comparison/comparison_files.hpp"
 #include "results/comparison/comparison_text.hpp"
-#include "results/wording.hpp"
+#include "studies/compare/study.hpp"
 
 namespace stampede {
 namespace {

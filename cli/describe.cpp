@@ -1,4 +1,4 @@
-#include "experiments/describe/describe.hpp"
+#include "describe/describe.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include "base/text_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
-#include "experiments/describe/stand_in_scenario.hpp"
-#include "results/csv.hpp"
+#include "describe/stand_in_scenario.hpp"
+#include "results/files/csv.hpp"
 
 namespace stampede {
 namespace {

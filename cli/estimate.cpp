@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "experiments/estimate/estimate_files.hpp"
-#include "experiments/estimate/worst_case.hpp"
+#include "studies/estimate/estimate_files.hpp"
+#include "studies/estimate/worst_case.hpp"
 
 namespace stampede {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "results/text_table.hpp"
+#include "results/text/text_table.hpp"
 
 namespace stampede {
 namespace {

@@ -1,10 +1,10 @@
 #include <iostream>
 #include <sstream>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
-#include "experiments/fit/fit_report.hpp"
+#include "studies/fit/fit_report.hpp"
 
 namespace stampede {
 namespace {

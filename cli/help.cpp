@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/version.hpp"
-#include "results/text_table.hpp"
+#include "results/text/text_table.hpp"
 
 namespace stampede {
 namespace {

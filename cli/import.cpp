@@ -1,4 +1,4 @@
-#include "experiments/import/import.hpp"
+#include "import/import.hpp"
 
 #include <iostream>
 

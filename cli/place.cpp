@@ -5,8 +5,8 @@
 #include "base/table/line_reader.hpp"
 #include "base/text_file.hpp"
 #include "cli/commands.hpp"
-#include "experiments/experiment.hpp"
-#include "results/csv.hpp"
+#include "results/files/csv.hpp"
+#include "studies/run/experiment.hpp"
 
 namespace stampede {
 namespace {

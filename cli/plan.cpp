@@ -1,15 +1,15 @@
-#include "experiments/plan/plan.hpp"
+#include "studies/plan/plan.hpp"
 
 #include <fmt/core.h>
 
 #include <iostream>
 
+#include "base/wording.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
-#include "experiments/plan/plan_files.hpp"
-#include "experiments/plan/plan_text.hpp"
-#include "results/wording.hpp"
+#include "studies/plan/plan_files.hpp"
+#include "studies/plan/plan_text.hpp"
 
 namespace stampede {
 namespace {

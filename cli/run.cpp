@@ -6,9 +6,9 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
-#include "experiments/estimate/run_cost.hpp"
 #include "results/run_files.hpp"
-#include "results/terminal.hpp"
+#include "results/text/terminal.hpp"
+#include "studies/estimate/run_cost.hpp"
 
 namespace stampede {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <iostream>
 
-#include "experiments/compare/slurm.hpp"
-#include "experiments/compare/study.hpp"
-#include "experiments/estimate/run_cost.hpp"
-#include "results/wording.hpp"
+#include "base/wording.hpp"
+#include "studies/compare/slurm.hpp"
+#include "studies/compare/study.hpp"
+#include "studies/estimate/run_cost.hpp"
 
 namespace stampede {
 namespace {

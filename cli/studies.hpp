@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "experiments/experiment.hpp"
+#include "studies/run/experiment.hpp"
 
 // The commands that make many runs share these functions.
 

@@ -2,14 +2,15 @@
 # that file-local names must differ within a unit. Each of these lists is one unit, and so is any other folder.
 set(STAMPEDE_UNITS request_path setup base results studies inputs)
 # Every request runs through these folders, so calls are inlined across them.
-set(STAMPEDE_UNIT_request_path sim workloads models models/cache models/client models/client/layers models/cluster
-    models/database models/hot_keys models/recording models/store)
-set(STAMPEDE_UNIT_setup models/analytic models/backend models/control models/options models/rebalance models/store/eviction
-    models/warm_start)
-set(STAMPEDE_UNIT_base base base/table workloads/trace)
-set(STAMPEDE_UNIT_results results results/comparison results/judgement results/report)
-set(STAMPEDE_UNIT_studies experiments experiments/compare experiments/estimate experiments/plan)
-set(STAMPEDE_UNIT_inputs experiments/dashboard experiments/describe experiments/fit experiments/import)
+set(STAMPEDE_UNIT_request_path sim workloads workloads/keys models models/application models/cache models/client
+    models/client/layers models/cluster models/database models/hot_keys models/recording models/store models/store/items)
+set(STAMPEDE_UNIT_setup models/analytic models/backend models/control models/options models/rebalance
+    models/store/eviction models/warm_start)
+set(STAMPEDE_UNIT_base base base/table workloads/dashboard workloads/trace)
+set(STAMPEDE_UNIT_results results results/comparison results/files results/judgement results/report results/summary
+    results/text)
+set(STAMPEDE_UNIT_studies studies/compare studies/estimate studies/fit studies/plan studies/run)
+set(STAMPEDE_UNIT_inputs describe import)
 
 # Adds every source file under the given folders to a target, with the project's compiler settings.
 function(stampede_sources target)

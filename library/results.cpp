@@ -5,10 +5,10 @@
 
 #include "library/errors.hpp"
 #include "library/results_state.hpp"
-#include "results/csv.hpp"
+#include "results/files/csv.hpp"
 #include "results/run_files.hpp"
 #include "results/run_tables.hpp"
-#include "results/terminal.hpp"
+#include "results/text/terminal.hpp"
 
 namespace stampede::v1 {
 

@@ -2,7 +2,7 @@
 
 #include <stampede/stampede.hpp>
 
-#include "results/run_result.hpp"
+#include "results/summary/run_result.hpp"
 
 namespace stampede::v1 {
 

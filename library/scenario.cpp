@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "base/version.hpp"
-#include "experiments/experiment.hpp"
 #include "library/errors.hpp"
 #include "library/own_partitioner.hpp"
 #include "library/results_state.hpp"
+#include "studies/run/experiment.hpp"
 
 namespace stampede::v1 {
 

@@ -10,7 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/memory.hpp"
-#include "models/client/early_hits.hpp"
+#include "models/application/early_hits.hpp"
 #include "models/client/hottest_keys.hpp"
 #include "models/control/event_scheduler.hpp"
 #include "models/warm_start/earlier_rates.hpp"

@@ -3,12 +3,10 @@
 #include <functional>
 #include <memory>
 
+#include "base/parallel_for.hpp"
 #include "models/recording/recording.hpp"
 
 namespace stampede {
-
-/// This is called now and then with the share of a run that is done. It may throw, to stop the run.
-using Progress = std::function<void(double)>;
 
 struct RunSetup {
   const Model& model;

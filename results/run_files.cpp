@@ -2,7 +2,7 @@
 
 #include "base/printable.hpp"
 #include "results/report/report.hpp"
-#include "results/result_file.hpp"
+#include "results/report/result_file.hpp"
 #include "results/run_tables.hpp"
 
 namespace stampede {

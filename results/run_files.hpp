@@ -1,7 +1,7 @@
 #pragma once
 
-#include "results/folder.hpp"
-#include "results/run_result.hpp"
+#include "results/files/folder.hpp"
+#include "results/summary/run_result.hpp"
 
 namespace stampede {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "results/findings.hpp"
-#include "results/outcomes.hpp"
-#include "results/saturation.hpp"
+#include "results/summary/outcomes.hpp"
+#include "results/summary/saturation.hpp"
+#include "results/text/findings.hpp"
 
 namespace stampede {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "results/run_result.hpp"
-#include "results/table.hpp"
+#include "results/files/table.hpp"
+#include "results/summary/run_result.hpp"
 
 namespace stampede {
 

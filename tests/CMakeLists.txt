@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(stampede_tests)
-stampede_sources(stampede_tests support base sim workloads models results experiments cli examples
+stampede_sources(stampede_tests support base sim workloads models results scenario describe import studies cli examples
                  library compatibility docs)
 target_link_libraries(stampede_tests PRIVATE stampede_core stampede::stampede Catch2::Catch2WithMain ${STAMPEDE_DEPENDENCIES})
 target_compile_definitions(stampede_tests PRIVATE STAMPEDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

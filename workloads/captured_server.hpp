@@ -6,7 +6,7 @@
 
 #include "base/key_index.hpp"
 #include "base/units.hpp"
-#include "workloads/key.hpp"
+#include "workloads/keys/key.hpp"
 
 namespace stampede {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/key_index.hpp"
-#include "workloads/key_names.hpp"
-#include "workloads/rank_distribution.hpp"
-#include "workloads/shuffle.hpp"
+#include "workloads/keys/key_names.hpp"
+#include "workloads/keys/rank_distribution.hpp"
+#include "workloads/keys/shuffle.hpp"
 #include "workloads/workload.hpp"
 
 namespace stampede {

@@ -5,7 +5,7 @@
 
 #include "workloads/captured_server.hpp"
 #include "workloads/item_memory.hpp"
-#include "workloads/key_names.hpp"
+#include "workloads/keys/key_names.hpp"
 #include "workloads/source.hpp"
 
 namespace stampede {

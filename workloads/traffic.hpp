@@ -9,7 +9,7 @@
 
 #include "workloads/captured_server.hpp"
 #include "workloads/generator.hpp"
-#include "workloads/key_names.hpp"
+#include "workloads/keys/key_names.hpp"
 
 namespace stampede {
 

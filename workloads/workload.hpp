@@ -8,9 +8,9 @@
 
 #include "base/units.hpp"
 #include "sim/distribution.hpp"
-#include "workloads/key.hpp"
-#include "workloads/operation.hpp"
-#include "workloads/rank_distribution.hpp"
+#include "workloads/keys/key.hpp"
+#include "workloads/keys/operation.hpp"
+#include "workloads/keys/rank_distribution.hpp"
 #include "workloads/schedule.hpp"
 #include "workloads/trace/trace.hpp"
 

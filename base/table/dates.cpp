@@ -12,8 +12,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/table/ascii.hpp"
 #include "base/table/numbers.hpp"
 
 namespace stampede {

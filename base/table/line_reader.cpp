@@ -11,8 +11,8 @@
 
 #include <functional>
 
-#include "base/table/ascii.hpp"
-#include "base/table/byte_source.hpp"
+#include "base/ascii.hpp"
+#include "base/byte_source.hpp"
 
 namespace stampede {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/table/ascii.hpp"
 
 namespace stampede {
 namespace {

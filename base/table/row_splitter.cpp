@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace stampede {
 

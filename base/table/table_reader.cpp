@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/table/ascii.hpp"
 #include "base/table/titles.hpp"
 
 namespace stampede {

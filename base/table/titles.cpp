@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace stampede {
 namespace {

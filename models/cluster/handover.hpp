@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/units.hpp"
-#include "workloads/key_names.hpp"
+#include "workloads/keys/key_names.hpp"
 
 namespace stampede {
 

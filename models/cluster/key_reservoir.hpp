@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/mix.hpp"
-#include "workloads/key.hpp"
+#include "workloads/keys/key.hpp"
 
 namespace stampede {
 

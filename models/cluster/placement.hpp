@@ -7,7 +7,7 @@
 
 #include "base/large_vector.hpp"
 #include "models/cluster/shard_map.hpp"
-#include "workloads/key_names.hpp"
+#include "workloads/keys/key_names.hpp"
 #include "workloads/workload.hpp"
 
 namespace stampede {

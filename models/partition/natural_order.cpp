@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace stampede {
 namespace {

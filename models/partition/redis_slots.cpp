@@ -11,8 +11,8 @@
 #include <optional>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/table/ascii.hpp"
 #include "base/table/numbers.hpp"
 
 namespace stampede {

@@ -12,7 +12,7 @@
 #include "models/recording/database_capacity.hpp"
 #include "models/recording/recording.hpp"
 #include "sim/histogram.hpp"
-#include "workloads/key_names.hpp"
+#include "workloads/keys/key_names.hpp"
 
 namespace stampede {
 

@@ -8,9 +8,9 @@
 
 #include "models/store/capacity.hpp"
 #include "models/store/eviction/lru.hpp"
-#include "models/store/expiry_queue.hpp"
-#include "models/store/item_table.hpp"
-#include "models/store/untouched_items.hpp"
+#include "models/store/items/expiry_queue.hpp"
+#include "models/store/items/item_table.hpp"
+#include "models/store/items/untouched_items.hpp"
 
 namespace stampede {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/warm_start/demand.hpp"
-#include "workloads/shuffle.hpp"
+#include "workloads/keys/shuffle.hpp"
 
 namespace stampede {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/client/row_sizes.hpp"
-#include "models/store/untouched_items.hpp"
+#include "models/store/items/untouched_items.hpp"
 #include "models/warm_start/initial_layout.hpp"
 #include "models/warm_start/last_uses.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "results/wording.hpp"
+#include "base/wording.hpp"
 
 namespace stampede {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "results/comparison/series.hpp"
-#include "results/event_span.hpp"
-#include "results/expectation.hpp"
+#include "results/summary/event_span.hpp"
+#include "results/summary/expectation.hpp"
 
 namespace stampede {
 

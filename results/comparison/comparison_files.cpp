@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "results/comparison/comparison_text.hpp"
+#include "results/files/table.hpp"
 #include "results/report/report.hpp"
-#include "results/result_file.hpp"
-#include "results/table.hpp"
+#include "results/report/result_file.hpp"
 
 namespace stampede {
 namespace {

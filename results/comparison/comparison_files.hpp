@@ -1,7 +1,7 @@
 #pragma once
 
 #include "results/comparison/ranking.hpp"
-#include "results/folder.hpp"
+#include "results/files/folder.hpp"
 
 namespace stampede {
 

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <map>
 
-#include "results/text_table.hpp"
-#include "results/wording.hpp"
+#include "base/wording.hpp"
+#include "results/text/text_table.hpp"
 
 namespace stampede {
 namespace {

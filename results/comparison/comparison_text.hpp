@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "results/comparison/ranking.hpp"
-#include "results/findings.hpp"
+#include "results/text/findings.hpp"
 
 namespace stampede {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "results/comparison/comparison.hpp"
-#include "results/comparison/interval.hpp"
+#include "results/summary/interval.hpp"
 
 namespace stampede {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "results/measures.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {

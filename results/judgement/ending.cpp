@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "results/measures.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {

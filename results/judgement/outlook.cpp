@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "results/judgement/measures.hpp"
 #include "results/judgement/recurrence.hpp"
 #include "results/judgement/trend.hpp"
-#include "results/measures.hpp"
 
 namespace stampede {
 namespace {

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "results/measures.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/files/table.hpp"
 #include "results/report/json.hpp"
-#include "results/table.hpp"
 
 // Columns are found by name, so that every release reads the files of the earlier ones.
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "results/comparison/interval.hpp"
 #include "results/report/excerpt.hpp"
-#include "results/summary.hpp"
+#include "results/summary/interval.hpp"
+#include "results/summary/summary.hpp"
 
 namespace stampede {
 namespace {

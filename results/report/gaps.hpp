@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/table.hpp"
+#include "results/files/table.hpp"
 
 namespace stampede {
 

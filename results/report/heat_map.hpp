@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "results/files/table.hpp"
 #include "results/report/json.hpp"
-#include "results/table.hpp"
 
 namespace stampede {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "results/files/table.hpp"
 #include "results/report/json.hpp"
-#include "results/table.hpp"
 
 // This file counts the requests that each node got before and after a spike, or a remedy for a hot key, moved
 // traffic between nodes. `ownership.csv` cannot show this, because no key changes its owner.

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/table/line_reader.hpp"
 #include "base/text_file.hpp"
-#include "results/csv.hpp"
+#include "results/files/csv.hpp"
 #include "results/report/excerpt.hpp"
 #include "results/report/gaps.hpp"
 #include "results/report/heat_map.hpp"

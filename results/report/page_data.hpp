@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "results/files/table.hpp"
 #include "results/report/json.hpp"
-#include "results/table.hpp"
 
 // These functions build the data that the scripts in `page/` read.
 

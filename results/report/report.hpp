@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "results/folder.hpp"
+#include "results/files/folder.hpp"
 #include "results/report/json.hpp"
 
 // The report is one page that works offline. It is made from the result tables alone, so saved files always

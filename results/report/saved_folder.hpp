@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "results/manifest.hpp"
+#include "results/files/manifest.hpp"
 
 namespace stampede {
 

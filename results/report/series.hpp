@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/files/table.hpp"
 #include "results/report/json.hpp"
-#include "results/table.hpp"
 
 namespace stampede {
 

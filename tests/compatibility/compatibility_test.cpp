@@ -6,8 +6,8 @@
 
 #include "base/table/table_reader.hpp"
 #include "base/text_file.hpp"
-#include "experiments/scenario/schema.hpp"
 #include "models/partition/partitioner.hpp"
+#include "scenario/schema.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"

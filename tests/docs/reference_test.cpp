@@ -3,14 +3,15 @@
 #include <filesystem>
 #include <map>
 #include <regex>
+#include <set>
 #include <sstream>
 
 #include "base/text_file.hpp"
-#include "experiments/scenario/schema.hpp"
-#include "experiments/scenario/settings_change.hpp"
 #include "models/options/model.hpp"
 #include "models/rebalance/strategies.hpp"
-#include "results/summary.hpp"
+#include "results/summary/summary.hpp"
+#include "scenario/schema.hpp"
+#include "scenario/settings_change.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -45,19 +46,28 @@ void for_each_file(const std::string& folder, Visit visit) {
   }
 }
 
-/// The folders are listed from the lowest up. None may include a later one, or a file that lies beside them.
-void check_layers(const std::string& root, const std::vector<std::string>& folders) {
-  for (auto folder = folders.begin(); folder != folders.end() && *folder != "tests"; ++folder) {
-    for_each_file(root + *folder, [&](const std::filesystem::path& file, const std::string& text) {
-      const std::string mark = "#include \"" + root;
+/// These are listed from the lowest up.
+const std::vector<std::string> kLayers{"base",     "sim",    "workloads", "models",  "results", "scenario",
+                                       "describe", "import", "studies",   "library", "cli"};
+
+using Includes = std::map<std::filesystem::path, std::set<std::filesystem::path>>;
+
+/// Returns the other folders that each folder of the product includes, at any depth.
+Includes folder_includes() {
+  Includes includes;
+  const std::string mark = "#include \"";
+  for (const std::string& layer : kLayers) {
+    for_each_file(layer, [&](const std::filesystem::path& file, const std::string& text) {
+      const std::filesystem::path own = relative(file, project_file("")).parent_path();
       for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
         const std::size_t start = at + mark.size();
-        const std::string included = text.substr(start, text.find_first_of("/\"", start) - start);
-        INFO(file << " includes " << included);
-        CHECK((included == "stampede" || std::find(folders.begin(), folder + 1, included) != folder + 1));
+        const std::filesystem::path included = text.substr(start, text.find('"', start) - start);
+        if (included.parent_path() != own && exists(project_file(included.string())))
+          includes[own].insert(included.parent_path());
       }
     });
   }
+  return includes;
 }
 
 }  // namespace
@@ -108,25 +118,32 @@ TEST_CASE("every link in the docs leads to a file") {
 }
 
 TEST_CASE("no folder includes one above it") {
-  check_layers("",
-               {"base", "sim", "workloads", "models", "results", "experiments", "library", "cli", "tests"});
+  const auto height = [](const std::filesystem::path& folder) {
+    return std::ranges::find(kLayers, folder.begin()->string()) - kLayers.begin();
+  };
+  for (const auto& [folder, included] : folder_includes()) {
+    for (const std::filesystem::path& other : included) {
+      INFO(folder << " includes " << other);
+      CHECK(height(other) <= height(folder));
+    }
+  }
 }
 
-TEST_CASE("no folder of the models includes one above it") {
-  const std::vector<std::string> layers{"analytic",  "partition", "store",    "options",   "cluster",
-                                        "recording", "cache",     "database", "backend",   "hot_keys",
-                                        "client",    "rebalance", "control",  "warm_start"};
-  check_layers("models/", layers);
-  for (const auto& entry : std::filesystem::directory_iterator(project_file("models"))) {
-    INFO(entry.path());
-    CHECK((!entry.is_directory() || std::ranges::count(layers, entry.path().filename().string()) == 1));
-  }
+TEST_CASE("no folders include each other in a circle, at any depth") {
+  Includes left = folder_includes();
+  REQUIRE(left.contains("models/client/layers"));
+  const auto needs_none_left = [&](const auto& entry) {
+    return std::ranges::none_of(entry.second, [&](const auto& other) { return left.contains(other); });
+  };
+  for (auto low = left.begin(); (low = std::ranges::find_if(left, needs_none_left)) != left.end();)
+    left.erase(low);
+  for (const auto& [folder, included] : left) FAIL_CHECK(folder << " is in a circle, or above one");
 }
 
 TEST_CASE("no two types of the product share a name") {
   const std::regex declaration(R"(^(?:class|struct|enum class) (\w+)(?: final)? [:{])");
   std::map<std::string, std::filesystem::path> homes;
-  for (const char* folder : {"base", "sim", "workloads", "models", "results", "experiments", "cli"}) {
+  for (const std::string& folder : kLayers) {
     for_each_file(folder, [&](const std::filesystem::path& file, const std::string& text) {
       std::istringstream lines(text);
       std::smatch found;

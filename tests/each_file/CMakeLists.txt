@@ -1,7 +1,7 @@
 # A unit hides a missing include, because its files see each other. `./dev lint` therefore has the compiler read
 # each source alone, and each header that no source of its own begins with.
 set(files "")
-foreach(folder base sim workloads models results experiments cli library)
+foreach(folder base sim workloads models results scenario describe import studies cli library)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.hpp")
   list(TRANSFORM sources REPLACE "cpp$" "hpp" OUTPUT_VARIABLE own_headers)

@@ -4,9 +4,9 @@
 #include <stdexcept>
 
 #include "base/error.hpp"
-#include "experiments/dashboard/rate_curve.hpp"
-#include "experiments/fit/observed.hpp"
+#include "studies/fit/observed.hpp"
 #include "tests/support/files.hpp"
+#include "workloads/dashboard/rate_curve.hpp"
 
 namespace stampede {
 namespace {

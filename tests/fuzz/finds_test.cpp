@@ -1,6 +1,6 @@
 // Inputs that once broke what the fuzzers check.
 
-#include "experiments/import/import.hpp"
+#include "import/import.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,11 +1,11 @@
 // An input is a file of any kind that `stampede import` recognises.
 
-#include "experiments/import/import.hpp"
+#include "import/import.hpp"
 
 #include <cstdint>
 #include <stdexcept>
 
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 #include "tests/support/files.hpp"
 
 namespace stampede {

@@ -1,6 +1,6 @@
 // An input is a scenario. Each NUL in it begins a setting, as `--set` takes one.
 
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 #include <algorithm>
 #include <cstdint>

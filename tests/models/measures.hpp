@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "results/findings.hpp"
+#include "results/text/findings.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenarios.hpp"

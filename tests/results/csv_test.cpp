@@ -1,9 +1,9 @@
-#include "results/csv.hpp"
+#include "results/files/csv.hpp"
 
 #include <cmath>
 #include <sstream>
 
-#include "results/summary.hpp"
+#include "results/summary/summary.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "experiments/estimate/estimate.hpp"
+#include "studies/estimate/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 

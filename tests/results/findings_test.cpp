@@ -1,4 +1,4 @@
-#include "results/findings.hpp"
+#include "results/text/findings.hpp"
 
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"

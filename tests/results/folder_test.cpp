@@ -1,4 +1,4 @@
-#include "results/folder.hpp"
+#include "results/files/folder.hpp"
 
 #include <thread>
 

@@ -1,11 +1,11 @@
-#include "results/text_chart.hpp"
+#include "results/text/text_chart.hpp"
 
 #include <chrono>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "results/wording.hpp"
+#include "base/wording.hpp"
 #include "tests/support/catch.hpp"
 
 namespace stampede {

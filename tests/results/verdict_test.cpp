@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "results/findings.hpp"
+#include "results/text/findings.hpp"
 #include "tests/models/measures.hpp"
 
 namespace stampede {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 #include "base/table/table_reader.hpp"
 #include "base/table/titles.hpp"
 #include "workloads/trace/formats.hpp"

@@ -6,8 +6,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "base/ascii.hpp"
 #include "base/key_index.hpp"
-#include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/entry_queue.hpp"
 #include "workloads/trace/formats.hpp"

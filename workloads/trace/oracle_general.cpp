@@ -4,8 +4,8 @@
 #include <cstring>
 #include <memory>
 
+#include "base/byte_source.hpp"
 #include "base/error.hpp"
-#include "base/table/byte_source.hpp"
 #include "workloads/trace/formats.hpp"
 
 namespace stampede {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 #include "base/table/numbers.hpp"
 
 namespace stampede {

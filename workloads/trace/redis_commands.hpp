@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "workloads/operation.hpp"
+#include "workloads/keys/operation.hpp"
 #include "workloads/trace/entry.hpp"
 
 namespace stampede {

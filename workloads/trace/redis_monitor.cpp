@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
-#include "base/table/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/formats.hpp"
 #include "workloads/trace/log_fields.hpp"

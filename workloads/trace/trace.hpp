@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/units.hpp"
-#include "workloads/operation.hpp"
+#include "workloads/keys/operation.hpp"
 
 namespace stampede {
 

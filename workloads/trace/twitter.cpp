@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/table/ascii.hpp"
+#include "base/ascii.hpp"
 #include "base/table/line_reader.hpp"
 #include "workloads/trace/formats.hpp"
 #include "workloads/trace/log_fields.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/options.hpp"
-#include "base/table/ascii.hpp"
 
 namespace stampede {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "workloads/operation.hpp"
+#include "workloads/keys/operation.hpp"
 #include "workloads/trace/entry.hpp"
 
 namespace stampede {

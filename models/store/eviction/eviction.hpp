@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/options.hpp"
-#include "models/store/item_table.hpp"
+#include "models/store/items/item_table.hpp"
 
 namespace stampede {
 

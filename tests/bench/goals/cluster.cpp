@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "sim/random.hpp"
-#include "workloads/rank_distribution.hpp"
+#include "workloads/keys/rank_distribution.hpp"
 
 namespace stampede {
 namespace {

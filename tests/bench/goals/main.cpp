@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/options.hpp"
-#include "results/text_table.hpp"
+#include "results/text/text_table.hpp"
 #include "tests/bench/goals/bench.hpp"
 #include "tests/bench/goals/cases.hpp"
 

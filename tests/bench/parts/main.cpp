@@ -9,7 +9,7 @@
 #include "models/store/store.hpp"
 #include "sim/event_queue.hpp"
 #include "sim/random.hpp"
-#include "workloads/rank_distribution.hpp"
+#include "workloads/keys/rank_distribution.hpp"
 
 namespace stampede {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "results/csv.hpp"
+#include "results/files/csv.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "results/csv.hpp"
-#include "results/manifest.hpp"
+#include "results/files/csv.hpp"
+#include "results/files/manifest.hpp"
 #include "results/report/gaps.hpp"
 #include "tests/results/report/sample.hpp"
 #include "tests/support/catch.hpp"

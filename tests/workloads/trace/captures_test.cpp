@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/table/table_reader.hpp"
-#include "experiments/estimate/estimate.hpp"
+#include "studies/estimate/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/workloads/trace/replay.hpp"

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/key_index.hpp"
+#include "models/store/items/value.hpp"
+#include "sim/random.hpp"
+#include "workloads/keys/key.hpp"
+
+// A large cache starts warm without a list of its items. An item's age is the number of seconds from its
+// last use until the start, and never changes. A home is the index of a store among those that started
+// together.
+
+namespace stampede {
+
+/// Says what a group of stores held at 0 s. Its answers are pure functions of the key.
+class InitialItems {
+ public:
+  struct Found {
+    double age;
+    Value value;
+  };
+
+  virtual ~InitialItems() = default;
+
+  /// Returns the item that this home had for the key, unless it is older than `oldest`.
+  virtual std::optional<Found> find(std::size_t home, Key key, double oldest) = 0;
+  /// Visits every item up to that age. This takes time in proportion to their number.
+  virtual void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) = 0;
+};
+
+/// The items that one store has held since 0 s, and that no request has used, replaced or deleted.
+///
+/// It keeps only a histogram of their ages. Under LRU they are all older than any item that has been used,
+/// so they are evicted first, and evicting them just lowers the greatest age that the store still holds.
+/// The histogram comes from a sample, so its counts are estimates and a bin may fall below zero.
+class UntouchedItems {
+ public:
+  /// One sampled item, which stands for `items` others with this `weight` in all.
+  struct Sample {
+    double age;
+    double items;
+    double weight;
+    /// A read can no longer find the item from this time on.
+    Time gone;
+  };
+
+  /// The samples rise in age, and stand for all the items up to the age `oldest` that the store has at `now`.
+  UntouchedItems(std::shared_ptr<InitialItems> source, std::size_t home, std::span<const Sample> samples,
+                 double oldest, Time now);
+
+  /// This also gives an item that has expired.
+  std::optional<InitialItems::Found> find(Key key) const;
+  /// Takes an item that `find` gave out of the histogram. The store must now either list it or `forget` it.
+  void take(double age, std::uint32_t weight);
+  /// Makes sure that `find` never gives this key again.
+  void forget(Key key) { forgotten_[key.bits()] = true; }
+  /// Evicts the oldest items, of this weight in all, or as many as there are.
+  void evict(double weight);
+  /// Takes the items that are gone by this time out of the histogram.
+  void reclaim(Time now) {
+    if (now >= next_departure_) reclaim_departed(now);
+    reclaimed_at_ = now;
+  }
+  Time reclaimed_at() const { return reclaimed_at_; }
+  /// Loses the items for which `is_lost` holds.
+  void lose(const RandomLoss& loss);
+
+  bool empty() const { return bins_.empty(); }
+  double size() const { return items_; }
+  double weight() const { return weight_; }
+  /// Returns how many of the items a read could still find.
+  double live_items(Time now) const;
+
+  InitialItems& source() const { return *source_; }
+  std::size_t home() const { return home_; }
+  double oldest() const { return empty() ? 0 : upper_ages_.back(); }
+
+ private:
+  /// These are the items and the weight of a bin's samples that are still there until this time.
+  struct Remainder {
+    Time until;
+    double items;
+    double weight;
+  };
+
+  /// The items that are left in a bin are taken to expire as all of its samples would have.
+  struct Bin {
+    double items = 0;
+    double weight = 0;
+    /// The first entry is empty and lasts for ever. The last one is for the present.
+    std::vector<Remainder> remainders{{Time::max(), 0, 0}};
+
+    std::span<const Remainder> remainders_after(Time time) const;
+  };
+
+  void reclaim_departed(Time now);
+  void add_bin(std::span<const Sample> samples, double upper_age);
+
+  std::shared_ptr<InitialItems> source_;
+  std::size_t home_;
+  /// The youngest bin is first. Each one begins at the upper age of the one before.
+  std::vector<Bin> bins_;
+  std::vector<double> upper_ages_;
+  Time reclaimed_at_;
+  Time next_departure_ = Time::min();
+  double items_ = 0;
+  double weight_ = 0;
+  KeyMap<bool> forgotten_;
+  std::vector<RandomLoss> losses_;
+};
+
+}  // namespace stampede

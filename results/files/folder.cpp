@@ -1,0 +1,209 @@
+#include "results/files/folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "base/digest.hpp"
+#include "base/error.hpp"
+
+namespace stampede {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kStagingStem = ".stampede-staging-";
+constexpr const char* kLockFile = ".lock";
+
+/// The file whose presence shows that a folder holds a command's results.
+struct MainFile {
+  std::string_view name;
+  std::string_view command;
+};
+
+constexpr auto kMainFiles = std::to_array<MainFile>({
+    {"summary.csv", "run"},
+    {"comparison.csv", "compare"},
+    {"plan.csv", "plan"},
+    {"estimate.csv", "estimate"},
+    {"fit.csv", "fit"},
+});
+
+[[noreturn]] void fail_to_write(const fs::path& path,
+                                std::error_code error = {errno, std::generic_category()}) {
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.message()));
+}
+
+/// Blocks SIGINT, SIGTERM and SIGHUP while it lives.
+class SignalBlocker {
+ public:
+  SignalBlocker() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  ~SignalBlocker() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  SignalBlocker(const SignalBlocker&) = delete;
+  SignalBlocker& operator=(const SignalBlocker&) = delete;
+
+ private:
+  sigset_t before_{};
+};
+
+/// Holds a lock on a folder while it lives. A file system that has no locks gives no protection.
+class FolderLock {
+ public:
+  /// `mode` is `LOCK_SH` or `LOCK_EX`.
+  FolderLock(const fs::path& folder, int mode)
+      : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    flock(descriptor_, mode);
+  }
+  ~FolderLock() { close(descriptor_); }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace
+
+ResultFolder::ResultFolder(fs::path folder, std::vector<fs::path> inputs)
+    : folder_(std::move(folder)), inputs_(std::move(inputs)) {
+  make_staging();
+  remove_abandoned_staging();
+  std::error_code error;
+  // The lock file gets its name only once it is held, so a free one always means that its writer has died.
+  lock_ = open((staging_ / ".new").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+  if (flock(lock_, LOCK_EX) == 0) fs::rename(staging_ / ".new", staging_ / kLockFile, error);
+}
+
+/// Retries, because another writer that created the folder and then gave up may remove it while it is empty.
+void ResultFolder::make_staging() {
+  constexpr int kMostTries = 100;
+  std::error_code error;
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    is_new_ = fs::create_directories(folder_, error);
+    std::string name = folder_ / (std::string(kStagingStem) + "XXXXXX");
+    if (!error && mkdtemp(name.data()) != nullptr) {
+      staging_ = name;
+      return;
+    }
+    if (!error) error.assign(errno, std::generic_category());
+    if (error != std::errc::no_such_file_or_directory && error != std::errc::file_exists) break;
+  }
+  fail_to_write(folder_, error);
+}
+
+ResultFolder::~ResultFolder() {
+  std::error_code ignored;
+  fs::remove_all(staging_, ignored);
+  close(lock_);
+  if (is_new_) rmdir(folder_.c_str());  // This fails unless the folder is empty.
+}
+
+void ResultFolder::remove_abandoned_staging() const {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
+    if (!entry.path().filename().string().starts_with(kStagingStem)) continue;
+    const int lock = open((entry.path() / kLockFile).c_str(), O_RDWR | O_CLOEXEC);
+    if (lock < 0) continue;
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
+    close(lock);
+  }
+}
+
+/// Commands share the names of some files, so one's results would be left half replaced by another's.
+void ResultFolder::check_no_other_results(const std::string& name, const Manifest& ours) const {
+  if (std::ranges::count(kMainFiles, name, &MainFile::name) == 0) return;
+  for (const MainFile& other : kMainFiles) {
+    if (other.name == name || !ours.contains(std::string(other.name)) || !fs::exists(folder_ / other.name))
+      continue;
+    throw InputError(
+        {folder_.string()},
+        fmt::format("this folder holds the results of `stampede {}`; choose another --out, or remove them",
+                    other.command));
+  }
+}
+
+void ResultFolder::check_replaceable(const std::string& name, const Manifest& ours) const {
+  check_no_other_results(name, ours);
+  const fs::path file = folder_ / name;
+  if (!fs::exists(fs::symlink_status(file))) return;
+  const auto refuse = [&](std::string_view reason) {
+    throw InputError(
+        {file.string()},
+        fmt::format("the results would replace this file, which {}; move it, or choose another --out",
+                    reason));
+  };
+  std::error_code ignored;
+  for (const fs::path& input : inputs_) {
+    if (fs::equivalent(input, file, ignored)) refuse("is an input of this command");
+  }
+  const auto listed = ours.find(name);
+  if (listed == ours.end() && !adopted_.contains(name)) refuse("stampede did not write");
+  if (listed != ours.end() && !is_unedited(file, listed->second))
+    refuse("has been changed since stampede wrote it");
+}
+
+void ResultFolder::claim(const std::string& name) const {
+  const FolderLock lock(folder_, LOCK_SH);
+  check_replaceable(name, read_manifest(folder_));
+}
+
+void ResultFolder::stage(const std::string& name, const std::function<void(std::ostream&)>& writer) const {
+  std::ofstream file(staging_ / name, std::ios::binary);
+  writer(file);
+  file.close();
+  if (!file) fail_to_write(folder_ / name);
+}
+
+void ResultFolder::write(const std::string& name, const std::function<void(std::ostream&)>& writer) {
+  claim(name);
+  stage(name, writer);
+  written_.insert(name);
+}
+
+void ResultFolder::publish_manifest(const Manifest& manifest) {
+  stage(kManifestFile, [&](std::ostream& out) { write_manifest(manifest, out); });
+  fs::rename(staging_ / kManifestFile, folder_ / kManifestFile);
+}
+
+/// The manifest first lists the old and the new version of each file, so that a kill at any point leaves no
+/// file of ours that it does not know.
+void ResultFolder::publish() {
+  const FolderLock lock(folder_, LOCK_EX);
+  Manifest before = read_manifest(folder_);
+  std::erase_if(superseded_,
+                [&](const std::string& name) { return written_.contains(name) || !before.contains(name); });
+  for (const auto& names : {written_, superseded_}) {
+    for (const std::string& name : names) check_replaceable(name, before);
+  }
+  Manifest after = before;
+  for (const std::string& name : written_) {
+    after[name] = {fs::file_size(staging_ / name), {digest_of_file(staging_ / name)}};
+    before[name].digests = after[name].digests;
+    if (fs::exists(folder_ / name)) before[name].digests.push_back(digest_of_file(folder_ / name));
+  }
+  for (const std::string& name : superseded_) after.erase(name);
+
+  const SignalBlocker uninterrupted;
+  publish_manifest(before);
+  for (const std::string& name : written_) fs::rename(staging_ / name, folder_ / name);
+  for (const std::string& name : superseded_) fs::remove(folder_ / name);
+  publish_manifest(after);
+  written_.clear();
+}
+
+}  // namespace stampede

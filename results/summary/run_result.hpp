@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/summary/cases.hpp"
+
+namespace stampede {
+
+/// All that is known of one run of a scenario.
+struct RunResult {
+  /// This is the name of the scenario's file, without its folder and its extension.
+  std::string name;
+  Model model;
+  Recording run;
+  std::optional<Recording> control;
+  Analysis analysis;
+  Summary summary;
+  std::vector<Expectation> expectations;
+  /// This is the scenario with every default filled in.
+  std::string scenario;
+  std::vector<std::string> warnings;
+  /// The scenario was read from these files.
+  std::vector<std::filesystem::path> inputs;
+  /// With `each`, these are all the cases, and every other field describes the worst of them.
+  CaseResults cases;
+
+  std::optional<EventSpan> unfinished() const { return first_unfinished(event_spans(model, run.events)); }
+  /// A run that ends before its events meets no expectation, because the rest of them might break any.
+  bool meets(const Expectation& expectation) const { return expectation.is_met_by(summary) && !unfinished(); }
+  bool meets_expectations() const {
+    return std::ranges::all_of(expectations, [&](const Expectation& e) { return meets(e); });
+  }
+  const NodeState& node(NodeId id) const { return run.final_state.nodes[id]; }
+};
+
+}  // namespace stampede

@@ -1,0 +1,263 @@
+#include "results/summary/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/files/table.hpp"
+
+namespace stampede {
+namespace {
+
+template <class Value>
+MetricValue or_nothing(const std::optional<Value>& value) {
+  return value ? MetricValue(*value) : MetricValue();
+}
+
+/// The inputs from which the metrics are computed, over the windows after the warm-up.
+struct Facts {
+  const Model& model;
+  const Recording& run;
+  const Recording* control;
+  const Analysis& analysis;
+  const Counts& counts = run.total.counts;
+
+  template <class Holds>
+  double seconds_where(Holds holds) const {
+    Duration total{};
+    for (std::size_t i = measured(run).first; i < run.windows.size(); ++i)
+      total += holds(i) ? run.length_of(i) : Duration{};
+    return to_seconds(total);
+  }
+
+  template <class Value>
+  MetricValue most(Tier tier, Value TierSample::*field) const {
+    if (!model.has(tier)) return {};
+    Value most{};
+    for (std::size_t i = measured(run).first; i < run.windows.size(); ++i)
+      most = std::max(most, run.windows[i].tiers[tier].*field);
+    return static_cast<double>(most);
+  }
+
+  MetricValue saturated_seconds(Tier tier) const {
+    if (!model.has(tier)) return {};
+    return seconds_where([&](std::size_t i) { return run.windows[i].tiers[tier].utilization >= kSaturated; });
+  }
+
+  MetricValue skew(Tier tier) const {
+    const auto busiest = busiest_node(run, tier);
+    return busiest ? MetricValue(run.node_totals[*busiest].skew()) : MetricValue();
+  }
+
+  MetricValue latency(double Latency::*field) const {
+    return run.total.latency ? MetricValue(*run.total.latency.*field) : MetricValue();
+  }
+};
+
+struct MetricRow {
+  std::string_view name;
+  MetricValue (*value)(const Facts&);
+};
+
+template <Count kCount>
+MetricValue total_of(const Facts& facts) {
+  return facts.counts(kCount);
+}
+
+template <WaitPlace kPlace>
+MetricValue wait_at(const Facts& f) {
+  return or_nothing(mean_wait_ms(f.run, measured(f.run), kPlace));
+}
+
+template <auto kField>
+MetricValue most_of_workers(const Facts& f) {
+  std::optional<double> most;
+  for (std::size_t i = measured(f.run).first; i < f.run.windows.size(); ++i) {
+    const ClientSample& clients = f.run.windows[i].clients;
+    if (clients.worker_utilization) most = std::max(most, std::optional<double>(clients.*kField));
+  }
+  return or_nothing(most);
+}
+
+MetricValue workers_saturated_seconds(const Facts& f) {
+  if (!f.model.ever([](const Model& m) { return m.clients.workers < kNoLimit; })) return {};
+  return f.seconds_where(
+      [&](std::size_t i) { return f.run.windows[i].clients.worker_utilization.value_or(0) >= kSaturated; });
+}
+
+MetricValue excess_queries(const Facts& f) {
+  if (f.control == nullptr) return {};
+  return f.counts(Count::db_queries) - f.control->total.counts(Count::db_queries);
+}
+
+MetricValue impaired_seconds(const Facts& f) {
+  return f.analysis.impaired_for ? MetricValue(to_seconds(*f.analysis.impaired_for)) : MetricValue();
+}
+
+MetricValue recovery_seconds(const Facts& f) {
+  return f.analysis.recovery ? MetricValue(to_seconds(*f.analysis.recovery)) : MetricValue();
+}
+
+MetricValue wasted_ratio(const Facts& f) {
+  return or_nothing(ratio(f.counts(Count::db_wasted_nanos), f.counts(Count::db_busy_nanos)));
+}
+
+MetricValue read_amplification(const Facts& f) {
+  return or_nothing(ratio(f.counts(Count::reads) + f.counts(Count::extra_fetches), f.counts(Count::reads)));
+}
+
+MetricValue stalest_seconds(const Facts& f) {
+  return f.counts(Count::stale_reads) > 0 ? MetricValue(to_seconds(f.run.stalest)) : MetricValue();
+}
+
+template <auto kShare>
+MetricValue moved_in_all(const Facts& f) {
+  double sum = 0;
+  for (const EventRecord& event : f.run.events) sum += (event.*kShare).value_or(0);
+  return sum;
+}
+
+MetricValue final_key_skew(const Facts& f) {
+  const auto last =
+      std::ranges::find(f.run.ownership.rbegin(), f.run.ownership.rend(), Tier::cache, &Ownership::tier);
+  return last != f.run.ownership.rend() ? MetricValue(last->key_skew) : MetricValue();
+}
+
+constexpr auto kMetrics = std::to_array<MetricRow>({
+    {"verdict", [](const Facts& f) { return MetricValue(f.analysis.verdict); }},
+    {"control_verdict", [](const Facts& f) { return or_nothing(f.analysis.control_verdict); }},
+    {"recovery_s", recovery_seconds},
+    {"impaired_s", impaired_seconds},
+    {"requests", total_of<Count::requests>},
+    {"reads", total_of<Count::reads>},
+    {"hits", total_of<Count::hits>},
+    {"misses", [](const Facts& f) { return MetricValue(f.counts.misses()); }},
+    {"hit_ratio", [](const Facts& f) { return or_nothing(hit_ratio(f.counts)); }},
+    {"hit_ratio_min", [](const Facts& f) { return or_nothing(least_hit_ratio(f.run, measured(f.run))); }},
+    {"local_hits", total_of<Count::local_hits>},
+    {"completed", total_of<Count::completed>},
+    {"failed", total_of<Count::failed>},
+    {"failed_ratio", [](const Facts& f) { return or_nothing(failed_ratio(f.counts)); }},
+    {"timeouts", total_of<Count::timeouts>},
+    {"rejections", total_of<Count::rejections>},
+    {"throttled", total_of<Count::throttled>},
+    {"retries", total_of<Count::retries>},
+    {"latency_mean_ms", [](const Facts& f) { return f.latency(&Latency::mean_ms); }},
+    {"latency_p50_ms", [](const Facts& f) { return f.latency(&Latency::p50_ms); }},
+    {"latency_p99_ms", [](const Facts& f) { return f.latency(&Latency::p99_ms); }},
+    {"latency_p999_ms", [](const Facts& f) { return f.latency(&Latency::p999_ms); }},
+    {"db_queries", total_of<Count::db_queries>},
+    {"excess_db_queries", excess_queries},
+    {"db_first_fills", total_of<Count::db_first_fills>},
+    {"db_duplicates", total_of<Count::db_duplicates>},
+    {"db_retries", total_of<Count::db_retries>},
+    {"db_writes", total_of<Count::db_writes>},
+    {"db_wasted_ratio", wasted_ratio},
+    {"db_peak_per_s", [](const Facts& f) { return or_nothing(peak_db_rate(f.run, measured(f.run))); }},
+    {"db_queue_max", [](const Facts& f) { return f.most(Tier::database, &TierSample::queue_max); }},
+    {"db_utilization_max", [](const Facts& f) { return f.most(Tier::database, &TierSample::utilization); }},
+    {"db_saturated_s", [](const Facts& f) { return f.saturated_seconds(Tier::database); }},
+    {"db_skew", [](const Facts& f) { return f.skew(Tier::database); }},
+    {"cache_queue_max", [](const Facts& f) { return f.most(Tier::cache, &TierSample::queue_max); }},
+    {"cache_utilization_max", [](const Facts& f) { return f.most(Tier::cache, &TierSample::utilization); }},
+    {"cache_saturated_s", [](const Facts& f) { return f.saturated_seconds(Tier::cache); }},
+    {"cache_skew", [](const Facts& f) { return f.skew(Tier::cache); }},
+    {"migrated_items", total_of<Count::migrated>},
+    {"redirects", total_of<Count::redirects>},
+    {"read_amplification", read_amplification},
+    {"stale_reads", total_of<Count::stale_reads>},
+    {"stale_age_max_s", stalest_seconds},
+    {"lost_increments", total_of<Count::lost_increments>},
+    {"sold", total_of<Count::sold>},
+    {"oversold", total_of<Count::oversold>},
+    {"refused_in_stock", total_of<Count::refused_in_stock>},
+    {"failed_hits", total_of<Count::failed_hits>},
+    {"user_timeouts", total_of<Count::user_timeouts>},
+    {"user_retries", total_of<Count::user_retries>},
+    {"worker_utilization_max", most_of_workers<&ClientSample::worker_utilization>},
+    {"worker_queue_max", most_of_workers<&ClientSample::worker_queue_max>},
+    {"workers_saturated_s", workers_saturated_seconds},
+    {"worker_wait_ms", wait_at<WaitPlace::worker>},
+    {"connection_wait_ms", wait_at<WaitPlace::connection>},
+    {"cache_wait_ms", wait_at<WaitPlace::cache>},
+    {"db_wait_ms", wait_at<WaitPlace::database>},
+    {"hedges", total_of<Count::hedges>},
+    {"ejections", total_of<Count::ejections>},
+    {"returns", total_of<Count::returns>},
+    {"failovers", total_of<Count::failovers>},
+    {"lost_writes", total_of<Count::lost_writes>},
+    {"db_killed", total_of<Count::db_killed>},
+
+    {"cost",
+     [](const Facts&) { return MetricValue(); }},  // Only an `Experiment` knows the nodes at the start.
+    {"keys_moved", moved_in_all<&EventRecord::keys_moved>},
+    {"traffic_moved", moved_in_all<&EventRecord::traffic_moved>},
+    {"cache_key_skew", final_key_skew},
+});
+
+}  // namespace
+
+std::string format_metric(const MetricValue& value) {
+  return std::visit([](const auto& held) { return text_of(held); }, value);
+}
+
+const MetricValue& Summary::operator[](std::string_view name) const {
+  if (const auto own = of_workloads.find(name); own != of_workloads.end()) return own->second;
+  return row_named(metrics, "metric", name).value;
+}
+
+std::optional<double> Summary::number(std::string_view name) const {
+  const double* number = std::get_if<double>(&(*this)[name]);
+  return number != nullptr ? std::optional(*number) : std::nullopt;
+}
+
+Summary summarize(const Model& model, const Recording& run, const Recording* control,
+                  const Analysis& analysis) {
+  const Facts facts{model, run, control, analysis};
+  Summary summary;
+  for (const MetricRow& row : kMetrics) summary.metrics.push_back({row.name, row.value(facts)});
+  return summary;
+}
+
+std::vector<std::string_view> metric_names() { return names_of(kMetrics); }
+
+std::vector<std::string> columns_of(const Summary& summary) {
+  std::vector<std::string> columns;
+  for (const Metric& metric : summary.metrics) columns.emplace_back(metric.name);
+  for (const auto& [name, value] : summary.of_workloads) columns.push_back(name);
+  return columns;
+}
+
+std::string workload_metric(std::string_view workload, std::string_view metric) {
+  return fmt::format("workload.{}.{}", workload, metric);
+}
+
+std::string count_verdicts(const std::vector<Summary>& runs) {
+  std::map<Verdict, int> counts;
+  for (const Summary& run : runs) ++counts[std::get<Verdict>(run["verdict"])];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts) parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+bool is_verdict_metric(std::string_view name) { return name.ends_with("verdict"); }
+
+std::optional<NodeId> busiest_node(const Recording& run, Tier tier) {
+  const auto excess = [&](std::size_t id) {
+    return run.node_totals[id].offered - run.node_totals[id].fair_share;
+  };
+  std::optional<NodeId> busiest;
+  for (std::size_t id = 0; id < run.node_totals.size(); ++id) {
+    if (run.final_state.nodes[id].tier != tier || run.node_totals[id].offered == 0) continue;
+    if (!busiest || excess(id) > excess(*busiest)) busiest = static_cast<NodeId>(id);
+  }
+  return busiest;
+}
+
+bool is_share_metric(std::string_view metric) {
+  return metric.find("_ratio") != std::string_view::npos ||
+         metric.find("_utilization") != std::string_view::npos || metric.ends_with("_moved");
+}
+
+}  // namespace stampede

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "results/judgement/analysis.hpp"
+
+namespace stampede {
+
+/// `std::monostate` stands for a missing value.
+using MetricValue = std::variant<std::monostate, double, Verdict>;
+
+/// Formats the value as `summary.csv` does.
+std::string format_metric(const MetricValue& value);
+
+struct Metric {
+  std::string_view name;
+  MetricValue value;
+};
+
+/// The rows of `summary.csv`. Every summary has the same metrics in the same order.
+struct Summary {
+  std::vector<Metric> metrics;
+  /// These are the figures of single workloads that the scenario has expectations on, keyed by
+  /// `workload_metric`. They are not rows of the file.
+  std::map<std::string, MetricValue, std::less<>> of_workloads;
+
+  /// An unknown name is an `InputError` that suggests the nearest metric.
+  const MetricValue& operator[](std::string_view name) const;
+  std::optional<double> number(std::string_view name) const;
+};
+
+Summary summarize(const Model& model, const Recording& run, const Recording* control,
+                  const Analysis& analysis);
+
+std::vector<std::string_view> metric_names();
+/// Returns the names of the summary's metrics, followed by those of its workloads' figures.
+std::vector<std::string> columns_of(const Summary& summary);
+/// Names one workload's figure, as in "workload.checkout.failed_ratio".
+std::string workload_metric(std::string_view workload, std::string_view metric);
+/// Returns text such as "4 recovered, 1 degraded", ordered from the best verdict to the worst.
+std::string count_verdicts(const std::vector<Summary>& runs);
+/// Returns whether the metric's values are verdicts, not numbers.
+bool is_verdict_metric(std::string_view name);
+
+/// Returns the node that was offered the most beyond its fair share. There is none if the tier
+/// had no requests.
+std::optional<NodeId> busiest_node(const Recording& run, Tier tier);
+
+/// Returns whether the metric's values are shares of 1. The report's `unitOf` follows the same rule.
+bool is_share_metric(std::string_view metric);
+
+}  // namespace stampede

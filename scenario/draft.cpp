@@ -1,0 +1,82 @@
+#include "scenario/draft.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+namespace stampede {
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::string toml_count(double count) {
+  std::string digits = fmt::format("{:.0f}", count);
+  if (digits.size() <= 4) return digits;
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, "_");
+  return digits;
+}
+
+std::string toml_number(double number) {
+  return number >= 1000 ? toml_count(number) : fmt::format("{:.4g}", number);
+}
+
+std::string toml_time(double seconds) {
+  if (seconds >= 1000) return fmt::format("\"{:.0f}s\"", seconds);
+  if (seconds >= 1) return fmt::format("\"{:.4g}s\"", seconds);
+  if (seconds >= 1e-3) return fmt::format("\"{:.4g}ms\"", seconds * 1e3);
+  return seconds >= 1e-6 ? fmt::format("\"{:.4g}us\"", seconds * 1e6)
+                         : fmt::format("\"{:.0f}ns\"", seconds * 1e9);
+}
+
+std::string from_file(std::string_view file, std::string_view how) {
+  return fmt::format("from {}{}{}", toml_string(std::filesystem::path(file).filename().string()),
+                     how.empty() ? "" : ": ", how);
+}
+
+std::string guess(std::string_view what) { return fmt::format("EDIT, a guess: {}", what); }
+
+void DraftTable::set(std::string_view key, std::string value, std::string source) {
+  const auto known = std::ranges::find(lines_, key, &Line::key);
+  (known != lines_.end() ? *known : lines_.emplace_back()) = {std::string(key), std::move(value),
+                                                              std::move(source)};
+}
+
+bool DraftTable::has(std::string_view key) const { return std::ranges::count(lines_, key, &Line::key) > 0; }
+
+std::string DraftTable::text() const {
+  if (lines_.empty() && notes_.empty()) return "";
+  std::string text = header_.empty() ? "" : fmt::format("\n{}\n", header_);
+  for (const std::string& sentence : notes_) text += fmt::format("# {}\n", sentence);
+  if (header_.empty()) text += '\n';
+  for (const auto& [key, value, source] : lines_) {
+    // A value of several lines has its comment on the first one.
+    const std::size_t end = std::min(value.find('\n'), value.size());
+    const std::string first = fmt::format("{} = {}", key, value.substr(0, end));
+    text += (source.empty() ? first : fmt::format("{:<24}  # {}", first, source)) + value.substr(end) + '\n';
+  }
+  return text;
+}
+
+void ScenarioDraft::guess_database() {
+  database.set("concurrency", "64", guess("the queries that it serves at once"));
+  if (!database.has("service"))
+    database.set("service", R"({ kind = "exponential", mean = "5ms" })", guess("how long one query takes"));
+}
+
+std::string ScenarioDraft::text() const {
+  std::string text = top.text();
+  for (const DraftTable& workload : workloads) text += workload.text();
+  text += clients.text() + ejection.text() + cache.text() + database.text();
+  std::istringstream example(event.text());
+  for (std::string line; std::getline(example, line);)
+    text += line.empty() ? "\n# The change to try goes here, for example:\n" : fmt::format("# {}\n", line);
+  return text;
+}
+
+}  // namespace stampede

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/options.hpp"
+#include "scenario/schema.hpp"
+
+namespace stampede {
+
+/// A value as it was read, including defaults. A tree of these makes up the resolved scenario.
+struct ResolvedValue {
+  std::string key;
+  const toml::node* node = nullptr;
+  bool is_default = false;
+  /// These are the parts of a table or a list that were read, in the order of reading.
+  std::list<ResolvedValue> parts;
+  /// This owns a value that is not in the document.
+  toml::table own;
+  /// The origin is kept from the first reading, because a restated value has no line.
+  std::optional<Origin> origin;
+};
+
+class Section;
+
+/// One value of a scenario. Asking for it as a type or in a range that it does not have is an `InputError`
+/// that gives its line, what was found and what was wanted.
+class Field {
+ public:
+  Field(ResolvedValue& resolved, std::string path, const Origin& parent);
+
+  const Origin& origin() const { return origin_; }
+  const std::string& path() const { return path_; }
+  const toml::node& node() const { return *resolved_->node; }
+  bool is_default() const { return resolved_->is_default; }
+  [[noreturn]] void fail(std::string_view why) const;
+  [[noreturn]] void want(std::string_view wanted) const;
+
+  bool is_text() const { return node().is_string(); }
+  /// Returns whether the value is this word, in any letter case.
+  bool is_word(std::string_view word) const;
+  bool is_number() const { return node().is_number(); }
+  /// Returns whether the value is a number in quotes, as in `nodes = "4"`.
+  bool is_quoted_number() const;
+  bool is_list() const { return node().is_array(); }
+  bool is_table() const { return node().is_table(); }
+
+  bool flag() const;
+  std::int64_t count(std::int64_t least, std::int64_t most) const;
+  double number(double least, double most) const;
+  std::string any_text() const;
+  /// Returns the text, and refuses an empty one.
+  std::string text() const;
+  /// Returns the index of the value among these words, ignoring letter case.
+  std::size_t choice(std::string_view what, std::span<const std::string_view> words) const;
+  Duration time() const;
+  Duration positive_time() const;
+  /// Returns the time, or `kNever` for "never".
+  Duration time_or_never(bool may_be_zero = false) const;
+  Bytes size() const;
+
+  /// A value that is not a list is taken as a list of one.
+  std::vector<Field> items() const;
+  Section table(std::string_view spec) const;
+  Section table(std::vector<KeySpec> keys) const;
+  /// Works like `table`, but a bare text stands for a table that has the text under `key`.
+  Section table_or(std::string_view key, std::vector<KeySpec> keys) const;
+  /// Returns the names of its keys, if it is a table.
+  std::vector<std::string> keys() const;
+
+  /// Makes the resolved scenario show this TOML in place of the value.
+  void restate(const std::string& toml) const;
+
+ private:
+  friend class Section;
+
+  /// Returns the digits of a number, whether or not it is in quotes, or none for any other value.
+  std::optional<std::string> numeral() const;
+
+  ResolvedValue* resolved_;
+  std::string path_;
+  Origin origin_;
+};
+
+/// A table of a scenario. An unknown key is refused when the table is opened, and a key that was never read
+/// is refused by `finish`, so nothing is ignored.
+class Section {
+ public:
+  Section(Field whole, std::vector<KeySpec> keys);
+
+  const Field& whole() const { return whole_; }
+  bool has(std::string_view key) const { return whole_.node().as_table()->contains(key); }
+  /// Returns the key's value, or else its default. It must have one or the other.
+  Field operator[](std::string_view key) const;
+  /// Works like `operator[]`, for a default that depends on other keys. `fallback` is TOML.
+  Field get(std::string_view key, std::string_view fallback) const;
+  std::optional<Field> find(std::string_view key) const;
+
+  /// Refuses any key that was not read. The message says that it does not apply to `context`.
+  void finish(std::string_view context) const;
+
+ private:
+  std::string path_of(std::string_view key) const;
+
+  Field whole_;
+  std::vector<KeySpec> keys_;
+};
+
+std::vector<KeySpec> keys_of(std::string_view spec);
+
+/// Returns the text of the resolved scenario.
+std::string resolved_text(const ResolvedValue& root);
+
+}  // namespace stampede

@@ -1,0 +1,235 @@
+#include "scenario/scenario.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/version.hpp"
+#include "scenario/document.hpp"
+#include "scenario/features.hpp"
+#include "scenario/sections.hpp"
+#include "scenario/slips.hpp"
+
+namespace stampede {
+namespace {
+
+/// These limit the rows of `nodes.csv` and of `workload_timeseries.csv`.
+constexpr double kMostNodeRows = 2e8;
+constexpr double kMostWorkloadRows = 5e6;
+
+/// An older document has been migrated by now, and an unknown key is refused, so any version will do.
+void read_version(const Section& top) {
+  const Field field = top.get("version", to_toml(version()));
+  field.text();
+  field.restate(to_toml(version()));
+}
+
+void read_timing(const Section& top, Scenario& scenario) {
+  Model& model = scenario.model;
+  if (const auto duration = top.find("duration")) model.duration = duration->positive_time();
+  model.window = top["window"].positive_time();
+  const Field warmup = top["warmup"];
+  model.warmup = read_moment(warmup, model.duration);
+  if (model.counted_from() >= model.duration)
+    warmup.fail("no whole window is left after it; shorten it, or narrow `window`");
+  if (model.counted_from() != model.warmup) {
+    scenario.warnings.push_back(
+        fmt::format("The warm-up was rounded up to {}, a whole number of windows. The verdict covers the "
+                    "time from {}, but the other figures do not.",
+                    format_duration(model.counted_from()), format_duration(model.warmup)));
+  }
+  model.seed = top["seed"].count(0, std::int64_t{1} << 62);
+}
+
+void read_starting_state(const Section& top, Scenario& scenario) {
+  constexpr std::array<std::string_view, 2> kStarts{"warm", "cold"};
+  Model& model = scenario.model;
+  const bool only_traces =
+      std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.trace.has_value(); });
+  if (model.duration == kNever && !only_traces)
+    top.whole().fail(R"(`duration` is missing; put it at the top, as duration = "60s")");
+  const Field start = top.get("start", model.has_trace() ? R"("cold")" : R"("warm")");
+  model.starts_warm = start.choice("start", kStarts) == 0;
+  if (model.has_trace() && start.is_default() && !top.has("warmup"))
+    scenario.unchosen_cold_start = top["workload"].origin();
+  if (!model.starts_warm || !model.has_trace()) return;
+  if (only_traces)
+    start.fail(
+        "a trace has no steady state to start from; let its first part warm the cache, and set `warmup` to "
+        "leave that out");
+  if (!top.has("warmup"))
+    start.fail(
+        "a warm start holds none of a trace's keys; set `warmup` to the time in which the trace fills the "
+        "cache");
+}
+
+void check_warm_start(const Section& top, const Model& model) {
+  if (!model.starts_warm || (!model.cache && !model.clients.local_cache) || !has_nothing_to_warm_with(model))
+    return;
+  const Field culprit = top["start"].is_default() ? top["workload"] : top["start"];
+  culprit.fail(
+      "a warm start is the steady state of the traffic at 0 s, and the cache has none then; give a workload "
+      "a "
+      "rate at 0 s, or put start = \"cold\" at the top to begin with an empty cache");
+}
+
+/// The summary counts whole windows, so it would miss the start of such an event, and [expect] could pass.
+void check_warmup(const Section& top, const Model& model) {
+  const auto check = [&](const std::string& name, Time start) {
+    if (!is_lost_to_warmup(model, start)) return;
+    top["warmup"].fail(
+        fmt::format("the summary would begin with the next whole window, at {}, and miss the start of {}; "
+                    "make `warmup` a "
+                    "multiple of `window`",
+                    format_duration(model.counted_from()), in_quotes(name)));
+  };
+  for (const EventOptions& event : model.events) {
+    if (!event.after) check(event.name, event.at);
+  }
+  for (const WorkloadOptions& workload : model.workloads) check(workload.name, workload.from);
+}
+
+void check_rows(const Section& top, const Model& model) {
+  if (model.duration == kNever) return;
+  const double windows = std::ceil(to_seconds(model.duration) / to_seconds(model.window));
+  const auto nodes =
+      static_cast<double>((model.cache ? model.cache->members.size() * (1 + model.cache->replicas) : 0) +
+                          model.database.members.size() * (1 + model.database.replicas));
+  const double most = std::min({static_cast<double>(kMostWindows), kMostNodeRows / nodes,
+                                kMostWorkloadRows / static_cast<double>(model.workloads.size())});
+  if (windows <= most) return;
+  top[top.has("window") ? "window" : "duration"].fail(
+      fmt::format("the run has {:.0f} windows, and the limit for this many nodes and workloads is {:.0f}; "
+                  "widen `window` or shorten `duration`",
+                  windows, std::floor(most)));
+}
+
+Tolerances read_tolerances(const Section& table) {
+  return {.quiet = table["quiet"].positive_time(),
+          .miss_rise = table["miss_rise"].number(0, 1000),
+          .miss_floor = table["miss_floor"].number(0, 1),
+          .noise = table["noise"].number(0, 1000),
+          .failed_rise = table["failed_rise"].number(0, 1),
+          .latency_factor = table["latency_factor"].number(1, 1e9),
+          .latency_floor = table["latency_floor"].time(),
+          .throughput_drop = table["throughput_drop"].number(0, 1)};
+}
+
+void read_load(const Field& field, Scenario& scenario) {
+  constexpr double kHighestRate = 1e9;
+  constexpr double kMostUsers = 1e7;
+  scenario.load = field.number(0, 1e9);
+  if (scenario.load == 0) field.want("more than 0");
+  for (WorkloadOptions& workload : scenario.model.workloads) {
+    // A trace that keeps its own times has no rate, and is replayed faster.
+    if (workload.trace && !workload.trace->paced) workload.speed *= scenario.load;
+    for (Schedule::Point& point : workload.rate.points) point.per_second *= scenario.load;
+    const double users =
+        workload.closed ? std::max(1.0, std::round(workload.closed->users * scenario.load)) : 0;
+    if (workload.rate.peak() > kHighestRate || users > kMostUsers)
+      field.fail(fmt::format("it takes {} past the limit of 10^9 requests a second or 10^7 users",
+                             in_quotes(workload.name)));
+    if (workload.closed) workload.closed->users = static_cast<std::uint32_t>(users);
+  }
+}
+
+void warn_of_perfect_cache(Scenario& scenario) {
+  const Model& model = scenario.model;
+  const auto can_miss = [](const Model& m) {
+    return m.cache && (m.cache->lifetime.ttl < kNever || !m.cache->fill ||
+                       std::ranges::any_of(m.workloads, [](const WorkloadOptions& w) {
+                         return !w.cache.is_used || w.cache.ttl || w.cache.fill;
+                       }));
+  };
+  if (!model.cache || model.cache->capacity || model.ever(can_miss) || !model.starts_warm ||
+      model.has_writes())
+    return;
+  scenario.warnings.push_back(
+      fmt::format("With no capacity, TTL or writes, the warm cache holds every key, so nothing can miss{}. "
+                  "Set `cache.capacity` or `cache.ttl`.",
+                  model.has_events() ? " but for the events" : ""));
+}
+
+void warn_of_unused_gutter(Scenario& scenario) {
+  const Model& model = scenario.model;
+  if (!model.cache || !model.cache->gutter || model.clients.cache_timeout < kNever) return;
+  const auto leaves_clients_trying = [&](const EventOptions& event) {
+    if (event.tier == Tier::cache && event.action == Action::fail) return true;
+    const bool is_outage =
+        event.tier == Tier::cache && (event.action == Action::crash || event.action == Action::restart);
+    return is_outage && (event.eject_after > Duration{} || model.clients.view_delay.mean() > Duration{});
+  };
+  if (std::ranges::any_of(model.events, leaves_clients_trying)) return;
+  scenario.warnings.emplace_back(
+      "The gutter is used only while clients still try a node that is down; give a `crash` an "
+      "`eject_after`.");
+}
+
+void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, Scenario& scenario) {
+  Model& model = scenario.model;
+  read_version(top);
+  read_timing(top, scenario);
+  if (!top.has("workload")) top.whole().fail("there is no [[workload]]; a scenario needs at least one");
+  read_workloads(top["workload"], source.file.parent_path(), top.has("cache"), scenario);
+  read_load(top["load"], scenario);
+  read_starting_state(top, scenario);
+  if (const auto cache = top.find("cache")) read_cache(cache->table("cache"), source.partitioners, model);
+  read_clients(top["clients"].table("clients"), scenario);
+  if (const auto users = top.find("users")) read_users(users->table("users"), model);
+  read_database(top["database"].table("database"), source.partitioners, model);
+  check_rows(top, model);
+}
+
+Model model_with(ScenarioSource source, const std::vector<Setting>& settings) {
+  source.settings.insert(source.settings.end(), settings.begin(), settings.end());
+  const toml::table document = parse_document(source);
+  ResolvedValue resolved{.node = &document};
+  Scenario scenario{.origin = {source.file.string()}};
+  read_cluster_and_traffic(Field(resolved, "", scenario.origin).table("scenario"), source, scenario);
+  scenario.model.features = features_in(resolved);
+  return scenario.model;
+}
+
+/// What a `set` event switches on is a feature of the scenario too.
+void add_features_of_events(Model& model) {
+  for (const EventOptions& event : model.events) {
+    if (!event.settings) continue;
+    for (const Feature& feature : event.settings->changed.features) {
+      if (std::ranges::count(model.features, feature.name, &Feature::name) == 0)
+        model.features.push_back(feature);
+    }
+  }
+}
+
+}  // namespace
+
+Scenario load_scenario(const ScenarioSource& source) {
+  const toml::table document = parse_document(source);
+  ResolvedValue resolved{.node = &document};
+  Scenario scenario{.origin = {source.file.string()}};
+  const Section top = Field(resolved, "", scenario.origin).table("scenario");
+  Model& model = scenario.model;
+  read_cluster_and_traffic(top, source, scenario);
+  const ModelReader read_with = [&](const std::vector<Setting>& settings) {
+    return model_with(source, settings);
+  };
+  if (const auto events = top.find("event")) read_events(*events, source.partitioners, read_with, scenario);
+  if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
+  scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
+  if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect, model);
+  check_warm_start(top, model);
+  check_warmup(top, model);
+  warn_of_perfect_cache(scenario);
+  warn_of_unused_gutter(scenario);
+  model.features = features_in(resolved);
+  add_features_of_events(model);
+  scenario.files.insert(scenario.files.begin(), source.file);
+  for (const WorkloadOptions& workload : model.workloads) {
+    if (workload.trace) scenario.files.push_back(workload.trace->file);
+  }
+  scenario.resolved = resolved_text(resolved);
+  return scenario;
+}
+
+}  // namespace stampede

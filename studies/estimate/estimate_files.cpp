@@ -1,0 +1,90 @@
+#include "studies/estimate/estimate_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "results/files/csv.hpp"
+#include "results/report/result_file.hpp"
+
+namespace stampede {
+namespace {
+
+void write_estimated_series(const Estimate& estimate, std::ostream& out) {
+  const Recording& run = estimate.run.recording;
+  const auto hit_ratio_of = [](const Expected& n) { return ratio(n.counts.hits, n.counts.reads); };
+  CsvWriter csv(out);
+  csv.row("time_s", "requests", "hit_ratio", "db_queries", "db_utilization", "cache_utilization",
+          "control_hit_ratio", "control_db_queries", "failed", "retries");
+  for (std::size_t i = 0; i < run.windows.size(); ++i) {
+    const Expected& own = estimate.run.windows[i];
+    const PerTier<TierSample>& tiers = run.windows[i].tiers;
+    csv.cells(run.start_of(i), own.counts.requests, hit_ratio_of(own), own.queries,
+              tiers[Tier::database].utilization,
+              estimate.model.cache ? std::optional(tiers[Tier::cache].utilization) : std::nullopt);
+    estimate.control
+        ? csv.cells(hit_ratio_of(estimate.control->windows[i]), estimate.control->windows[i].queries)
+        : csv.cells("", "");
+    csv.row(own.counts.failed, own.retries);
+  }
+}
+
+void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
+  const auto& cache = estimate.model.cache;
+  CsvWriter csv(out);
+  csv.row(cache && cache->capacity && cache->capacity->is_bytes ? "capacity_bytes" : "capacity",
+          "miss_ratio");
+  for (const CurvePoint& point : estimate.miss_ratio_curve) csv.row(point.capacity, point.miss_ratio);
+}
+
+constexpr auto kEstimateFiles = std::to_array<ResultFile<Estimate>>({
+    {"estimate.csv", print_estimate},
+    {"estimate_timeseries.csv", write_estimated_series},
+    {"miss_ratio_curve.csv", write_miss_ratio_curve},
+});
+
+}  // namespace
+
+void print_estimate(const Estimate& estimate, std::ostream& out) {
+  CsvWriter csv(out);
+  csv.row("metric", "value");
+  for (const Metric& metric : estimate.summary.metrics) csv.row(metric.name, metric.value);
+  for (std::size_t i = 0; i < estimate.analysis.impacts.size(); ++i) {
+    const EventRecord& event = estimate.run.recording.events[i];
+    const Impact& impact = estimate.analysis.impacts[i];
+    const auto row = [&](std::string_view name, const auto& value) {
+      csv.row(fmt::format("event.{}.{}", event.name, name), value);
+    };
+    row("time_s", event.start);
+    row("keys_moved", event.keys_moved);
+    row("traffic_moved", event.traffic_moved);
+    row("hit_ratio_before", impact.hit_ratio_before);
+    row("hit_ratio_min", impact.hit_ratio_min);
+    row("db_peak_per_s", impact.db_peak_per_s);
+    row("db_peak_factor", impact.db_peak_factor);
+    row("excess_db_queries", impact.excess_db_queries);
+    row("recovery_s", impact.recovery);
+    row("verdict", impact.verdict ? MetricValue(*impact.verdict) : MetricValue());
+  }
+  std::vector<NodeLoad> nodes = estimate.run.nodes;
+  std::ranges::stable_sort(nodes, {}, &NodeLoad::tier);
+  for (const NodeLoad& node : nodes) {
+    const auto row = [&](std::string_view name, double value) {
+      csv.row(fmt::format("{}.{}.{}", name_of(node.tier), node.name, name), value);
+    };
+    row("key_share", node.key_share);
+    row("request_share", node.request_share);
+    row("utilization", node.utilization);
+    row("utilization_max", node.utilization_max);
+  }
+}
+
+void claim_estimate_files(const ResultFolder& folder) { claim_each(kEstimateFiles, folder); }
+
+void write_estimate_files(const Estimate& estimate, ResultFolder& folder) {
+  write_each(kEstimateFiles, folder, estimate);
+  folder.publish();
+}
+
+}  // namespace stampede

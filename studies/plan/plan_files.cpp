@@ -1,0 +1,86 @@
+#include "studies/plan/plan_files.hpp"
+
+#include "results/report/report.hpp"
+#include "results/report/result_file.hpp"
+#include "studies/plan/plan_text.hpp"
+
+namespace stampede {
+namespace {
+
+void write_answer(const Plan& plan, RowWriter& out) {
+  for (std::size_t i = 0; i < plan.keys.size(); ++i)
+    out.row(plan.keys[i], plan.answer() != nullptr ? plan.answer()->values[i] : "");
+}
+
+void write_plan_runs(const Plan& plan, RowWriter& out) {
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    const PlanStep& step = plan.steps[i];
+    std::uint64_t seed = step.first_seed;
+    for (const PlanRun& run : step.runs) {
+      out.cells(i + 1, plan.goal == Goal::cheapest ? in_words(plan, step) : step.values.front(), seed++);
+      for (const Metric& metric : run.summary.metrics) out.cells(metric.value);
+      out.row(!run.unfinished, run.passes(), step.is_confirmation, run.case_name);
+    }
+  }
+}
+
+void write_steps(const Plan& plan, RowWriter& out) {
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    const PlanStep& step = plan.steps[i];
+    out.cells(i + 1, in_words(plan, step), step.cost, step.runs.size(), step.runs_passing(),
+              step.is_confirmation, &step == plan.answer(), shortfall_of(plan, step));
+    for (const std::string& value : step.values) out.cells(value);
+    out.end_row();
+  }
+}
+
+void write_headroom(const Plan& plan, RowWriter& out) {
+  for (const auto& [option, load, is_bound] : plan.headroom) {
+    out.row(in_words(plan, option), option.cost, load ? std::optional(*load - 1) : std::nullopt, is_bound,
+            option.place == plan.answer_place);
+  }
+}
+
+void write_plan_findings(const Plan& plan, RowWriter& out) {
+  for (const Finding& finding : findings_of(plan)) out.row(finding.topic, finding.text);
+  if (!plan.scenario.empty()) out.row("scenario", plan.scenario);
+}
+
+std::vector<ResultTable> plan_tables(const Plan& plan) {
+  const auto table = [&](std::string file, std::vector<std::string> columns,
+                         void (*write)(const Plan&, RowWriter&)) {
+    return ResultTable{std::move(file), std::move(columns),
+                       [&plan, write](RowWriter& out) { write(plan, out); }};
+  };
+  const std::vector<std::string_view> metrics = metric_names();
+  return {
+      table("plan.csv", {"key", "value"}, write_answer),
+      table("plan_runs.csv",
+            joined(joined({"step", "value", "seed"}, {metrics.begin(), metrics.end()}),
+                   {"events_finished", "expectations_met", "fresh_seed", "case"}),
+            write_plan_runs),
+      table("plan_options.csv",
+            joined({"step", "option", "cost", "runs", "runs_passed", "fresh_seeds", "chosen", "shortfall"},
+                   plan.keys),
+            write_steps),
+      table("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen"}, write_headroom),
+      table("findings.csv", {"topic", "text"}, write_plan_findings),
+  };
+}
+
+}  // namespace
+
+void claim_plan_files(const ResultFolder& folder) {
+  const Plan none{.requirements = Requirements({})};
+  for (const ResultTable& table : plan_tables(none)) folder.claim(table.file);
+  folder.claim(kReportFile);
+}
+
+void write_plan_files(const Plan& plan, ResultFolder& folder) {
+  const std::vector<ResultTable> tables = plan_tables(plan);
+  write_tables(tables, folder);
+  write_report(plan_page_data(source_of_tables(tables)), folder);
+  folder.publish();
+}
+
+}  // namespace stampede

@@ -1,0 +1,266 @@
+#include "studies/plan/plan_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/table/numbers.hpp"
+#include "base/wording.hpp"
+#include "results/summary/interval.hpp"
+#include "results/text/text_table.hpp"
+
+namespace stampede {
+namespace {
+
+std::string setting_in_words(std::string key, std::string value) {
+  std::erase(value, '"');
+  const std::optional<double> number = parse_exactly<double>(value);
+  if (key == "load") return value + " times the load";
+  if (number && (key == "cache.nodes" || key == "database.nodes"))
+    return fmt::format("{} {} {}", value, key.substr(0, key.find('.')), number == 1 ? "node" : "nodes");
+  if (key.starts_with("choice.")) key.erase(0, key.find('.') + 1);
+  std::ranges::replace_if(
+      key, [](char c) { return c == '.' || c == '_'; }, ' ');
+  return key + " " + value;
+}
+
+/// A plan for one key has named that key already.
+std::string short_name(const Plan& plan, const PlanOption& option) {
+  return plan.goal == Goal::cheapest ? in_words(plan, option) : printable(option.values.front());
+}
+
+std::string price_of(const PlanOption& option) {
+  const double cost = option.cost.value_or(0);
+  return cost == std::floor(cost) || cost >= 10'000 ? grouped(cost) : fmt::format("{:.6g}", cost);
+}
+
+std::string shown(const MetricValue& value) {
+  if (std::holds_alternative<std::monostate>(value)) return "none";
+  const double* number = std::get_if<double>(&value);
+  if (number == nullptr) return format_metric(value);
+  return *number < 1000 && *number >= 0.001 ? fmt::format("{:.4g}", *number) : rounded(*number);
+}
+
+/// Gives the metric's range over the step's runs, as in "10.7 to 10.9".
+std::string spread_of(const PlanStep& step, const std::string& metric) {
+  if (step.runs.empty()) return "";
+  const auto [least, most] =
+      std::ranges::minmax_element(step.runs, {}, [&](const PlanRun& run) { return run.summary[metric]; });
+  const std::string low = shown(least->summary[metric]);
+  const std::string high = shown(most->summary[metric]);
+  return low == high ? low : low + " to " + high;
+}
+
+std::string wording_of(const Plan& plan, const Expectation& requirement) {
+  return fmt::format("{} {}{}", printable(requirement.metric()), requirement.condition(),
+                     plan.requirements.is_assumed(requirement) ? " (assumed)" : "");
+}
+
+/// Returns null if every run finishes its events.
+const EventSpan* unfinished_in(const PlanStep& step) {
+  for (const PlanRun& run : step.runs) {
+    if (run.unfinished) return &*run.unfinished;
+  }
+  return nullptr;
+}
+
+/// Lists each requirement that a run misses, with the values that the runs have.
+std::vector<std::string> misses_of(const Plan& plan, const PlanStep& step) {
+  std::vector<std::string> misses;
+  for (const Expectation& requirement : plan.requirements.all()) {
+    const auto misses_it = [&](const PlanRun& run) {
+      return plan.requirements.is_missed(requirement, run.summary);
+    };
+    if (std::ranges::none_of(step.runs, misses_it)) continue;
+    misses.push_back(
+        fmt::format("{}, with {}", wording_of(plan, requirement), spread_of(step, requirement.metric())));
+  }
+  return misses;
+}
+
+std::string on_first_harm(const PlanStep& step) {
+  const auto run = std::ranges::find_if(step.runs, [](const PlanRun& r) { return !r.meets_requirements; });
+  if (run == step.runs.end()) return "";
+  return (run->case_name.empty() ? ""
+                                 : fmt::format(" The case that fails is {}.", printable(run->case_name))) +
+         (run->first_harm.empty() ? "" : fmt::format(" What breaks first: {}.", run->first_harm));
+}
+
+std::string on_answer(const Plan& plan, const PlanStep& answer) {
+  const std::string runs = plan.is_estimated
+                               ? "by the estimate"
+                               : fmt::format("in {} of {}", answer.runs.size(),
+                                             counted(static_cast<double>(answer.runs.size()), "run", "runs"));
+  if (plan.goal == Goal::cheapest) {
+    return fmt::format("The cheapest option that meets the expectations {} is {}, at a cost of {}.", runs,
+                       in_words(plan, answer), price_of(answer));
+  }
+  return fmt::format("{} = {} is the {} that meets the expectations {}.{}", printable(plan.keys.front()),
+                     short_name(plan, answer), plan.goal == Goal::least ? "least" : "greatest", runs,
+                     answer.cost ? fmt::format(" It costs {}.", price_of(answer)) : "");
+}
+
+std::string on_no_answer(const Plan& plan) {
+  if (plan.goal == Goal::cheapest && plan.places == 1)
+    return "The only combination does not meet the expectations in every run.";
+  if (plan.goal == Goal::cheapest)
+    return fmt::format("None of the {} combinations meets the expectations in every run.", plan.places);
+  const bool is_certain = std::ranges::count(plan.steps, false, &PlanStep::is_confirmation) == plan.places;
+  return fmt::format("No {} from {} {}meets the expectations in every run.", printable(plan.keys.front()),
+                     plan.range, is_certain ? "" : "that was tried ");
+}
+
+/// Returns the step with the most expensive combination, or with the safest value.
+const PlanStep& last_resort(const Plan& plan) {
+  return *plan.step_at(std::ranges::max(plan.steps, {}, &PlanStep::place).place);
+}
+
+std::string on_confirmation(const Plan& plan, const PlanStep& answer) {
+  if (plan.is_estimated)
+    return "Nothing was simulated, and an estimate has no randomness. Simulate the answer before you rely "
+           "on it.";
+  if (!answer.is_confirmation) return "It was not confirmed on fresh seeds, so it may have passed by chance.";
+  const std::size_t runs = answer.runs.size();
+  std::string text =
+      fmt::format("Those runs had fresh seeds, so with 95% confidence its pass rate is from {} to 100%.",
+                  rough_percent(rate_interval(runs, runs).low));
+  const PlanStep& first = *std::ranges::find(plan.steps, true, &PlanStep::is_confirmation);
+  if (&first == &answer) return text;
+  return text +
+         fmt::format(
+             " The search had found {}, but that passed only {} of {} fresh runs, so the plan stepped back.",
+             short_name(plan, first), first.runs_passing(), first.runs.size());
+}
+
+std::string on_limit(const Plan& plan) {
+  const PlanStep* const step = plan.binding_step();
+  if (plan.goal == Goal::cheapest) {
+    if (step == nullptr)
+      return "No combination is cheaper, so a smaller value than those listed may also pass.";
+    return fmt::format("The next cheaper option is {}, at {}. It {}.{}", in_words(plan, *step),
+                       price_of(*step), shortfall_of(plan, *step), on_first_harm(*step));
+  }
+  if (step != nullptr)
+    return fmt::format("What limits it: {} {}.{}", short_name(plan, *step), shortfall_of(plan, *step),
+                       on_first_harm(*step));
+  return fmt::format("The answer is at the end of the range, so a {} value may also pass.",
+                     plan.goal == Goal::least ? "lower" : "higher");
+}
+
+std::string on_headroom(const Plan& plan, const PlanStep& answer) {
+  const auto own =
+      std::ranges::find(plan.headroom, answer.place, [](const Headroom& h) { return h.option.place; });
+  if (own == plan.headroom.end() || !own->load) return "";
+  if (*own->load <= 1)
+    return "It has no headroom: on one seed, 4% more traffic already misses the expectations.";
+  return fmt::format("Its headroom is {} {:.0f}% more traffic, measured on one seed.",
+                     own->is_bound ? "at least" : "about", 100 * (*own->load - 1));
+}
+
+std::string on_gaps(const Plan& plan, const PlanStep& answer) {
+  std::vector<std::string> missed;
+  std::vector<std::string> unfinished;
+  for (const PlanStep& step : plan.steps) {
+    if (step.place > answer.place && !step.passes())
+      (unfinished_in(step) != nullptr ? unfinished : missed).push_back(short_name(plan, step));
+  }
+  std::vector<std::string> sentences;
+  if (!missed.empty()) {
+    sentences.push_back(fmt::format("A {} value is not always safe: the expectations are missed at {}.",
+                                    plan.goal == Goal::least ? "higher" : "lower", fmt::join(missed, ", ")));
+  }
+  if (!unfinished.empty())
+    sentences.push_back(
+        fmt::format("The run is too short for its events at {}.", fmt::join(unfinished, ", ")));
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+std::string passes_cell(const PlanStep& step) {
+  if (step.runs.empty()) return "refused";
+  return fmt::format("{} of {}{}{}", step.runs_passing(), step.runs.size(),
+                     step.is_confirmation ? " fresh" : "",
+                     unfinished_in(step) != nullptr ? ", unfinished" : "");
+}
+
+/// A long search shows only its last steps, which are those nearest to the answer.
+std::string table_of_steps(const Plan& plan) {
+  constexpr std::size_t kMostSteps = 30;
+  const std::size_t left_out = plan.steps.size() - std::min(plan.steps.size(), kMostSteps);
+  const bool has_costs = plan.goal == Goal::cheapest;
+  std::vector<std::vector<std::string>> rows{{"step"}};
+  for (const std::string& key : plan.keys) rows[0].push_back(printable(key));
+  rows[0].emplace_back("runs that pass");
+  const std::size_t left_columns = rows[0].size();
+  if (has_costs) rows[0].emplace_back("cost");
+  for (const Expectation& requirement : plan.requirements.all())
+    rows[0].push_back(wording_of(plan, requirement));
+  for (const PlanStep& step : std::span(plan.steps).subspan(left_out)) {
+    std::vector<std::string> row{std::to_string(left_out + rows.size())};
+    for (const std::string& value : step.values) row.push_back(printable(value));
+    if (&step == plan.answer()) row.back() += " (answer)";
+    row.push_back(passes_cell(step));
+    if (has_costs) row.push_back(price_of(step));
+    for (const Expectation& requirement : plan.requirements.all())
+      row.push_back(spread_of(step, requirement.metric()));
+    rows.push_back(row);
+  }
+  return text_table(rows, left_columns) +
+         (left_out > 0 ? fmt::format("  plan_options.csv has the {} earlier steps.\n", left_out) : "");
+}
+
+}  // namespace
+
+std::string in_words(const Plan& plan, const PlanOption& option) {
+  std::string text;
+  for (std::size_t i = 0; i < plan.keys.size(); ++i) {
+    if (i > 0) text += i + 1 == plan.keys.size() ? " and " : ", ";
+    text += setting_in_words(plan.keys[i], option.values[i]);
+  }
+  return printable(text);
+}
+
+std::string shortfall_of(const Plan& plan, const PlanStep& step) {
+  if (step.passes()) return "";
+  if (!step.refusal.empty()) return "is refused: " + step.refusal;
+  if (const EventSpan* event = unfinished_in(step))
+    return fmt::format("cannot pass, as the run ended before {}; lengthen `duration` to judge it",
+                       what_was_to_come(*event));
+  return fmt::format("misses {}", fmt::join(misses_of(plan, step), "; and "));
+}
+
+std::vector<std::string> warnings_of(const Plan& plan) {
+  std::vector<std::string> warnings = plan.warnings;
+  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : last_resort(plan);
+  warnings.insert(warnings.end(), step.warnings.begin(), step.warnings.end());
+  return warnings;
+}
+
+std::vector<Finding> findings_of(const Plan& plan) {
+  std::vector<Finding> findings;
+  if (const PlanStep* answer = plan.answer()) {
+    findings = {{"answer", on_answer(plan, *answer)},
+                {"confirmation", on_confirmation(plan, *answer)},
+                {"limit", on_limit(plan)},
+                {"headroom", on_headroom(plan, *answer)},
+                {"gaps", on_gaps(plan, *answer)}};
+  } else {
+    const PlanStep& last = last_resort(plan);
+    findings = {{"answer", on_no_answer(plan)},
+                {"limit", fmt::format("Even {} {}.{}", short_name(plan, last), shortfall_of(plan, last),
+                                      on_first_harm(last))}};
+  }
+  for (const std::string& warning : warnings_of(plan)) findings.push_back({"warning", warning});
+  std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
+  return findings;
+}
+
+std::string describe_plan(const Plan& plan) {
+  std::string text;
+  for (const Finding& finding : findings_of(plan)) {
+    if (finding.topic != "warning") text += wrapped(finding.text);
+  }
+  return text + '\n' + table_of_steps(plan);
+}
+
+}  // namespace stampede

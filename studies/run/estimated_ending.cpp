@@ -1,0 +1,49 @@
+#include "studies/run/estimated_ending.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/fluid/fluid_run.hpp"
+#include "models/fluid/omissions.hpp"
+#include "results/judgement/measures.hpp"
+#include "studies/run/final_load.hpp"
+#include "studies/run/fluid_model.hpp"
+
+namespace stampede {
+namespace {
+
+/// Returns whether the shares of hits and of failures in the last five steps are within two points.
+bool end_alike(const StepSeries& simulated, const StepSeries& fluid) {
+  if (simulated.size() != fluid.size()) return false;
+  const StepRange end{fluid.size() - std::min<std::size_t>(fluid.size(), 5), fluid.size()};
+  const StepCounts a = counts_in(simulated, end, {});
+  const StepCounts b = counts_in(fluid, end, {});
+  const auto is_close = [&](double StepCounts::*part, double StepCounts::*whole) {
+    return std::abs(ratio(a.*part, a.*whole).value_or(0) - ratio(b.*part, b.*whole).value_or(0)) <= 0.02;
+  };
+  return is_close(&StepCounts::hits, &StepCounts::reads) &&
+         is_close(&StepCounts::failed, &StepCounts::requests);
+}
+
+}  // namespace
+
+std::optional<Ending> estimate_ending(const Experiment& experiment, const Recording& run,
+                                      const Recording* control) {
+  if (!omissions_in(experiment.model()).empty()) return std::nullopt;
+  const Model model = fluid_model_of(experiment);
+  const Tolerances& tolerances = experiment.scenario().tolerances;
+  const Subject recorded{model, tolerances, run.steps, control != nullptr ? &control->steps : nullptr};
+  if (outlook_of(recorded, last_change_in(model, run.events)).is_clear) return std::nullopt;
+
+  const RunSetup setup{model, experiment.key_sample(), experiment.cluster_state()};
+  if (!end_alike(run.steps, FluidRun(setup, 1).finish().recording.steps)) return std::nullopt;
+  Ending ending = judge_run(setup, tolerances, run, control, fluid_starter(1));
+  // A better verdict would contradict the recording, which ends impaired.
+  if (ending.verdict != Verdict::recovering && ending.verdict != Verdict::degraded) return std::nullopt;
+  if (is_collapse(judge_run(setup, tolerances, run, nullptr, fluid_starter(1 - kTippingMargin)).verdict))
+    return std::nullopt;
+  ending.basis = Basis::estimate;
+  return ending;
+}
+
+}  // namespace stampede

@@ -1,0 +1,97 @@
+#include "studies/run/final_load.hpp"
+
+#include <boost/range/adaptor/reversed.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "results/judgement/ending.hpp"
+
+namespace stampede {
+namespace {
+
+/// Such a run's windows are never read, so it has only one.
+void extend_past(Time limit, Model& model) { model.window = model.duration = limit + model.step; }
+
+/// Returns the last time before `end` at which the rate is not yet what it is at `end`.
+Time last_change_of(const Schedule& rate, Time end) {
+  const double last = rate.at(end);
+  Time steady_from = end;
+  for (const Schedule::Point& point : boost::adaptors::reverse(rate.points)) {
+    if (point.at >= end) continue;
+    if (point.per_second != last) return steady_from;
+    steady_from = point.at;
+  }
+  return Time{};
+}
+
+/// A throttle with no duration never ends, and so has nothing left to change.
+bool lasts_for_good(const Model& model, const EventRecord& record) {
+  return std::ranges::any_of(model.events, [&](const EventOptions& event) {
+    return event.name == record.name && event.action == Action::throttle && event.duration == kNever;
+  });
+}
+
+}  // namespace
+
+Model warmed_by_first_half(Model model, const StepSeries& replay) {
+  const auto last = std::find_if(replay.rbegin(), replay.rend(),
+                                 [](const TimeStep& step) { return counts_in(step, {}).requests > 0; });
+  model.duration = replay.back().end;
+  model.window = model.warmup = (last != replay.rend() ? last->end : model.duration) / 2;
+  return model;
+}
+
+Model running_on(Model model, Time limit) {
+  const Time end = model.duration;
+  for (WorkloadOptions& workload : model.workloads) {
+    if (workload.from >= end) workload.from = kNever;
+    if (workload.until >= end) workload.until = kNever;
+    const double last_rate = workload.rate.at(end - Duration(1));
+    if (std::erase_if(workload.rate.points, [&](const Schedule::Point& point) { return point.at >= end; }) >
+        0)
+      workload.rate.points.push_back({end, last_rate});
+  }
+  extend_past(limit, model);
+  return model;
+}
+
+Model under_final_load(Model model, const StepSeries& recorded) {
+  const Time last = model.duration - Duration(1);
+  model.events.clear();
+  model.starts_warm = true;
+  for (WorkloadOptions& workload : model.workloads) {
+    if (workload.trace) continue;
+    if (!workload.closed) workload.rate = {{{Time{}, workload.rate.at(last)}}};
+    workload.from = workload.is_active(last) ? Time{} : kNever;
+    workload.until = kNever;
+  }
+  for (HotKeyOptions& hot : model.hot_keys) hot.from = Time{};
+  if (model.has_trace()) return warmed_by_first_half(std::move(model), recorded);
+  model.warmup = Duration{};
+  extend_past(run_on_limit(recorded), model);
+  return model;
+}
+
+std::optional<Time> last_change_in(const Model& model, std::span<const EventRecord> events) {
+  Time last{};
+  std::size_t begun = 0;
+  for (const EventRecord& event : events) {
+    if (!event.is_judged || event.action == "spike") continue;
+    if (!event.end && !lasts_for_good(model, event)) return std::nullopt;
+    last = std::max(last, event.end.value_or(event.start));
+    ++begun;
+  }
+  if (begun < model.events.size()) return std::nullopt;
+  const auto note = [&](Time change) { last = std::max(last, change < model.duration ? change : Time{}); };
+  for (const HotKeyOptions& hot : model.hot_keys) note(hot.from);
+  for (const WorkloadOptions& workload : model.workloads) {
+    if (workload.from >= model.duration) continue;
+    note(workload.from);
+    note(workload.until);
+    last = std::max(last, last_change_of(workload.rate, std::min(workload.until, model.duration)));
+  }
+  return last;
+}
+
+}  // namespace stampede

@@ -1,0 +1,69 @@
+#include "studies/run/fluid_model.hpp"
+
+#include <algorithm>
+
+#include "describe/describe.hpp"
+#include "workloads/keys/key_names.hpp"
+
+namespace stampede {
+namespace {
+
+/// Returns when a workload has sent this many requests, or `kNever` if it never does.
+Time time_after(const WorkloadOptions& workload, double requests) {
+  Pacer pacer(workload.rate, workload.from, false, Random(0));
+  for (auto left = static_cast<std::uint64_t>(requests); left > 0; --left) pacer.next();
+  return pacer.next();
+}
+
+/// The fluid model knows no keys, so a flush of some databases loses a share of the items.
+void add_flushes(const WorkloadOptions& workload, const TraceDescription& trace, Model& model) {
+  for (const DescribedFlush& flush : trace.flushes) {
+    const Time at = trace.is_timed ? workload.from + scaled(flush.at, 1 / workload.speed)
+                                   : time_after(workload, flush.requests_before);
+    if (at >= std::min(workload.until, model.duration)) return;
+    model.events.push_back(
+        {.name = workload.name, .at = at, .action = Action::flush, .share = {flush.share, flush.share}});
+  }
+}
+
+void replace_trace(WorkloadOptions& workload, const TraceDescription& trace, Time end) {
+  if (!workload.closed && workload.rate.points.empty())
+    workload.rate = {{{Time{}, trace.rate.value_or(trace.requests) * workload.speed}}};
+  if (!workload.closed) {
+    const Time last = time_after(workload, trace.requests);
+    // A run ends within a second of its last record. That idle tail must not be taken for the final load.
+    if (last + std::chrono::seconds(1) < end) workload.until = std::min(workload.until, last);
+  }
+  workload.popularity = joint_popularity(trace.stand_ins);
+  workload.keys = 0;
+  for (const KeyClass& keys : workload.popularity) workload.keys += keys.keys;
+  if (workload.keys == 0) workload.keys = Key::kMostIds;
+  workload.zipf = 0;
+  workload.key_pattern = workload.name + ":" + std::string(kIdPlaceholder);
+  workload.mix = trace.mix;
+  // One TTL has to stand for all, so it is that of the busiest family of keys.
+  const StandIn& busiest = trace.stand_ins.front();
+  if (busiest.ttl && !busiest.renews_ttl) workload.cache.ttl = busiest.ttl;
+  if (trace.mean_bytes) workload.value_bytes = Distribution::constant(*trace.mean_bytes);
+  workload.trace.reset();
+}
+
+}  // namespace
+
+Model fluid_model_of(const Experiment& experiment) {
+  constexpr std::int64_t kMostEstimatedWindows = 20'000;
+  Model model = experiment.model();
+  if (model.duration == kNever)
+    model.duration = end_after(experiment.key_sample().last_record(), model.window);
+  for (WorkloadOptions& workload : model.workloads) {
+    if (!workload.trace) continue;
+    const TraceDescription trace = describe_trace(*workload.trace);
+    if (model.cache) add_flushes(workload, trace, model);
+    replace_trace(workload, trace, model.duration);
+  }
+  model.window *= 1 + (model.duration - Duration(1)) / model.window / kMostEstimatedWindows;
+  if (model.counted_from() >= model.duration) model.warmup -= model.warmup % model.window;
+  return model;
+}
+
+}  // namespace stampede

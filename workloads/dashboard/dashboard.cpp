@@ -1,0 +1,95 @@
+#include "workloads/dashboard/dashboard.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/table/titles.hpp"
+#include "base/text_file.hpp"
+#include "workloads/dashboard/layouts.hpp"
+
+namespace stampede {
+namespace {
+
+constexpr Bytes kLargestExport = Bytes{1} << 30;
+
+/// A caption above a table may also begin with a bracket, but is not followed by a quoted name.
+bool is_json(std::string_view text) {
+  const std::size_t name = text.find_first_not_of("[{ \t\r\n");
+  return name != std::string_view::npos && text[name] == '"' && text.find('{') < name;
+}
+
+bool overlap(const DashboardRow& a, const DashboardRow& b) {
+  return !std::ranges::equal(a.cells, b.cells, [](const auto& x, const auto& y) { return !x || !y; });
+}
+
+}  // namespace
+
+std::optional<std::size_t> Dashboard::find(std::string_view title) const {
+  const bool is_spelled_exactly = std::ranges::count(titles_, title) > 0;
+  const std::string canonical = canonical_title(title);
+  std::optional<std::size_t> found;
+  for (std::size_t index = 0; index < titles_.size(); ++index) {
+    const std::string& own = titles_[index];
+    // A Prometheus series may be named without its labels.
+    const bool is_alike =
+        canonical_title(own) == canonical || canonical_title(own.substr(0, own.find('{'))) == canonical;
+    if (is_spelled_exactly ? own != title : !is_alike) continue;
+    if (found)
+      fail(fmt::format("both {} and {} match the name {}; give a whole title, or export their sum",
+                       in_quotes(titles_[*found]), in_quotes(own), in_quotes(title)));
+    found = index;
+  }
+  if (!found && titles_.size() == 1 && canonical == "value") return 0;
+  return found;
+}
+
+std::size_t Dashboard::require(std::string_view title) const {
+  if (const auto found = find(title)) return *found;
+  fail(unknown_name("column", title, std::vector<std::string_view>(titles_.begin(), titles_.end())));
+}
+
+DashboardRows Dashboard::read(const std::vector<WantedSeries>& wanted) {
+  DashboardRows read = read_rows(wanted);
+  std::vector<DashboardRow>& rows = read.rows;
+  if (rows.size() < 2) fail("wanted at least two rows of values");
+  std::ranges::stable_sort(rows, {}, &DashboardRow::time);
+  if (const auto first = std::ranges::adjacent_find(rows, {}, &DashboardRow::time); first != rows.end()) {
+    throw InputError(
+        {origin_.file, (first + 1)->line},
+        fmt::format("this row has the same time as line {}; wanted one value of a series for each "
+                    "time, and times with their seconds",
+                    first->line));
+  }
+  read.has_clock_times = read.has_clock_times || rows.front().time > kEarliestDate;
+  return read;
+}
+
+void join_by_time(std::vector<DashboardRow>& rows) {
+  std::ranges::stable_sort(rows, {}, &DashboardRow::time);
+  std::vector<DashboardRow> joined;
+  for (DashboardRow& row : rows) {
+    if (joined.empty() || joined.back().time != row.time || overlap(joined.back(), row)) {
+      joined.push_back(std::move(row));
+      continue;
+    }
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if (row.cells[i]) joined.back().cells[i] = row.cells[i];
+    }
+  }
+  rows = std::move(joined);
+}
+
+std::unique_ptr<Dashboard> open_dashboard(const DashboardOptions& options) {
+  std::string text = read_text_file(options.file, kLargestExport);
+  if (is_json(text)) return open_prometheus_reply(options.file.string(), std::move(text));
+  return open_exported_table(options, std::move(text));
+}
+
+Duration epoch_unit(double number) {
+  Duration unit = std::chrono::seconds(1);
+  while (unit.count() > 1 && number * to_seconds(unit) > to_seconds(kLatestTimestamp)) unit /= 1000;
+  return unit;
+}
+
+}  // namespace stampede

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workloads/dashboard/dashboard.hpp"
+#include "workloads/schedule.hpp"
+
+namespace stampede {
+
+struct RateCurve {
+  Schedule schedule;
+  /// These notes say what was assumed.
+  std::vector<std::string> notes;
+};
+
+/// Reads one series of a dashboard's export as a workload's rate. A bare number counts requests a second,
+/// unless its title gives another unit. Without a `title`, the file must have only one series.
+RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional<std::string>& title,
+                          Ambiguity ambiguity = Ambiguity::refuse);
+
+}  // namespace stampede
