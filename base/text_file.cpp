@@ -22,14 +22,13 @@ std::string whole_content(const std::filesystem::path& file, Bytes limit) {
   return bytes;
 }
 
-std::string as_utf8(std::string bytes) {
+std::string as_utf8(const std::string& bytes) {
   const auto size = static_cast<std::int32_t>(bytes.size());
   std::int32_t mark = 0;
   UErrorCode status = U_ZERO_ERROR;
   const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  if (encoding == nullptr) return bytes;
   std::string text;
-  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding).toUTF8String(text);
+  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding != nullptr ? encoding : "UTF-8").toUTF8String(text);
 }
 
 }  // namespace

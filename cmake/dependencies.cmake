@@ -8,7 +8,6 @@ find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(StampedeCodecs REQUIRED IMPORTED_TARGET icu-uc libmd libmurmurhash libxxhash libzstd zlib)
-find_path(STAMPEDE_FCCP_FOLDER libfccp/csv.h REQUIRED)
 
 set(STAMPEDE_DEPENDENCIES
     Boost::headers Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json Threads::Threads tomlplusplus::tomlplusplus yaml-cpp

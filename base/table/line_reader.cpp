@@ -1,160 +1,59 @@
 #include "base/table/line_reader.hpp"
 
-// The library cuts a long file name short on purpose, which GCC warns of.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpragmas"
-#pragma GCC diagnostic ignored "-Wunknown-warning-option"
-#pragma GCC diagnostic ignored "-Wstringop-truncation"
-#define CSV_IO_NO_THREAD
-#include <libfccp/csv.h>
-#pragma GCC diagnostic pop
-
-#include <functional>
+#include <algorithm>
+#include <utility>
 
 #include "base/ascii.hpp"
-#include "base/byte_source.hpp"
 
 namespace stampede {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr std::size_t kBytesKeptOfHead = 1 << 16;
-
-/// Prepares bytes for the CSV library, which needs full reads, an LF after every line and no NUL. The
-/// library reads far ahead, so an error is deferred: the faulty line is marked by a final CR, which no
-/// other line has.
-class LineFeed {
- public:
-  using Read = std::function<std::size_t(std::span<char>)>;
-
-  explicit LineFeed(Read read) : read_(std::move(read)) {}
-
-  std::size_t fill(std::span<char> output) {
-    std::size_t filled = 0;
-    while (filled < output.size() && (!ready_.empty() || prepare_block())) {
-      const std::size_t count = ready_.copy(output.data() + filled, output.size() - filled);
-      ready_.remove_prefix(count);
-      filled += count;
-    }
-    return filled;
-  }
-
-  std::string head;
-  std::string fault;
-  std::size_t bytes_prepared = 0;
-
- private:
-  bool prepare_block() {
-    if (has_ended_) return false;
-    try {
-      block_.resize(kBytesKeptOfHead);
-      block_.resize(read_(block_));
-      has_ended_ = block_.empty();
-      unify_line_ends();
-      check_for_binary_data();
-      if (has_ended_ && last_byte_ != '\n' && last_byte_ != '\r') block_ = "\n";
-    } catch (const InputError& error) {
-      block_.clear();
-      end_with_fault(error.what());
-    }
-    if (head.size() < kBytesKeptOfHead) head += block_;
-    bytes_prepared += block_.size();
-    ready_ = block_;
-    return true;
-  }
-
-  void unify_line_ends() {
-    if (block_.empty()) return;
-    char previous = std::exchange(last_byte_, block_.back());
-    if (previous != '\r' && block_.find('\r') == std::string::npos) return;
-    std::size_t kept = 0;
-    for (const char byte : block_) {
-      if (std::exchange(previous, byte) != '\r' || byte != '\n') block_[kept++] = byte == '\r' ? '\n' : byte;
-    }
-    block_.resize(kept);
-  }
-
-  void check_for_binary_data() {
-    if (bytes_prepared == 0 && (block_.starts_with("\xff\xfe") || block_.starts_with("\xfe\xff")))
-      throw InputError("the file is UTF-16; save it as UTF-8");
-    if (const std::size_t nul = block_.find('\0'); nul != std::string::npos) {
-      block_.resize(nul);
-      end_with_fault("found a NUL byte, so the file is binary, damaged or UTF-16; wanted UTF-8 text");
-    }
-  }
-
-  void end_with_fault(std::string_view message) {
-    fault = message;
-    block_ += "\r\r\n";  // The library strips one CR.
-    has_ended_ = true;
-    last_byte_ = '\n';
-  }
-
-  Read read_;
-  std::string block_;
-  std::string_view ready_;
-  char last_byte_ = '\n';
-  bool has_ended_ = false;
-};
-
-/// The library destroys its source as soon as a short file has been read, so it only borrows the feed.
-class BorrowedFeed final : public io::ByteSourceBase {
- public:
-  explicit BorrowedFeed(LineFeed& feed) : feed_(feed) {}
-  int read(char* buffer, int size) override { return static_cast<int>(feed_.fill({buffer, buffer + size})); }
-
- private:
-  LineFeed& feed_;
-};
+constexpr std::size_t kBlockBytes = 1 << 16;
 
 }  // namespace
 
-struct LineReader::Parser {
-  explicit Parser(const std::filesystem::path& file)
-      : bytes(file), feed([this](std::span<char> output) { return bytes->read(output); }) {}
-  explicit Parser(std::string_view text)
-      : feed([text](std::span<char> output) mutable {
-          const std::size_t count = text.copy(output.data(), output.size());
-          text.remove_prefix(count);
-          return count;
-        }) {}
-
-  std::optional<ByteSource> bytes;
-  LineFeed feed;
-  io::LineReader lines{"", std::make_unique<BorrowedFeed>(feed)};
-};
-
 LineReader::LineReader(const std::filesystem::path& file)
-    : file_(file.string()), parser_(std::make_unique<Parser>(file)) {
-  if (ahead().starts_with(kByteOrderMark)) bytes_consumed_ = kByteOrderMark.size();
-}
-LineReader::LineReader(std::string file, std::string_view text)
-    : file_(std::move(file)), parser_(std::make_unique<Parser>(text)) {}
-LineReader::LineReader(LineReader&&) noexcept = default;
-LineReader::~LineReader() = default;
+    : file_(file.string()), bytes_(std::make_unique<ByteSource>(file)) {}
 
-std::optional<std::string_view> LineReader::next() try {
-  const char* line = parser_->lines.next_line();
-  if (line == nullptr) return std::nullopt;
+bool LineReader::read_block() {
+  buffer_.erase(0, std::exchange(start_, 0));
+  const std::size_t kept = buffer_.size();
+  if (kept > kLongestLine) throw InputError({file_, line_ + 1}, "the line is longer than the limit of 16 MiB");
+  buffer_.resize(kept + kBlockBytes);
+  const std::span<char> room = std::span(buffer_).subspan(kept);
+  const std::size_t count =
+      bytes_ ? blaming({file_, line_ + 1}, [&] { return bytes_->read(room); }) : text_.copy(room.data(), room.size());
+  text_.remove_prefix(bytes_ ? 0 : count);
+  buffer_.resize(kept + count);
+  is_plain_ = (kept == 0 || is_plain_) && buffer_.find('\r', kept) == std::string::npos &&
+              buffer_.find('\0', kept) == std::string::npos;
+  return count > 0;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  using namespace std::string_view_literals;
+  const auto find_end = [&](std::size_t from) {
+    return is_plain_ ? buffer_.find('\n', from) : buffer_.find_first_of("\n\r\0"sv, from);
+  };
+  // The byte after the line's end is read too, in case that end is the first half of a CRLF.
+  std::size_t end = find_end(start_);
+  while (end == std::string::npos || (end + 1 == buffer_.size() && buffer_[end] == '\r')) {
+    const std::size_t searched = std::min(end, buffer_.size()) - start_;
+    const bool has_more = read_block();
+    end = has_more ? find_end(searched) : searched;
+    if (buffer_.empty()) return std::nullopt;
+    if (!has_more) break;
+  }
   ++line_;
-  std::string_view text(line);
-  bytes_consumed_ += text.size() + 1;
-  if (text.ends_with('\r')) fail(parser_->feed.fault);
+  std::string_view text = std::string_view(buffer_).substr(start_, end - start_);
+  if (text.size() > kLongestLine) fail("the line is longer than the limit of 16 MiB");
+  if (end < buffer_.size() && buffer_[end] == '\0')
+    fail("found a NUL byte, so the file is binary, damaged or UTF-16; wanted UTF-8 text");
+  start_ = std::min(end + (buffer_[end] == '\r' && buffer_[end + 1] == '\n' ? 2 : 1), buffer_.size());
   // Any line may begin with a byte order mark, because files get joined with `cat`.
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   return text;
-} catch (const io::error::line_length_limit_exceeded&) {
-  throw InputError({file_, line_ + 1}, "the line reaches the limit of 16 MiB");
-}
-
-std::string_view LineReader::ahead() const {
-  const std::string_view head = parser_->feed.head;
-  return head.substr(std::min(bytes_consumed_, head.size()));
-}
-
-double LineReader::progress() const {
-  const auto prepared = static_cast<double>(std::max<std::size_t>(parser_->feed.bytes_prepared, 1));
-  return static_cast<double>(bytes_consumed_) / prepared * (parser_->bytes ? parser_->bytes->progress() : 1);
 }
 
 std::optional<std::string_view> next_listed_key(LineReader& lines) {

@@ -113,7 +113,7 @@ TEST_CASE("a fault is reported only when its line is reached") {
   CHECK_THROWS_WITH(reader.next(), says("in.txt:3"));
 }
 
-TEST_CASE("a file longer than the parser's buffer loses no line") {
+TEST_CASE("a file longer than many blocks loses no line") {
   const std::string line(999, 'x');
   std::string text;
   while (text.size() < 70'000'000) text += line + (text.size() % 7 == 0 ? "\r\n" : "\n");
@@ -125,11 +125,11 @@ TEST_CASE("a file longer than the parser's buffer loses no line") {
   CHECK(whole == wanted);
 }
 
-TEST_CASE("a text file's byte order mark names its encoding, and without one the bytes are kept") {
+TEST_CASE("a text file's byte order mark names its encoding, and without one it is UTF-8") {
   const Scratch scratch;
   for (const std::string& content : {"\xff\xfe\xe9\0\r\0"s, "\xfe\xff\0\xe9\0\n"s, "\ufeff\u00e9\n"s})
     CHECK(read_text_file(scratch.write("text", content)) == "\u00e9\n");
-  CHECK(read_text_file(scratch.write("text", "caf\xe9")) == "caf\xe9");
+  CHECK(read_text_file(scratch.write("text", "caf\xe9")) == "caf\ufffd");
   CHECK_THROWS_WITH(read_text_file(scratch.write("text", "12345"), 4), says("text: ") && says("limit of 4B"));
 }
 
