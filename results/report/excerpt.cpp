@@ -13,7 +13,7 @@ std::vector<std::size_t> columns_present(const ResultTable& table, const std::ve
     const auto column = table.find_column(name);
     if (!column) continue;
     columns.push_back(*column);
-    found.push_back(Json::text(name));
+    found.push_back(json_text(name));
   }
   return columns;
 }
@@ -21,14 +21,14 @@ std::vector<std::size_t> columns_present(const ResultTable& table, const std::ve
 /// A metric's value is a number or a verdict.
 Json value_of(const TableCell& cell) {
   const std::string text = text_of(cell);
-  return std::ranges::count(kVerdictNames, text) > 0 ? Json::text(text) : Json::number(number_of(cell));
+  return std::ranges::count(kVerdictNames, text) > 0 ? json_text(text) : Json(number_of(cell));
 }
 
 Json headers_of(const ResultTable& table, const std::vector<std::size_t>& columns) {
   std::vector<Json> names;
   names.reserve(columns.size());
-  for (const std::size_t column : columns) names.push_back(Json::text(table.columns[column]));
-  return Json::list(names);
+  for (const std::size_t column : columns) names.push_back(json_text(table.columns[column]));
+  return names;
 }
 
 }  // namespace
@@ -36,8 +36,8 @@ Json headers_of(const ResultTable& table, const std::vector<std::size_t>& column
 Json texts_in(TableRow row, const std::vector<std::size_t>& columns) {
   std::vector<Json> texts;
   texts.reserve(columns.size());
-  for (const std::size_t column : columns) texts.push_back(Json::text(text_of(row[column])));
-  return Json::list(texts);
+  for (const std::size_t column : columns) texts.push_back(json_text(text_of(row[column])));
+  return texts;
 }
 
 std::vector<std::size_t> option_columns(const ResultTable& table, std::string_view next) {
@@ -52,7 +52,7 @@ Json excerpt_of(const ResultTable& table, const Excerpt& excerpt) {
   const auto option =
       excerpt.after_option.empty() ? std::vector<std::size_t>() : option_columns(table, excerpt.after_option);
   std::vector<Json> names;
-  if (!option.empty()) names.push_back(Json::text("option"));
+  if (!option.empty()) names.push_back("option");
   const auto texts = columns_present(table, excerpt.texts, names);
   const auto numbers = columns_present(table, excerpt.numbers, names);
 
@@ -62,14 +62,14 @@ Json excerpt_of(const ResultTable& table, const Excerpt& excerpt) {
     if (++count > excerpt.most_rows) return;
     std::vector<Json> cells;
     if (!option.empty()) cells.push_back(texts_in(row, option));
-    for (const std::size_t column : texts) cells.push_back(Json::text(text_of(row[column])));
+    for (const std::size_t column : texts) cells.push_back(json_text(text_of(row[column])));
     for (const std::size_t column : numbers) cells.push_back(value_of(row[column]));
-    rows.push_back(Json::list(cells));
+    rows.push_back(cells);
   });
   return Json::object({{"option_names", headers_of(table, option)},
-                       {"columns", Json::list(names)},
-                       {"rows", Json::list(rows)},
-                       {"left_out", Json::number(static_cast<double>(count - rows.size()))}});
+                       {"columns", names},
+                       {"rows", rows},
+                       {"left_out", count - rows.size()}});
 }
 
 }  // namespace stampede

@@ -141,14 +141,12 @@ Json to_json(const HeatMap& map) {
   std::vector<Json> rows;
   rows.reserve(map.rows.size());
   for (const HeatMap::Row& row : map.rows) {
-    rows.push_back(Json::object({{"tier", Json::text(row.tier)},
-                                 {"node", Json::text(row.node)},
-                                 {"nodes", Json::number(static_cast<double>(row.nodes))},
-                                 {"cells", Json::numbers(row.cells)}}));
+    rows.push_back(Json::object({{"tier", json_text(row.tier)},
+                                 {"node", json_text(row.node)},
+                                 {"nodes", row.nodes},
+                                 {"cells", row.cells}}));
   }
-  return Json::object({{"times", Json::numbers(map.times)},
-                       {"windows_per_column", Json::number(static_cast<double>(map.windows_per_column))},
-                       {"rows", Json::list(rows)}});
+  return Json::object({{"times", map.times}, {"windows_per_column", map.windows_per_column}, {"rows", rows}});
 }
 
 }  // namespace stampede

@@ -73,11 +73,10 @@ Json node_traffic_of(const ResultTable& nodes, const std::vector<double>& bounda
   std::vector<Json> rows;
   for (auto& [name, periods] : counts) {
     periods.resize(starts.size());
-    rows.push_back(Json::object({{"tier", Json::text(name.first)},
-                                 {"node", Json::text(name.second)},
-                                 {"requests", Json::numbers(periods)}}));
+    rows.push_back(Json::object(
+        {{"tier", json_text(name.first)}, {"node", json_text(name.second)}, {"requests", periods}}));
   }
-  return Json::object({{"starts", Json::numbers(starts)}, {"rows", Json::list(rows)}});
+  return Json::object({{"starts", starts}, {"rows", rows}});
 }
 
 }  // namespace stampede

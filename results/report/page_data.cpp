@@ -22,8 +22,8 @@ constexpr std::size_t kMostRowsDrawn = 50'000;
 Json lines_of(std::string_view text) {
   std::vector<Json> lines;
   LineReader reader("scenario.toml", text);
-  while (const auto line = reader.next()) lines.push_back(Json::text(*line));
-  return Json::list(lines);
+  while (const auto line = reader.next()) lines.push_back(json_text(*line));
+  return lines;
 }
 
 Json findings_in(const TableSource& tables) {
@@ -91,7 +91,7 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
   const Excerpt hot_keys{{"key", "node", "db_node", "remedy"}, {"requests", "share", "remedy_from_s"}};
   const OptionalFiles files = optional_files_in(tables);
   return Json::object({
-      {"kind", Json::text("run")},
+      {"kind", "run"},
       {"findings", findings_in(tables)},
       {"expectations", excerpt_of(tables("expectations.csv"), {{"metric", "condition"}, {"value", "met"}})},
       {"summary", excerpt_of(tables("summary.csv"), {{"metric"}, {"value"}})},
@@ -123,7 +123,7 @@ Json comparison_page_data(const TableSource& tables) {
   const Excerpt gaps{{"metric"}, {"diff", "diff_ci_low", "diff_ci_high"}, kMostRowsDrawn, "metric"};
   const Excerpt events{{"name", "action"}, {"time_s", "end_s"}, kMostRowsDrawn, "time_s"};
   return Json::object({
-      {"kind", Json::text("comparison")},
+      {"kind", "comparison"},
       {"findings", findings_in(tables)},
       {"runs", excerpt_of(tables("runs.csv"), runs)},
       {"estimates", excerpt_of(tables("comparison.csv"), estimates)},
@@ -138,7 +138,7 @@ Json plan_page_data(const TableSource& tables) {
   const Excerpt steps{
       {"option", "shortfall"}, {"cost", "runs", "runs_passed", "fresh_seeds", "chosen"}, kMostRowsDrawn};
   return Json::object({
-      {"kind", Json::text("plan")},
+      {"kind", "plan"},
       {"findings", findings_in(tables)},
       {"options", excerpt_of(tables("plan_options.csv"), steps)},
       {"headroom",

@@ -1,5 +1,7 @@
 #include "results/report/report.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <fstream>
 #include <string>
 #include <string_view>
@@ -23,11 +25,13 @@ bool is_report(const std::filesystem::path& file) {
 
 }  // namespace
 
+/// With no `<`, nothing in the data can end its script element.
 void write_report(const Json& data, ResultFolder& folder) {
   const std::string_view page = blank_page();
   const std::size_t slot = page.find(kDataSlot);
   folder.write(kReportFile, [&](std::ostream& out) {
-    out << page.substr(0, slot) << data.serialized() << page.substr(slot + kDataSlot.size());
+    out << page.substr(0, slot) << boost::replace_all_copy(data.dump(), "<", "\\u003c")
+        << page.substr(slot + kDataSlot.size());
   });
 }
 

@@ -53,16 +53,15 @@ class SeriesReader {
   Json read() {
     table_.for_each_row([&](TableRow row) {
       const Json label = texts_in(row, labels_);
-      const auto [place, is_new] = places_.try_emplace(label.serialized(), places_.size());
+      const auto [place, is_new] = places_.try_emplace(label.dump(), places_.size());
       if (place->second >= kMostSeries) return;
-      if (is_new) series_.push_back({label});
+      if (is_new) series_.push_back({.label = label});
       add_row(row, series_[place->second]);
     });
     std::vector<Json> all;
     all.reserve(series_.size());
     for (const ChartSeries& series : series_) all.push_back(serialize(series));
-    return Json::object({{"series", Json::list(all)},
-                         {"left_out", Json::number(static_cast<double>(places_.size() - series_.size()))}});
+    return Json::object({{"series", all}, {"left_out", places_.size() - series_.size()}});
   }
 
  private:
@@ -86,16 +85,13 @@ class SeriesReader {
   }
 
   Json serialize(const ChartSeries& series) const {
-    Json::Members curves;
-    for (std::size_t i = 0; i < curves_.size(); ++i) {
-      curves.emplace_back(curves_[i].name, Json::numbers(series.envelope.values(i)));
-    }
-    return Json::object(
-        {{"label", series.label},
-         {"times", Json::numbers(series.envelope.times())},
-         {"end", Json::number(series.end)},
-         {"windows_per_pair", Json::number(static_cast<double>(series.envelope.rows_per_pair()))},
-         {"curves", Json::object(curves)}});
+    Json curves = Json::object();
+    for (std::size_t i = 0; i < curves_.size(); ++i) curves[curves_[i].name] = series.envelope.values(i);
+    return Json::object({{"label", series.label},
+                         {"times", series.envelope.times()},
+                         {"end", series.end},
+                         {"windows_per_pair", series.envelope.rows_per_pair()},
+                         {"curves", curves}});
   }
 
   const ResultTable& table_;

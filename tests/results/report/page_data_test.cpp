@@ -6,9 +6,11 @@
 #include <string>
 #include <utility>
 
+#include "base/text_file.hpp"
 #include "results/files/csv.hpp"
 #include "results/files/manifest.hpp"
 #include "results/report/gaps.hpp"
+#include "results/report/report.hpp"
 #include "tests/results/report/sample.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -24,13 +26,17 @@ std::string data_from(Files files) {
   copy(project_file("tests/data/compatibility/results-1.0"), folder.path());
   remove(folder.path() / kManifestFile);
   for (const auto& [name, content] : files) folder.write(name, content);
-  return page_data(folder.path()).serialized();
+  return page_data(folder.path()).dump();
 }
 
 }  // namespace
 
 TEST_CASE("text in the page's data cannot close its string or its script") {
-  CHECK(Json::text("</script>\"\\\n é").serialized() == R"("\u003c/script\u003e\u0022\u005c\u000a é")");
+  const Scratch scratch;
+  ResultFolder folder(scratch.path());
+  write_report(json_text("</script>\"\\\n é\xff"), folder);
+  folder.publish();
+  CHECK_THAT(read_text_file(scratch.path() / kReportFile), says(R"("\u003c/script>\"\\\n é\\xff")"));
 }
 
 TEST_CASE("the report finds columns by name, and passes over those that it does not know") {
@@ -44,7 +50,7 @@ TEST_CASE("the report drops only an apostrophe that guards a formula") {
 
 TEST_CASE("queries are charted by the second, also in a short last window") {
   CHECK_THAT(data_from({{"timeseries.csv", "time_s,db_queries,duration_s\n0,30,2\n2,7,0.5\n"}}),
-             says(R"("db_queries":[15,14])") && says(R"("end":2.5)"));
+             says(R"("db_queries":[15.0,14.0])") && says(R"("end":2.5)"));
 }
 
 TEST_CASE("each node's requests are summed between a spike, its remedy and the events around them") {
@@ -55,8 +61,9 @@ TEST_CASE("each node's requests are summed between a spike, its remedy and the e
        "time_s,tier,node,requests\n0,cache,a,1\n1,cache,a,2\n2,cache,a,4\n3,cache,a,8\n"
        "3,cache,b,16\n4,cache,a,32\n5,cache,a,64\n"},
   });
-  CHECK_THAT(data, says(R"("starts":[0,2,3,4])") && says(R"("node":"a","requests":[3,4,8,96])") &&
-                       says(R"("node":"b","requests":[0,0,16,0])"));
+  CHECK_THAT(data, says(R"("starts":[0.0,2.0,3.0,4.0])") &&
+                       says(R"("node":"a","requests":[3.0,4.0,8.0,96.0])") &&
+                       says(R"("node":"b","requests":[0.0,0.0,16.0,0.0])"));
 }
 
 TEST_CASE("a comparison's differences are paired by seed, and taken from the option ranked first") {
@@ -78,7 +85,7 @@ TEST_CASE("a comparison's differences are paired by seed, and taken from the opt
 TEST_CASE("an option is its scenario and the values of the varied keys") {
   const Scratch scratch;
   save_sample_comparison(scratch);
-  CHECK_THAT(page_data(scratch.path() / "out").serialized(),
+  CHECK_THAT(page_data(scratch.path() / "out").dump(),
              says(R"(["scenario","cache.partitioner","event.1.name"])") && says(R"([["sample","ring",)"));
 }
 
