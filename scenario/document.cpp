@@ -16,33 +16,15 @@
 namespace stampede {
 namespace {
 
-constexpr int kDeepest = 32;
-
-/// Returns the length of the string or comment at the start of the text.
-std::size_t length_of_quoted(std::string_view text) {
-  if (text.front() == '#') return std::min(text.find('\n'), text.size());
-  const std::string triple(3, text.front());
-  const std::string_view quote = text.starts_with(triple) ? std::string_view(triple) : text.substr(0, 1);
-  std::size_t at = quote.size();
-  while (at < text.size() && !text.substr(at).starts_with(quote))
-    at += text[at] == '\\' && quote[0] == '"' ? 2 : 1;
-  const std::size_t end = quote.size() == 1 ? at + 1 : text.find_first_not_of(quote[0], at);
-  return std::min(end, text.size());
-}
-
-/// toml++ recurses once for each part of a dotted key, with no limit, so depth is checked before it runs.
-void check_depth(std::string_view text, const Origin& origin) {
+/// toml++ limits the depth of values, but recurses without a limit for each part of a dotted key.
+void check_depth(std::string_view text, Origin origin) {
+  constexpr int kMostDots = 1000;
   int dots = 0;
-  int brackets = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const char c = text[at];
-    at += c == '"' || c == '\'' || c == '#' ? length_of_quoted(text.substr(at)) : 1;
-    brackets += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-    dots = c == '\n' || c == ',' || c == '=' ? 0 : dots + static_cast<int>(c == '.');
-    if (std::max(dots, brackets) <= kDeepest) continue;
-    throw InputError(
-        {origin.file, origin.line == 0 ? 0 : origin.line + std::ranges::count(text.substr(0, at), '\n')},
-        fmt::format("tables or lists are nested deeper than the limit of {}", kDeepest));
+  for (const char c : text) {
+    origin.line += c == '\n' && origin.line > 0 ? 1 : 0;
+    dots = c == '\n' || c == ',' ? 0 : dots + static_cast<int>(c == '.');
+    if (dots > kMostDots)
+      throw InputError(origin, fmt::format("a key is nested deeper than the limit of {} dots", kMostDots));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,8 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kStagingStem = ".stampede-staging-";
-constexpr const char* kLockFile = ".lock";
+constexpr const char* kLockFile = ".stampede-staging.lock";
 
 /// The file whose presence shows that a folder holds a command's results.
 struct MainFile {
@@ -61,67 +61,34 @@ class SignalBlocker {
   sigset_t before_{};
 };
 
-/// Holds a lock on a folder while it lives. A file system that has no locks gives no protection.
-class FolderLock {
- public:
-  /// `mode` is `LOCK_SH` or `LOCK_EX`.
-  FolderLock(const fs::path& folder, int mode)
-      : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-    flock(descriptor_, mode);
-  }
-  ~FolderLock() { close(descriptor_); }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-
- private:
-  int descriptor_;
-};
-
 }  // namespace
 
 ResultFolder::ResultFolder(fs::path folder, std::vector<fs::path> inputs)
-    : folder_(std::move(folder)), inputs_(std::move(inputs)) {
-  make_staging();
-  remove_abandoned_staging();
-  std::error_code error;
-  // The lock file gets its name only once it is held, so a free one always means that its writer has died.
-  lock_ = open((staging_ / ".new").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-  if (flock(lock_, LOCK_EX) == 0) fs::rename(staging_ / ".new", staging_ / kLockFile, error);
+    : folder_(std::move(folder)), inputs_(std::move(inputs)), staging_(folder_ / ".stampede-staging") {
+  while (!try_to_lock()) close(lock_);
+  std::error_code ignored;  // If this fails, so does the first write.
+  fs::remove_all(staging_, ignored);
+  fs::create_directory(staging_, ignored);
 }
 
-/// Retries, because another writer that created the folder and then gave up may remove it while it is empty.
-void ResultFolder::make_staging() {
-  constexpr int kMostTries = 100;
+/// Waits for any other writer. Returns false if that one has removed the lock file or the folder as it left.
+bool ResultFolder::try_to_lock() {
   std::error_code error;
-  for (int tries = 0; tries < kMostTries; ++tries) {
-    is_new_ = fs::create_directories(folder_, error);
-    std::string name = folder_ / (std::string(kStagingStem) + "XXXXXX");
-    if (!error && mkdtemp(name.data()) != nullptr) {
-      staging_ = name;
-      return;
-    }
-    if (!error) error.assign(errno, std::generic_category());
-    if (error != std::errc::no_such_file_or_directory && error != std::errc::file_exists) break;
-  }
-  fail_to_write(folder_, error);
+  is_new_ = fs::create_directories(folder_, error);
+  lock_ = open((folder_ / kLockFile).c_str(), O_CREAT | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0666);
+  if (lock_ < 0 && errno == ENOENT && !error) return false;
+  struct stat held {};
+  if (lock_ < 0 || flock(lock_, LOCK_EX) != 0 || fstat(lock_, &held) != 0) fail_to_write(folder_);
+  struct stat named {};
+  return stat((folder_ / kLockFile).c_str(), &named) == 0 && named.st_ino == held.st_ino;
 }
 
 ResultFolder::~ResultFolder() {
   std::error_code ignored;
   fs::remove_all(staging_, ignored);
-  close(lock_);
+  fs::remove(folder_ / kLockFile, ignored);
   if (is_new_) rmdir(folder_.c_str());  // This fails unless the folder is empty.
-}
-
-void ResultFolder::remove_abandoned_staging() const {
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
-    if (!entry.path().filename().string().starts_with(kStagingStem)) continue;
-    const int lock = open((entry.path() / kLockFile).c_str(), O_RDWR | O_CLOEXEC);
-    if (lock < 0) continue;
-    if (flock(lock, LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
-    close(lock);
-  }
+  close(lock_);
 }
 
 /// Commands share the names of some files, so one's results would be left half replaced by another's.
@@ -152,15 +119,16 @@ void ResultFolder::check_replaceable(const std::string& name, const Manifest& ou
     if (fs::equivalent(input, file, ignored)) refuse("is an input of this command");
   }
   const auto listed = ours.find(name);
-  if (listed == ours.end() && !adopted_.contains(name)) refuse("stampede did not write");
-  if (listed != ours.end() && !is_unedited(file, listed->second))
+  if (listed == ours.end() || listed->second.digests.empty()) {
+    if (!adopted_.contains(name))
+      refuse(listed == ours.end() ? "stampede did not write" : "may have been changed");
+  } else if (!is_regular_file(file) ||
+             std::ranges::count(listed->second.digests, digest_of_file(file)) == 0) {
     refuse("has been changed since stampede wrote it");
+  }
 }
 
-void ResultFolder::claim(const std::string& name) const {
-  const FolderLock lock(folder_, LOCK_SH);
-  check_replaceable(name, read_manifest(folder_));
-}
+void ResultFolder::claim(const std::string& name) const { check_replaceable(name, read_manifest(folder_)); }
 
 void ResultFolder::stage(const std::string& name, const std::function<void(std::ostream&)>& writer) const {
   std::ofstream file(staging_ / name, std::ios::binary);
@@ -183,7 +151,6 @@ void ResultFolder::publish_manifest(const Manifest& manifest) {
 /// The manifest first lists the old and the new version of each file, so that a kill at any point leaves no
 /// file of ours that it does not know.
 void ResultFolder::publish() {
-  const FolderLock lock(folder_, LOCK_EX);
   Manifest before = read_manifest(folder_);
   std::erase_if(superseded_,
                 [&](const std::string& name) { return written_.contains(name) || !before.contains(name); });

@@ -15,7 +15,7 @@ namespace stampede {
 ///
 /// Files are written to a hidden folder inside it and moved into place at the end. A manifest lists the files
 /// that the program has written there. No other file is ever replaced or removed, and nor is one that has
-/// been edited since. Writers that share a folder publish one at a time.
+/// been edited since. The object holds a lock, so writers that share a folder take turns.
 class ResultFolder {
  public:
   /// Makes the folder, and so finds out before any long work whether it can be written. The command's
@@ -39,12 +39,11 @@ class ResultFolder {
   const std::filesystem::path& path() const { return folder_; }
 
  private:
-  void make_staging();
+  bool try_to_lock();
   void check_no_other_results(const std::string& name, const Manifest& ours) const;
   void check_replaceable(const std::string& name, const Manifest& ours) const;
   void publish_manifest(const Manifest& manifest);
   void stage(const std::string& name, const std::function<void(std::ostream&)>& writer) const;
-  void remove_abandoned_staging() const;
 
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> inputs_;

@@ -16,7 +16,6 @@ struct ManifestEntry {
   /// The size is in bytes, and is 0 if it is unknown.
   std::uintmax_t size = 0;
   /// These are digests of the file's content. While a file is being replaced, both versions are listed.
-  /// Release 1.0 wrote none.
   std::vector<std::string> digests;
 };
 
@@ -26,8 +25,5 @@ using Manifest = std::map<std::string, ManifestEntry>;
 /// Returns an empty manifest if the folder has none.
 Manifest read_manifest(const std::filesystem::path& folder);
 void write_manifest(const Manifest& manifest, std::ostream& out);
-
-/// Returns whether a file that the manifest beside it lists is still as the program wrote it.
-bool is_unedited(const std::filesystem::path& file, const ManifestEntry& entry);
 
 }  // namespace stampede

@@ -84,7 +84,7 @@ TEST_CASE("Ctrl-C stops a run with a message, and leaves earlier results as they
                 "INT", "{ cat join.toml > slow.toml && sleep 0.3; }"));
   CHECK(finished.status == 128 + SIGINT);
   CHECK_THAT(finished.err, says("interrupted"));
-  CHECK(here.sh("diff -r -x '.stampede-staging-*' before results").status == 0);
+  CHECK(here.sh("diff -r -x '.stampede-staging*' before results").status == 0);
 }
 
 TEST_CASE("a kill in mid-write leaves earlier results as they were, and the next run tidies up",
@@ -92,9 +92,9 @@ TEST_CASE("a kill in mid-write leaves earlier results as they were, and the next
   const UsedWorkplace here;
   const Finished killed =
       here.sh(signalled("run join.toml --set window=100us --set cache.nodes=50 --out results", "KILL",
-                        "[ -e results/.stampede-staging-*/summary.csv ]"));
+                        "[ -e results/.stampede-staging/summary.csv ]"));
   REQUIRE(killed.status == 128 + SIGKILL);
-  CHECK(here.sh("diff -r -x '.stampede-staging-*' before results").status == 0);
+  CHECK(here.sh("diff -r -x '.stampede-staging*' before results").status == 0);
   CHECK(here.stampede({"run", "join.toml", "--out", "results"}).status == 0);
   CHECK(here.is_unharmed());
 }

@@ -68,13 +68,11 @@ TEST_CASE("A result that has been edited is kept, even if its size is the same")
   CHECK(read_text_file(edited) == "mine");
 }
 
-TEST_CASE("A manifest without digests shows an edit by the file's size") {
+TEST_CASE("A manifest without digests cannot show that a file is unedited") {
   const Scratch scratch;
   scratch.write("a.csv", "ours");
-  scratch.write("b.csv", "ours, and a note");
-  scratch.write(kManifestFile, "a.csv 4\nb.csv 4\n");
-  CHECK_THROWS_AS(publish_text(scratch.path(), "b.csv", "next"), InputError);
-  CHECK_NOTHROW(publish_text(scratch.path(), "a.csv", "next"));
+  scratch.write(kManifestFile, "a.csv 4\n");
+  CHECK_THROWS_WITH(publish_text(scratch.path(), "a.csv", "next"), says("may have been changed"));
 }
 
 TEST_CASE("Writers that race for a new folder never mix their files") {
@@ -98,10 +96,12 @@ TEST_CASE("Writers that race for a new folder never mix their files") {
 
 TEST_CASE("Two writers can share a folder") {
   const Scratch scratch;
-  ResultFolder slower(scratch.path());
-  put_text(slower, "a.csv", "slower");
-  publish_text(scratch.path(), "b.csv", "quicker");
-  slower.publish();
+  std::optional<ResultFolder> slower(scratch.path());
+  put_text(*slower, "a.csv", "slower");
+  std::thread other([&] { publish_text(scratch.path(), "b.csv", "quicker"); });
+  slower->publish();
+  slower.reset();
+  other.join();
   CHECK(read_text_file(scratch.path() / "a.csv") == "slower");
   CHECK_NOTHROW(publish_text(scratch.path(), "b.csv", "again"));
 }

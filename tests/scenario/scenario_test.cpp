@@ -137,7 +137,7 @@ TEST_CASE("Sizes past the limits are refused at once") {
   std::string deep;
   for (int i = 0; i < 40'000; ++i) deep += "a.";
   CHECK_THAT(refusal_of(deep + "a = 1"), says("nested deeper"));
-  CHECK_THAT(refusal_of("a = " + std::string(40'000, '[')), says("nested deeper"));
+  CHECK_THAT(refusal_of("a = " + std::string(40'000, '[')), says("nested"));
 }
 
 TEST_CASE("A scenario saved with a byte order mark and CRLF reads the same") {
