@@ -100,7 +100,7 @@ void spell_out_guessed_rate(toml::table& workload, const std::filesystem::path& 
   try {
     read_rate_curve(folder / *file, column);
   } catch (const InputError&) {
-    const RateCurve guessed = read_rate_curve(folder / *file, column, Ambiguity::guess);
+    const RateCurve guessed = read_rate_curve(folder / *file, column, NumberStyle::Wanted::likeliest);
     toml::array points;
     for (const auto& [at, per_second] : guessed.schedule.points)
       points.push_back(toml::array{format_duration(at), per_second});

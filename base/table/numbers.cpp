@@ -70,6 +70,13 @@ std::size_t thousands_mark_at(std::string_view text, std::size_t at) {
   return 0;
 }
 
+bool could_mark_thousands(std::string_view text, std::size_t at) {
+  const std::string_view before = text.substr(0, at).substr(text[0] == '-' && at > 0 ? 1 : 0);
+  const bool has_exponent = at + 4 < text.size() && ascii_lower(text[at + 4]) == 'e';
+  return !before.empty() && before.size() <= 3 && before[0] != '0' && thousands_mark_at(text, at) > 0 &&
+         !has_exponent;
+}
+
 }  // namespace
 
 std::optional<Duration> parse_decimal_time(std::string_view text, Duration unit) {
@@ -116,15 +123,26 @@ std::string_view NumberStyle::plain(std::string_view text, Wanted wanted) {
 bool NumberStyle::is_decimal_mark(std::size_t at, Wanted wanted) const {
   const char mark = plain_[at];
   if (plain_.find(mark) < at) return false;
-  const std::string_view before = std::string_view(plain_).substr(0, at).substr(plain_[0] == '-' && at > 0);
-  const bool could_mark_thousands = !before.empty() && before.size() <= 3 && before[0] != '0' &&
-                                    thousands_mark_at(plain_, at) > 0 && ascii_lower(plain_[at + 4]) != 'e';
-  if (!could_mark_thousands) return true;
-  if (mark == ',' && (has_decimal_commas_ || expects_decimal_comma_)) return true;
-  if (mark == '.' && !(wanted == Wanted::whole ? may_have_decimal_commas() : has_decimal_commas_))
-    return true;
-  if (wanted != Wanted::any || (mark == ',' && has_decimal_points_)) return false;
-  throw InputError("it may be a fraction or thousands; write it with a decimal point and no thousands mark");
+  if (!could_mark_thousands(plain_, at) || mark == (may_have_decimal_commas() ? ',' : '.')) return true;
+  if (wanted == Wanted::fraction) return true;
+  if (wanted == Wanted::likeliest) return mark == '.' ? !has_decimal_commas_ : expects_decimal_comma_;
+  const bool has_thousands = has_decimal_points_ || (has_round_thousands_ && has_plain_numbers_);
+  if (wanted == Wanted::whole || (mark == ',' && has_thousands && !expects_decimal_comma_)) return false;
+  throw InputError(
+      "it may be a fraction or thousands; write it with no thousands mark, and not with exactly three "
+      "decimals");
+}
+
+void NumberStyle::survey(std::string_view cell) {
+  const std::string_view numeral = cell.substr(0, cell.find_first_not_of("0123456789.,"));
+  const std::size_t mark = numeral.find_first_of(".,");
+  if (leading_digits(numeral) == 0 || cell.find_first_of("0123456789", numeral.size()) < cell.size()) return;
+  if (mark + 4 == numeral.size() && could_mark_thousands(numeral, mark)) {
+    has_round_thousands_ = has_round_thousands_ || (numeral[mark] == ',' && numeral.ends_with('0'));
+  } else {
+    has_plain_numbers_ = true;
+    plain(numeral, Wanted::whole);
+  }
 }
 
 }  // namespace stampede

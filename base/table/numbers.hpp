@@ -36,16 +36,17 @@ std::optional<Duration> parse_decimal_time(std::string_view text, Duration unit 
 /// as in "1,234", is ambiguous. The table's other numbers decide what it means.
 class NumberStyle {
  public:
-  /// A `round` number may be a fraction, but is seldom exact to a thousandth.
-  enum class Wanted { whole, round, any };
+  /// With `likeliest`, an ambiguous number is not refused, which only a stored scenario may ask for.
+  enum class Wanted { whole, fraction, likeliest, any };
 
   explicit NumberStyle(char field_separator = ',') : expects_decimal_comma_(field_separator == ';') {}
 
   /// Returns the normalized text, which is valid until the next call. Text that is not a number does not
   /// become one. Throws an `InputError` if the number is ambiguous.
   std::string_view plain(std::string_view text, Wanted wanted);
-  bool has_decimal_commas() const { return has_decimal_commas_; }
-  bool has_decimal_points() const { return has_decimal_points_; }
+  /// Takes note of what a cell further down shows of the marks.
+  void survey(std::string_view cell);
+
   /// A table with semicolons is taken to have decimal commas until it shows a decimal point.
   bool may_have_decimal_commas() const {
     return has_decimal_commas_ || (expects_decimal_comma_ && !has_decimal_points_);
@@ -57,6 +58,10 @@ class NumberStyle {
   bool expects_decimal_comma_;
   bool has_decimal_commas_ = false;
   bool has_decimal_points_ = false;
+  /// Grafana's locale format never pads a fraction with zeros, and a format with three decimals writes no
+  /// number such as "900". So "1,200" beside such a number is thousands.
+  bool has_round_thousands_ = false;
+  bool has_plain_numbers_ = false;
   std::string plain_;
 };
 

@@ -39,7 +39,20 @@ TableReader::TableReader(LineReader lines, std::vector<std::string_view> require
   named_columns_ = header_.size();
   while (named_columns_ > 1 && header_[named_columns_ - 1].empty()) --named_columns_;
   numbers_ = NumberStyle(row_.separator());
+  survey_numbers();
   date_index_ = std::ranges::find(header_, "date", canonical_title) - header_.begin();
+}
+
+/// The rows that have been read ahead often show what the first row's marks mean.
+void TableReader::survey_numbers() {
+  RowSplitter row(row_.separator());
+  LineReader ahead(
+      lines_.file(),
+      lines_.ahead().substr(0, std::min(lines_.ahead().find('\0'), lines_.ahead().find_last_of("\r\n") + 1)));
+  while (const auto line = ahead.next()) {
+    if (row.split(*line) != RowSplitter::Outcome::complete) return;
+    for (const std::string_view field : row.fields()) numbers_.survey(field);
+  }
 }
 
 void TableReader::find_header(HeaderSearch search) {
@@ -162,7 +175,7 @@ std::uint32_t TableReader::whole_number(TableColumn column) {
 std::uint32_t TableReader::size(TableColumn column) {
   const bool has_own_unit = !text(column).empty() && is_ascii_letter(text(column).back());
   if (!has_own_unit && column.size_unit == Bytes{1}) return whole_number(column);
-  std::string quantity(plain_number(column, text(column), NumberStyle::Wanted::round));
+  std::string quantity(plain_number(column, text(column), NumberStyle::Wanted::any));
   if (!has_own_unit) {
     if (!column.size_unit) refuse_unit(column, "size, such as bytes, kB or KiB");
     quantity += Title(header_[column.index]).unit;
@@ -177,7 +190,7 @@ Duration TableReader::duration(TableColumn column) {
   // A duration is far more often a round number than exact to a thousandth, so "3,600" is an hour.
   const bool has_own_unit = !text(column).empty() && is_ascii_letter(text(column).back());
   const auto value =
-      counted_time(column, has_own_unit ? NumberStyle::Wanted::round : NumberStyle::Wanted::whole);
+      counted_time(column, has_own_unit ? NumberStyle::Wanted::any : NumberStyle::Wanted::whole);
   if (!value || *value < Duration{}) refuse(column, "wanted a length of time, such as 300 or 5m");
   return *value;
 }

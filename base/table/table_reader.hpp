@@ -72,7 +72,6 @@ class TableReader {
 
   /// Returns the line on which the current row begins.
   std::size_t line() const { return line_; }
-  bool may_have_decimal_commas() const { return numbers_.may_have_decimal_commas(); }
   char separator() const { return row_.separator(); }
   double progress() const { return lines_.progress(); }
   /// Throws an `InputError` about the header.
@@ -84,6 +83,7 @@ class TableReader {
 
  private:
   void find_header(HeaderSearch search);
+  void survey_numbers();
   void split_row(std::string_view line);
   bool repeats_header() const;
   void check_width() const;

@@ -24,40 +24,25 @@ std::optional<Duration> Timeline::read_date(std::string_view text, std::string_v
   if (!time || !is_time_of_day(text)) return time;
   const Duration step = *time - last_time_of_day_.value_or(*time);
   last_time_of_day_ = time;
-  // Times mostly rise, so a long step forward is a gap, unless it is a short one back over midnight.
-  if (step < -kOneDay / 2) midnight_ += kOneDay;
-  if (step >= kOneDay - std::chrono::hours{1}) midnight_ -= kOneDay;
   if (!day.empty()) turn_to(without_time_of_day(day));
+  // Times mostly rise, so a long step forward is a gap, unless it is a short one back over midnight.
+  if (day.empty() && step < -kOneDay / 2) midnight_ += kOneDay;
+  if (day.empty() && step >= kOneDay - std::chrono::hours{1}) midnight_ -= kOneDay;
   if (std::chrono::abs(midnight_) > kLongestTime)
     throw InputError("the times of day add up to more than ten years");
   return midnight_ + *time;
 }
 
-/// A date is read only when it changes. One that cannot be read does no harm if the times show a midnight
-/// too.
+/// A date is read only when it changes, so a file of one day may spell it in any way.
 void Timeline::turn_to(std::string_view day) {
-  if (day == last_day_) {
-    midnight_ = last_day_start_;
-    return;
-  }
-  if (!last_day_.empty()) {
-    const std::optional<Duration> earlier = start_of(last_day_);
-    const std::optional<Duration> later = start_of(day);
-    if (earlier && later) midnight_ = last_day_start_ + *later - *earlier;
-    if (!(earlier && later) && midnight_ == last_day_start_)
-      throw InputError("its date has changed to " + in_quotes(day) +
-                       ", which cannot be read; write dates as YYYY-MM-DD");
-  }
+  if (day == last_day_) return;
+  const auto start_of = [&](std::string_view date) {
+    if (const auto start = dates_.read(date)) return *start;
+    throw InputError("the date " + in_quotes(date) + " cannot be read; write it as YYYY-MM-DD");
+  };
+  if (!last_day_.empty()) midnight_ -= start_of(last_day_);
+  if (!last_day_.empty()) midnight_ += start_of(day);
   last_day_ = day;
-  last_day_start_ = midnight_;
-}
-
-std::optional<Duration> Timeline::start_of(std::string_view day) {
-  try {
-    return dates_.read(day);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
 }
 
 void Timeline::add_seconds(Duration time) {

@@ -24,11 +24,9 @@ class Timeline {
 
  private:
   void turn_to(std::string_view day);
-  std::optional<Duration> start_of(std::string_view day);
 
   DateReader dates_;
   std::string last_day_;
-  Duration last_day_start_{};
   std::optional<Duration> last_time_of_day_;
   Duration midnight_{};
   Duration least_ = Duration::max();

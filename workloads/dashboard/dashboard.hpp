@@ -65,16 +65,13 @@ class Dashboard {
   std::vector<std::string> titles_;
 };
 
-/// Says what becomes of a number whose one mark may be a decimal mark or a mark of thousands.
-enum class Ambiguity : std::uint8_t { refuse, guess };
-
 struct DashboardOptions {
   std::filesystem::path file;
   /// This names the column of times, if its title is not one of the usual ones.
   std::optional<std::string> time_title;
   /// Series may have these titles, which help to tell the header from a caption above it.
   std::vector<std::string_view> likely_titles;
-  Ambiguity ambiguity = Ambiguity::refuse;
+  NumberStyle::Wanted numbers = NumberStyle::Wanted::any;
 };
 
 /// Throws an `InputError` with the file and line.

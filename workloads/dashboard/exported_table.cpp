@@ -20,48 +20,6 @@ constexpr auto kTimeTitles =
 constexpr auto kSeriesTitles = std::to_array<std::string_view>({"series", "metric", "name", "field"});
 constexpr std::size_t kMostExportedRows = 10'000'000;
 
-/// Returns a cell without the unit that may follow its number.
-std::string_view numeral_of(std::string_view cell) {
-  return unpadded(cell.substr(0, cell.find_last_of("0123456789") + 1));
-}
-
-/// Returns the mark of a numeral such as "1,234" or "1.234", which may be a fraction or thousands.
-std::optional<char> ambiguous_mark_in(std::string_view numeral) {
-  const std::size_t at = numeral.find_first_not_of("0123456789");
-  if (at == 0 || at > 3 || numeral.size() != at + 4 || numeral.front() == '0' ||
-      !std::ranges::all_of(numeral.substr(at + 1), is_ascii_digit))
-    return std::nullopt;
-  return numeral[at] == ',' || numeral[at] == '.' ? std::optional(numeral[at]) : std::nullopt;
-}
-
-/// Gathers what all the numbers of a file show of its marks.
-class MarkEvidence {
- public:
-  void add(std::string_view cell) {
-    const std::string_view numeral = numeral_of(cell);
-    if (numeral.empty() || !is_ascii_digit(numeral.front())) return;
-    has_round_number_ = has_round_number_ || (numeral.ends_with('0') && numeral.rfind(',') < numeral.size() &&
-                                              numeral.size() - numeral.rfind(',') == 4);
-    if (ambiguous_mark_in(numeral)) return;
-    has_plain_number_ = true;
-    style_.plain(numeral, NumberStyle::Wanted::round);
-  }
-  /// Grafana's locale format never pads a fraction with zeros, so "1,200" is a sign of thousands.
-  bool commas_mark_thousands() const { return has_round_number_ && !style_.has_decimal_commas(); }
-  /// A format with three fixed decimals does pad, but it writes no number such as "900".
-  bool leaves_open(char mark, char separator) const {
-    const bool has_points = style_.has_decimal_points();
-    const bool has_commas = style_.has_decimal_commas();
-    if (mark == '.') return has_commas || (separator == ';' && !has_points);
-    return separator == ';' ? has_points : commas_mark_thousands() && !has_plain_number_;
-  }
-
- private:
-  NumberStyle style_;
-  bool has_round_number_ = false;
-  bool has_plain_number_ = false;
-};
-
 class ExportedTable final : public Dashboard {
  public:
   ExportedTable(const DashboardOptions& options, std::string text)
@@ -106,7 +64,6 @@ class ExportedTable final : public Dashboard {
     for (std::size_t count = 1; table.next_row(); ++count) {
       if (count > kMostExportedRows)
         table.fail(fmt::format("there are more rows than the limit of {}", kMostExportedRows));
-      for (const TableColumn column : columns_) marks_.add(table.text(column));
       if (may_have_names && !has_names) has_names = !times.emplace(table.text(time_)).second;
     }
     if (has_names) list_series_in_rows(*value);
@@ -158,14 +115,8 @@ class ExportedTable final : public Dashboard {
 
   /// No share is in the thousands.
   std::optional<Cell> read_value(TableColumn column, Measure measure) {
-    if (measure == Measure::share) return read_cell(table_, column, measure, NumberStyle::Wanted::any);
-    const auto mark = ambiguous_mark_in(numeral_of(table_.text(column)));
-    if (mark && options_.ambiguity == Ambiguity::refuse && marks_.leaves_open(*mark, table_.separator()))
-      table_.refuse(column,
-                    "it may be a fraction or thousands; export the numbers with no thousands mark, and not "
-                    "with exactly three decimals");
     return read_cell(table_, column, measure,
-                     marks_.commas_mark_thousands() ? NumberStyle::Wanted::round : NumberStyle::Wanted::any);
+                     measure == Measure::share ? NumberStyle::Wanted::fraction : options_.numbers);
   }
 
   DashboardOptions options_;
@@ -177,7 +128,6 @@ class ExportedTable final : public Dashboard {
   /// This is set if each row has one value of one series.
   std::optional<TableColumn> value_;
   std::map<std::string, std::size_t> series_;
-  MarkEvidence marks_;
 };
 
 }  // namespace

@@ -20,8 +20,8 @@ std::size_t only_series(const Dashboard& dashboard) {
 }  // namespace
 
 RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional<std::string>& title,
-                          Ambiguity ambiguity) {
-  const auto dashboard = open_dashboard({.file = file, .ambiguity = ambiguity});
+                          NumberStyle::Wanted numbers) {
+  const auto dashboard = open_dashboard({.file = file, .numbers = numbers});
   const std::size_t index = title ? dashboard->require(*title) : only_series(*dashboard);
   const Cell unit = unit_in_title(dashboard->titles()[index], Measure::rate);
   const DashboardRows read = dashboard->read({{index, Measure::rate}});

@@ -19,6 +19,6 @@ struct RateCurve {
 /// Reads one series of a dashboard's export as a workload's rate. A bare number counts requests a second,
 /// unless its title gives another unit. Without a `title`, the file must have only one series.
 RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional<std::string>& title,
-                          Ambiguity ambiguity = Ambiguity::refuse);
+                          NumberStyle::Wanted numbers = NumberStyle::Wanted::any);
 
 }  // namespace stampede

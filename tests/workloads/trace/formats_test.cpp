@@ -189,7 +189,8 @@ TEST_CASE("the writes that follow known misses are dropped, and the miss takes t
 TEST_CASE("among semicolons, a dot in a size or a TTL marks thousands until a number has a decimal point") {
   CHECK(replayed_text("time;key;op;size;ttl\n0;a;set;1.024;3.600\n") == Records{"0 write a 1024B 3600s"});
   CHECK(replayed_text("time;key;op;ttl\n0.25;a;set;3.600\n") == Records{"250 write a 3.6s"});
-  CHECK(replayed_text("time;key;op;size;ttl\n0;a;set;1.250KB;1.500s\n") == Records{"0 write a 1250B 1.5s"});
+  CHECK_THROWS_WITH(replayed_text("time;key;op;size\n0;a;set;1.250KB\n"), says("fraction or thousands"));
+  CHECK(replayed_text("time;key;op;size\n0;a;set;1.250KB\n0.5;b;get;1\n").at(0) == "0 write a 1250B");
 }
 
 TEST_CASE("a time of day takes its date from the column beside it") {
@@ -197,12 +198,13 @@ TEST_CASE("a time of day takes its date from the column beside it") {
         Records{"0 read a", "1000 read b", "172802000 read c"});
   CHECK(replayed_text("Date,Time,Key\n01/02/26,00:00:00,a\n01/02/26,23:30:00,b\n") ==
         Records{"0 read a", "84600000 read b"});
-  for (const char* rows : {"3/1/2026,23:59:59,a\n3/2/2026,00:00:00,b\n",
-                           "2026-03-01T23:59:59Z,23:59:59,a\n2026-03-02T00:00:00Z,00:00:00,b\n",
+  for (const char* rows : {"2026-03-01T23:59:59Z,23:59:59,a\n2026-03-02T00:00:00Z,00:00:00,b\n",
                            "2026-03-01,23:59:59,a\n2026-03-02,00:00:00,b\n"})
     CHECK(replayed_text(std::string("Date,Time,Key\n") + rows) == Records{"0 read a", "1000 read b"});
   CHECK(replayed_text("time,key,date\n10:00:00,a,2026-06-01\n10:00:01,b,2026-07-15\n") ==
         Records{"0 read a", "1000 read b"});
+  CHECK_THROWS_WITH(replayed_text("Date,Time,Key\n3/1/2026,23:59:59,a\n3/2/2026,00:00:00,b\n"),
+                    says("ambiguous"));
   CHECK_THROWS_WITH(replayed_text("Date,Time,Key\nMon,09:00:00,a\nWed,09:00:01,b\n"),
                     says("trace:3") && says("YYYY-MM-DD"));
 }
