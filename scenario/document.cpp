@@ -10,8 +10,8 @@
 
 #include "base/text_file.hpp"
 #include "scenario/choices.hpp"
+#include "scenario/field.hpp"
 #include "scenario/migration.hpp"
-#include "scenario/schema.hpp"
 
 namespace stampede {
 namespace {

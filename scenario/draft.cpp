@@ -4,10 +4,22 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cassert>
 #include <filesystem>
 #include <sstream>
 
+#include "scenario/field.hpp"
+
 namespace stampede {
+namespace {
+
+[[maybe_unused]] bool is_key_of(std::string header, std::string_view key) {
+  std::erase_if(header, [](char c) { return c == '[' || c == ']'; });
+  const std::string table = header.empty() ? "scenario" : header.substr(header.rfind('.') + 1);
+  return std::ranges::count(keys_of(table), key.substr(0, key.find('.')), &KeySpec::name) == 1;
+}
+
+}  // namespace
 
 std::string toml_string(std::string_view text) {
   std::ostringstream quoted;
@@ -42,6 +54,7 @@ std::string from_file(std::string_view file, std::string_view how) {
 std::string guess(std::string_view what) { return fmt::format("EDIT, a guess: {}", what); }
 
 void DraftTable::set(std::string_view key, std::string value, std::string source) {
+  assert(is_key_of(header_, key));
   const auto known = std::ranges::find(lines_, key, &Line::key);
   (known != lines_.end() ? *known : lines_.emplace_back()) = {std::string(key), std::move(value),
                                                               std::move(source)};

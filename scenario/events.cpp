@@ -5,7 +5,7 @@
 #include "models/cluster/warm_up.hpp"
 #include "models/rebalance/strategies.hpp"
 #include "scenario/document.hpp"
-#include "scenario/misleading_defaults.hpp"
+#include "scenario/keys.hpp"
 #include "scenario/sections.hpp"
 
 namespace stampede {
@@ -24,25 +24,36 @@ class EventReader {
   void read() {
     event_.action = static_cast<Action>(table_["action"].choice("action", kActionNames));
     if (acts_on_tier(event_.action)) read_tier();
-    switch (event_.action) {
-      case Action::join: read_joiners(); break;
-      case Action::leave: read_targets(); break;
-      case Action::crash: read_outage(); break;
-      case Action::restart: read_restart(); break;
-      case Action::flush: read_flush(); break;
-      case Action::replace: read_replace(); break;
-      case Action::reweight: read_reweight(); break;
-      case Action::repartition: read_repartition(); break;
-      case Action::slow: read_slow(); break;
-      case Action::throttle: read_throttle(); break;
-      case Action::set: read_set(); break;
-      case Action::fail: read_fail(); break;
-    }
+    using R = EventReader;
+    constexpr std::array<ActionRow, kActionNames.size()> kActions{{{&R::read_joiners, kBoth},
+                                                                   {&R::read_leave, kBoth},
+                                                                   {&R::read_outage, kBoth},
+                                                                   {&R::read_flush, kBoth},
+                                                                   {&R::read_restart, kBoth},
+                                                                   {&R::read_replace, kBoth},
+                                                                   {&R::read_reweight, kBoth},
+                                                                   {&R::read_repartition, kBoth},
+                                                                   {&R::read_slow, kBoth},
+                                                                   {&R::read_throttle, kBoth},
+                                                                   {&R::read_set, kBoth},
+                                                                   {&R::read_fail, kBoth}}};
+    const ActionRow& action = kActions[static_cast<std::size_t>(event_.action)];
+    (this->*action.read)();
+    table_["action"].limit_support(action.support, name_of(event_.action));
     if (changes_membership(event_.action)) read_rebalance();
     table_.finish(fmt::format("this {}", name_of(event_.action)));
   }
 
  private:
+  /// There is one for each `Action`, in its order.
+  struct ActionRow {
+    void (EventReader::*read)();
+    Support support = kNeither;
+  };
+
+  void take(std::string_view key) { kEventKeys.read(table_, key, event_); }
+  void read_leave() { read_targets(); }
+
   void read_tier() {
     const Field tier = table_.get("tier", to_toml(name_of(model_.first_tier())));
     event_.tier = static_cast<Tier>(tier.choice("tier", kTierNames));
@@ -58,8 +69,7 @@ class EventReader {
   void read_joiners() {
     const Field nodes = table_["nodes"];
     if (nodes.is_text() && nodes.text() == "all") nodes.want("a count, or the names of the new nodes");
-    event_.nodes.named =
-        nodes.is_number() ? std::vector<Member>(nodes.count(1, kMostMembers)) : read_members(nodes);
+    event_.nodes.named = read_tier_members(nodes);
     if (const auto zone = table_.find("zone")) {
       for (Member& member : event_.nodes.named)
         member.zone = member.zone.empty() ? zone->text() : member.zone;
@@ -111,10 +121,9 @@ class EventReader {
   }
 
   void read_outage() {
-    constexpr std::array<std::string_view, 2> kModes{"refuse", "hang"};
     read_targets();
     const bool in_cache = event_.tier == Tier::cache;
-    event_.hangs = table_["mode"].choice("mode", kModes) == 1;
+    take("mode");
     if (event_.hangs &&
         std::min(model_.clients.timeout, in_cache ? model_.clients.cache_timeout : kNever) == kNever) {
       table_["mode"].fail(fmt::format("clients would wait for ever; set `clients.{}`",
@@ -148,15 +157,13 @@ class EventReader {
 
   void read_replace() {
     read_targets();
-    if (const auto with = table_.find("with")) event_.with = read_names(*with);
-    event_.keep_position = table_["keep_position"].flag();
+    take("with");
+    take("keep_position");
   }
 
   void read_reweight() {
-    if (const auto weight = table_.find("weight")) {
-      event_.weight = weight->number(0, 1e9);
-      return read_targets();
-    }
+    take("weight");
+    if (event_.weight) return read_targets();
     const Field nodes = table_["nodes"];
     for (const Field& node : nodes.items()) {
       if (node.keys() != std::vector<std::string>{"name", "weight"})
@@ -169,6 +176,8 @@ class EventReader {
     const Field partitioner = table_["partitioner"];
     event_.origin = partitioner.origin();
     event_.partitioner = read_policy(partitioner, "partitioner", partitioners_);
+    if (event_.partitioner.kind->bounds_load)
+      partitioner.limit_support(kNeither, event_.partitioner.kind->name);
     if (event_.partitioner.kind->bounds_load && model_.copies(event_.tier) > 1) {
       partitioner.fail(
           fmt::format("{} and `cache.copies` do not work together", event_.partitioner.kind->name));
@@ -178,22 +187,18 @@ class EventReader {
   void read_slow() {
     read_targets();
     event_.factor = table_["factor"].number(1e-6, 1e9);
-    read_duration();
+    take("duration");
   }
 
   void read_fail() {
     read_targets();
     event_.share.fill(table_.get("share", "1.0").number(0, 1));
-    read_duration();
+    take("duration");
   }
 
   void read_set() {
     event_.settings = read_settings_change(table_["values"], model_, read_with_);
-    read_duration();
-  }
-
-  void read_duration() {
-    if (const auto duration = table_.find("duration")) event_.duration = duration->time_or_never();
+    take("duration");
   }
 
   void read_throttle() {
@@ -223,7 +228,7 @@ class EventReader {
 };
 
 void read_start(const Section& table, const Model& model, EventOptions& event) {
-  if (const auto postpone = table.find("postpone")) event.may_be_postponed = postpone->flag();
+  kEventKeys.read(table, "postpone", event);
   const auto after = table.find("after");
   if (!after) {
     if (!table.has("at")) table.whole().fail("say when it happens, with `at` or `after`");
@@ -274,8 +279,6 @@ void read_events(const Field& list, Partitioners partitioners, const ModelReader
     EventReader(tables[i], partitioners, read_with, model, model.events[i]).read();
     if (model.events[i].settings && ++sets > kMostSets)
       tables[i].whole().fail(fmt::format("more than the limit of {} `set` events", kMostSets));
-    if (const auto warning = misleading_default_in(tables[i], model.events[i], model))
-      scenario.warnings.push_back(*warning);
   }
   for (std::size_t i = 0; i < tables.size(); ++i) check_chain(model, i, tables[i]);
 }

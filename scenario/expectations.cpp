@@ -6,7 +6,7 @@ namespace {
 
 std::vector<KeySpec> as_keys(std::span<const std::string_view> names) {
   std::vector<KeySpec> keys;
-  for (const std::string_view name : names) keys.push_back({name});
+  for (const std::string_view name : names) keys.push_back({name, "", kBoth});
   return keys;
 }
 
@@ -28,7 +28,7 @@ void read_conditions(const Section& table, std::span<const std::string_view> met
 std::vector<Expectation> read_expectations(const Field& field, const Model& model) {
   const std::vector<std::string_view> metrics = metric_names();
   std::vector<KeySpec> keys = as_keys(metrics);
-  keys.push_back({"workload"});
+  keys.push_back({"workload", "", kBoth});
   const Section table = field.table(keys);
   std::vector<Expectation> expectations;
   read_conditions(table, metrics, "", expectations);

@@ -7,7 +7,7 @@
 
 namespace stampede {
 
-/// Returns the features that a scenario switches on, from the keys that were read of it.
+/// Returns the keys that a scenario switches on, and that the shortcuts or the fluid model do not support.
 std::vector<Feature> features_in(const ResolvedValue& scenario);
 
 }  // namespace stampede

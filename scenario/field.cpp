@@ -50,7 +50,8 @@ std::optional<std::string> bits_as_bytes(std::string_view text) {
 }  // namespace
 
 std::vector<KeySpec> keys_of(std::string_view spec) {
-  return row_named(scenario_schema(), "table", spec).keys;
+  static const std::vector<TableSpec> tables = scenario_schema();
+  return row_named(tables, "table", spec).keys;
 }
 
 Field::Field(ResolvedValue& resolved, std::string path, const Origin& parent)
@@ -219,6 +220,7 @@ Field Section::get(std::string_view key, std::string_view fallback) const {
   if (!has(key) && fallback.empty()) whole_.fail(fmt::format("`{}` is missing, and has no default", key));
   ResolvedValue& resolved = parts.emplace_back(
       ResolvedValue{std::string(key), whole_.node().as_table()->get(key), !has(key) || whole_.is_default()});
+  resolved.spec = row_named(keys_, "key", key);
   if (!has(key)) hold(resolved, fallback);
   return {resolved, path_of(key), whole_.origin_};
 }
@@ -229,6 +231,10 @@ Field Section::operator[](std::string_view key) const {
 
 std::optional<Field> Section::find(std::string_view key) const {
   return has(key) ? std::optional((*this)[key]) : std::nullopt;
+}
+
+void Section::refuse_idle(std::string_view key, bool is_idle, std::string_view why) const {
+  if (is_idle && has(key)) (*this)[key].fail(fmt::format("{}, or take this out", why));
 }
 
 void Section::finish(std::string_view context) const {

@@ -11,9 +11,27 @@
 #include <vector>
 
 #include "base/options.hpp"
-#include "scenario/schema.hpp"
 
 namespace stampede {
+
+/// Says what works with a key, which by default nothing does. So a key that is added with no thought for the
+/// shortcuts or the fluid model is slow, but never wrong. With `kLive`, a `set` event can change it.
+enum Support : std::uint8_t { kNeither = 0, kShortcuts = 1, kEstimate = 2, kBoth = 3, kLive = 4 };
+
+struct KeySpec {
+  std::string_view name;
+  /// This is the default as TOML. It is empty if there is none, or if it depends on other keys.
+  std::string_view fallback = {};
+  unsigned support = kNeither;
+};
+
+struct TableSpec {
+  std::string_view name;
+  std::vector<KeySpec> keys;
+};
+
+/// Returns every table of keys.cpp. The top level is named "scenario".
+std::vector<TableSpec> scenario_schema();
 
 /// A value as it was read, including defaults. A tree of these makes up the resolved scenario.
 struct ResolvedValue {
@@ -26,6 +44,9 @@ struct ResolvedValue {
   toml::table own;
   /// The origin is kept from the first reading, because a restated value has no line.
   std::optional<Origin> origin;
+  KeySpec spec;
+  /// This names the value, if it has less support than its key.
+  std::string kind;
 };
 
 class Section;
@@ -77,6 +98,11 @@ class Field {
 
   /// Makes the resolved scenario show this TOML in place of the value.
   void restate(const std::string& toml) const;
+  /// Says that this value of the key has no more than this support.
+  void limit_support(Support support, std::string_view kind = "") const {
+    resolved_->spec.support &= support;
+    resolved_->kind = kind;
+  }
 
  private:
   friend class Section;
@@ -103,6 +129,8 @@ class Section {
   Field get(std::string_view key, std::string_view fallback) const;
   std::optional<Field> find(std::string_view key) const;
 
+  /// Refuses the key if it is given and can have no effect. `why` gives the cause and one remedy.
+  void refuse_idle(std::string_view key, bool is_idle, std::string_view why) const;
   /// Refuses any key that was not read. The message says that it does not apply to `context`.
   void finish(std::string_view context) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenario/keys.hpp"
 #include "scenario/sections.hpp"
 #include "scenario/slips.hpp"
 
@@ -10,28 +11,17 @@ namespace {
 
 constexpr std::size_t kMostRemedies = 1000;
 
-/// Each period is an event, and a much shorter one would make the run take days.
-void check_period(const Field& field, Duration every) {
-  if (every < std::chrono::milliseconds(1)) field.fail("`every` is below the limit of \"1ms\"");
-}
-
 void read_hot_key_choice(const Section& table, const Model& model, HotKeyOptions& hot) {
   const int ways = static_cast<int>(table.has("keys")) + static_cast<int>(table.has("workload")) +
                    static_cast<int>(table.has("detect"));
   if (ways != 1) table.whole().fail("choose its keys with exactly one of `keys`, `workload` and `detect`");
-  if (const auto keys = table.find("keys")) {
-    hot.keys = read_names(*keys);
-    if (const auto unasked = unasked_keys(model, hot.keys); !unasked.empty())
-      keys->fail(
-          fmt::format("no workload asks for {}; spell it as a workload's `keys`, `key_pattern` or trace does",
-                      in_quotes(unasked.front())));
+  kHotKeyKeys.read(table.whole(), hot);
+  if (const auto unasked = hot.keys.empty() ? hot.keys : unasked_keys(model, hot.keys); !unasked.empty()) {
+    table["keys"].fail(
+        fmt::format("no workload asks for {}; spell it as a workload's `keys`, `key_pattern` or trace does",
+                    in_quotes(unasked.front())));
   }
   if (const auto name = table.find("workload")) hot.workload = read_workload_id(*name, model.workloads);
-  if (const auto field = table.find("detect")) {
-    const Section detect = field->table("detect");
-    hot.detect = {detect["share"].number(1e-4, 1), detect["every"].positive_time()};
-    check_period(detect["every"], hot.detect->every);
-  }
 }
 
 /// Two remedies with one effect cannot both act on a key, and the second would be ignored.
@@ -57,12 +47,13 @@ void read_hot_keys(const Field& list, Model& model) {
     read_entry_name(table, "hot_key", names);
     HotKeyOptions hot;
     read_hot_key_choice(table, model, hot);
-    hot.from = read_moment(table["from"], model.duration);
+    read_moment(table["from"], model.duration);
     const Policy<RemedyKind> remedy =
         read_policy(table["remedy"], "remedy", remedy_kinds(model.first_tier()));
     hot.remedy_name = remedy.kind->name;
     hot.remedy = remedy.kind->build(remedy.options);
-    if (hot.remedy.flush_every) check_period(table["remedy"], *hot.remedy.flush_every);
+    if (hot.remedy.flush_every.value_or(kNever) < std::chrono::milliseconds(1))
+      table["remedy"].fail(R"(`every` is below the limit of "1ms")");
     if (hot.remedy.needs_cache && !model.cache)
       table["remedy"].fail(
           fmt::format("this {} works in the cache, and the scenario has no [cache]", hot.remedy_name));

@@ -8,6 +8,7 @@
 #include "base/version.hpp"
 #include "scenario/document.hpp"
 #include "scenario/features.hpp"
+#include "scenario/keys.hpp"
 #include "scenario/sections.hpp"
 #include "scenario/slips.hpp"
 
@@ -27,10 +28,9 @@ void read_version(const Section& top) {
 
 void read_timing(const Section& top, Scenario& scenario) {
   Model& model = scenario.model;
-  if (const auto duration = top.find("duration")) model.duration = duration->positive_time();
-  model.window = top["window"].positive_time();
+  kTopKeys.read(top.whole(), model);
   const Field warmup = top["warmup"];
-  model.warmup = read_moment(warmup, model.duration);
+  read_moment(warmup, model.duration);
   if (model.counted_from() >= model.duration)
     warmup.fail("no whole window is left after it; shorten it, or narrow `window`");
   if (model.counted_from() != model.warmup) {
@@ -39,7 +39,6 @@ void read_timing(const Section& top, Scenario& scenario) {
                     "time from {}, but the other figures do not.",
                     format_duration(model.counted_from()), format_duration(model.warmup)));
   }
-  model.seed = top["seed"].count(0, std::int64_t{1} << 62);
 }
 
 void read_starting_state(const Section& top, Scenario& scenario) {
@@ -105,17 +104,6 @@ void check_rows(const Section& top, const Model& model) {
                   windows, std::floor(most)));
 }
 
-Tolerances read_tolerances(const Section& table) {
-  return {.quiet = table["quiet"].positive_time(),
-          .miss_rise = table["miss_rise"].number(0, 1000),
-          .miss_floor = table["miss_floor"].number(0, 1),
-          .noise = table["noise"].number(0, 1000),
-          .failed_rise = table["failed_rise"].number(0, 1),
-          .latency_factor = table["latency_factor"].number(1, 1e9),
-          .latency_floor = table["latency_floor"].time(),
-          .throughput_drop = table["throughput_drop"].number(0, 1)};
-}
-
 void read_load(const Field& field, Scenario& scenario) {
   constexpr double kHighestRate = 1e9;
   constexpr double kMostUsers = 1e7;
@@ -174,10 +162,10 @@ void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, 
   read_workloads(top["workload"], source.file.parent_path(), top.has("cache"), scenario);
   read_load(top["load"], scenario);
   read_starting_state(top, scenario);
-  if (const auto cache = top.find("cache")) read_cache(cache->table("cache"), source.partitioners, model);
-  read_clients(top["clients"].table("clients"), scenario);
-  if (const auto users = top.find("users")) read_users(users->table("users"), model);
-  read_database(top["database"].table("database"), source.partitioners, model);
+  if (const auto cache = top.find("cache")) read_cache(*cache, source.partitioners, model);
+  read_clients(top["clients"], model);
+  if (const auto users = top.find("users")) read_users(*users, model);
+  read_database(top["database"], source.partitioners, model);
   check_rows(top, model);
 }
 
@@ -216,7 +204,7 @@ Scenario load_scenario(const ScenarioSource& source) {
   };
   if (const auto events = top.find("event")) read_events(*events, source.partitioners, read_with, scenario);
   if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
-  scenario.tolerances = read_tolerances(top["recovery"].table("recovery"));
+  kRecoveryKeys.read(top["recovery"], scenario.tolerances);
   if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect, model);
   check_warm_start(top, model);
   check_warmup(top, model);

@@ -18,10 +18,10 @@ using Partitioners = std::span<const PartitionerKind>;
 /// A trace's path is relative to `folder`.
 void read_workloads(const Field& list, const std::filesystem::path& folder, bool has_cache,
                     Scenario& scenario);
-void read_cache(const Section& table, Partitioners partitioners, Model& model);
-void read_clients(const Section& table, Scenario& scenario);
-void read_users(const Section& table, Model& model);
-void read_database(const Section& table, Partitioners partitioners, Model& model);
+void read_cache(const Field& field, Partitioners partitioners, Model& model);
+void read_clients(const Field& field, Model& model);
+void read_users(const Field& field, Model& model);
+void read_database(const Field& field, Partitioners partitioners, Model& model);
 void read_events(const Field& list, Partitioners partitioners, const ModelReader& read_with,
                  Scenario& scenario);
 void read_hot_keys(const Field& list, Model& model);

@@ -18,6 +18,6 @@ std::shared_ptr<const SettingsChange> read_settings_change(const Field& values, 
                                                            const ModelReader& read_with);
 
 /// Returns the keys that can change during a run. `workload.NAME` stands for any workload.
-std::vector<std::string_view> changeable_keys();
+std::vector<std::string> changeable_keys();
 
 }  // namespace stampede

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "scenario/document.hpp"
+#include "scenario/keys.hpp"
 #include "scenario/slips.hpp"
 
 namespace stampede {
@@ -85,13 +86,8 @@ Distribution read_distribution(const Field& field, Amount amount) {
 
 Member read_member(const Field& field) {
   if (!field.is_table()) return {.name = field.text()};
-  const Section table = field.table("node");
-  Member member{.name = table["name"].text()};
-  if (const auto weight = table.find("weight")) member.weight = weight->number(0, 1e9);
-  if (const auto zone = table.find("zone")) member.zone = zone->text();
-  if (const auto slots = table.find("slots")) member.slots = slots->any_text();
-  if (const auto first_key = table.find("first_key")) member.first_key = first_key->any_text();
-  if (const auto down = table.find("down")) member.down = down->flag();
+  Member member;
+  kNodeKeys.read(field, member)["name"].text();
   return member;
 }
 
@@ -119,8 +115,8 @@ OptionValue read_option(const Field& field, const OptionSpec& spec) {
 
 /// Accepts every key that is given, because the valid keys depend on `kind`, which has not been read yet.
 std::vector<KeySpec> open_keys(const std::vector<std::string>& given) {
-  std::vector<KeySpec> keys{{"kind"}};
-  for (const std::string& key : given) keys.push_back({key});
+  std::vector<KeySpec> keys{{"kind", "", kBoth}};
+  for (const std::string& key : given) keys.push_back({key, "", kBoth});
   return keys;
 }
 
@@ -144,8 +140,7 @@ Capacity read_capacity(const Field& field) {
     field.want(fmt::format(R"({0} without quotes for items, or a size with its unit, such as "{0}MiB")",
                            field.text()));
   if (!field.is_text()) return {static_cast<std::uint64_t>(field.count(1, kMostItems))};
-  if (field.size() == 0) field.want("a size above 0");
-  return {field.size(), true};
+  return {read_positive_size(field), true};
 }
 
 void check_is_one_name(const Field& field) {
@@ -169,6 +164,38 @@ std::vector<Member> read_members(const Field& field) {
       item.fail(fmt::format("{} is listed twice", in_quotes(members.back().name)));
   }
   return members;
+}
+
+std::vector<Member> read_tier_members(const Field& field) {
+  return field.is_number() ? std::vector<Member>(field.count(1, kMostMembers)) : read_members(field);
+}
+
+std::vector<std::string> read_zones(const Field& field) {
+  if (field.is_quoted_number()) field.want(R"(the zones' names, as ["a", "b"])");
+  check_is_one_name(field);
+  return read_names(field);
+}
+
+Bytes read_positive_size(const Field& field) {
+  if (field.size() == 0) field.want("a size above 0");
+  return field.size();
+}
+
+const EvictionKind* read_eviction(const Field& field) {
+  return read_policy(field, "eviction policy", eviction_kinds()).kind;
+}
+
+std::vector<Throughput> read_throughput(const Field& field) {
+  std::vector<Throughput> rows;
+  for (const Field& row : field.items()) {
+    const std::vector<Field> pair = row.items();
+    if (pair.size() != 2) row.want("a concurrency and the queries a second at it, as [32, 6000]");
+    rows.push_back({static_cast<double>(pair[0].count(1, 1'000'000'000)), pair[1].number(0.001, 1e12)});
+    if (rows.size() > 1 && rows.back().concurrency <= rows[rows.size() - 2].concurrency)
+      pair[0].want("more than the concurrency before it");
+  }
+  if (rows.empty()) field.want("at least one row of a load test");
+  return rows;
 }
 
 std::vector<std::string> read_names(const Field& field) {

@@ -16,7 +16,13 @@ namespace stampede {
 
 Delay read_delay(const Field& field);
 Distribution read_sizes(const Field& field);
+Bytes read_positive_size(const Field& field);
 Capacity read_capacity(const Field& field);
+const EvictionKind* read_eviction(const Field& field);
+std::vector<Throughput> read_throughput(const Field& field);
+std::vector<std::string> read_zones(const Field& field);
+/// Reads a count of members that have no names yet, or what `read_members` does.
+std::vector<Member> read_tier_members(const Field& field);
 /// Refuses a text with a comma, which is probably a list without its brackets.
 void check_is_one_name(const Field& field);
 /// Reads names, or tables with a name. A repeated name is refused.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "scenario/document.hpp"
+#include "scenario/keys.hpp"
 #include "scenario/sections.hpp"
 #include "workloads/dashboard/rate_curve.hpp"
 #include "workloads/keys/key_names.hpp"
@@ -120,7 +121,7 @@ void read_key_pattern(const Section& table, WorkloadOptions& workload) {
   const std::size_t at = workload.key_pattern.find(kIdPlaceholder);
   if (at == std::string::npos || at != workload.key_pattern.rfind(kIdPlaceholder))
     pattern.want(R"($id exactly once, as in "user:$id")");
-  workload.shuffle = table["shuffle"].flag();
+  kWorkloadKeys.read(table, "shuffle", workload);
 }
 
 void read_key_count_or_list(const Field& keys, WorkloadOptions& workload) {
@@ -138,8 +139,8 @@ void read_keys(const Section& table, WorkloadOptions& workload) {
     popularity->fail("it takes the place of `keys` and `zipf`; take those out");
   popularity ? read_popularity(*popularity, workload) : read_key_count_or_list(table["keys"], workload);
   if (workload.literal_keys.empty()) read_key_pattern(table, workload);
-  if (!popularity) workload.zipf = table["zipf"].number(0, 1e300);
-  workload.keys_per_read = static_cast<std::uint32_t>(table["keys_per_read"].count(1, 10'000));
+  if (!popularity) kWorkloadKeys.read(table, "zipf", workload);
+  kWorkloadKeys.read(table, "keys_per_read", workload);
 }
 
 void read_mix(const Field& field, WorkloadOptions& workload) {
@@ -153,14 +154,6 @@ void read_mix(const Field& field, WorkloadOptions& workload) {
   for (double& share : workload.mix) share /= total;
 }
 
-TraceColumns read_columns(const Section& table) {
-  const auto column = [&](std::string_view key) {
-    const auto field = table.find(key);
-    return field ? field->text() : "";
-  };
-  return {column("time"), column("key"), column("op"), column("size"), column("ttl")};
-}
-
 void read_trace(const Section& table, const WorkloadContext& context, WorkloadOptions& workload) {
   const Section source = table["trace"].table_or("file", keys_of("trace"));
   const Field file = source["file"];
@@ -169,10 +162,7 @@ void read_trace(const Section& table, const WorkloadContext& context, WorkloadOp
                      .format = std::string(formats[source["format"].choice("format", formats)])};
   check_input_file(file, trace.file);
   file.restate(to_toml(canonical(trace.file).string()));
-  if (const auto columns = source.find("columns")) trace.columns = read_columns(columns->table("columns"));
-  trace.all_reads = source["all_reads"].flag();
-  if (source.has("drop_fills")) trace.drop_fills = source["drop_fills"].flag();
-  trace.skip_unknown = source["skip_unknown"].flag();
+  kTraceKeys.read(source.whole(), trace);
   trace.paced = table.has("rate") || table.has("arrivals");
   if (trace.paced) {
     read_pace(table, context, workload);
@@ -194,19 +184,8 @@ void read_trace(const Section& table, const WorkloadContext& context, WorkloadOp
 WorkloadCache read_own_cache(const Field& field, bool has_cache) {
   if (!field.is_table()) return {.is_used = field.flag()};
   if (!has_cache) field.fail("there is no [cache] for it to apply to; add one, or take this out");
-  const Section table = field.table("workload.cache");
   WorkloadCache own;
-  if (const auto ttl = table.find("ttl")) own.ttl = ttl->time_or_never();
-  if (const auto service = table.find("service")) own.service = read_delay(*service);
-  if (const auto fill = table.find("fill")) own.fill = fill->flag();
-  return own;
-}
-
-WorkloadDatabase read_own_database(const Section& table) {
-  WorkloadDatabase own;
-  if (const auto service = table.find("service")) own.service = read_delay(*service);
-  if (const auto service = table.find("write_service")) own.write_service = read_delay(*service);
-  own.scatter = table["scatter"].flag();
+  kWorkloadCacheKeys.read(field, own);
   return own;
 }
 
@@ -220,20 +199,12 @@ WorkloadOptions read_workload(const Section& table, const WorkloadContext& conte
     read_keys(table, workload);
     read_mix(table["mix"], workload);
   }
-  workload.value_bytes = read_sizes(table["size"]);
-  if (const auto stock = table.find("stock")) {
-    if (workload.share_of(Operation::reserve) == 0)
-      stock->fail("no request reserves any of it; give `mix` a share of `reserve`");
-    workload.stock = stock->count(0, kMostKeys);
-  }
+  for (const std::string_view key : {"size", "stock", "database", "from", "until"})
+    kWorkloadKeys.read(table, key, workload);
+  if (workload.stock && workload.share_of(Operation::reserve) == 0)
+    table["stock"].fail("no request reserves any of it; give `mix` a share of `reserve`");
   if (const auto cache = table.find("cache")) workload.cache = read_own_cache(*cache, has_cache);
-  if (const auto database = table.find("database"))
-    workload.database = read_own_database(database->table("workload.database"));
-  workload.from = read_moment(table["from"], duration);
-  if (const auto until = table.find("until")) {
-    workload.until = until->time_or_never();
-    if (workload.until <= workload.from) until->want("a time after `from`");
-  }
+  if (workload.until <= read_moment(table["from"], duration)) table["until"].want("a time after `from`");
   table.finish(workload.trace ? "a trace" : "a list of keys");
   return workload;
 }

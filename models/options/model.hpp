@@ -17,8 +17,7 @@ namespace stampede {
 
 inline constexpr std::int64_t kMostWindows = 1'000'000;
 
-/// A feature that a scenario switches on, named by its key, and whether it supports shortcuts
-/// and the estimate.
+/// A key that a scenario switches on, and that the shortcuts or the fluid model do not support.
 struct Feature {
   std::string name;
   /// A cache node may serve calls ahead of the clock, and a hit may be settled when it arrives.

@@ -13,9 +13,6 @@
 namespace stampede {
 namespace {
 
-constexpr auto kBetterWhenHigher = std::to_array<std::string_view>(
-    {"requests", "reads", "hits", "hit_ratio", "hit_ratio_min", "local_hits", "completed", "sold"});
-
 double mean_or_zero(const ComparedOption& option, std::string_view metric) {
   return mean_interval(option.sample(metric)).value_or(MeanInterval()).mean;
 }
@@ -50,7 +47,7 @@ void number_places(std::vector<RankedOption>& places) {
 void check_ranking_metric(std::string_view metric) {
   if (const auto names = metric_names(); std::ranges::count(names, metric) == 0)
     throw InputError(unknown_name("metric", metric, names));
-  if (is_verdict_metric(metric))
+  if (metric_spec(metric).unit == Unit::verdict)
     throw InputError(
         fmt::format("{} has no mean; wanted a metric that is a number, such as impaired_s", metric));
 }
@@ -67,7 +64,7 @@ std::string default_ranking_metric(const Comparison& comparison) {
 }
 
 Ranking rank_options(const Comparison& comparison, std::string_view metric) {
-  Ranking ranking{std::string(metric), std::ranges::count(kBetterWhenHigher, metric) > 0};
+  Ranking ranking{std::string(metric), metric_spec(metric).is(kHigherIsBetter)};
   for (const ComparedOption& option : comparison.options)
     ranking.places.push_back({&option, mean_interval(option.sample(metric))});
   std::ranges::stable_sort(ranking.places, {}, [&](const RankedOption& place) {

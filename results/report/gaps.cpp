@@ -40,7 +40,8 @@ std::map<OptionValues, MetricSamples> samples_in(const ResultTable& runs) {
   // The search begins after the varied keys, since a key may have the name of a metric.
   for (std::size_t column = columns.back() + 1; column < runs.columns.size(); ++column) {
     for (const std::string_view metric : metric_names()) {
-      if (metric == runs.columns[column] && !is_verdict_metric(metric)) metrics.emplace(metric, column);
+      if (metric == runs.columns[column] && metric_spec(metric).unit != Unit::verdict)
+        metrics.emplace(metric, column);
     }
   }
   std::map<OptionValues, MetricSamples> samples;

@@ -8,6 +8,7 @@
 
 #include "results/report/page.hpp"
 #include "results/report/page_data.hpp"
+#include "results/summary/summary.hpp"
 
 namespace stampede {
 namespace {
@@ -26,7 +27,9 @@ bool is_report(const std::filesystem::path& file) {
 }  // namespace
 
 /// With no `<`, nothing in the data can end its script element.
-void write_report(const Json& data, ResultFolder& folder) {
+void write_report(Json data, ResultFolder& folder) {
+  for (const std::string_view metric : metric_names())
+    data["units"][metric] = kUnitNames.at(static_cast<std::size_t>(metric_spec(metric).unit));
   const std::string_view page = blank_page();
   const std::size_t slot = page.find(kDataSlot);
   folder.write(kReportFile, [&](std::ostream& out) {
@@ -36,12 +39,12 @@ void write_report(const Json& data, ResultFolder& folder) {
 }
 
 void rebuild_report(const std::filesystem::path& saved) {
-  const Json data = page_data(saved);
+  Json data = page_data(saved);
   ResultFolder folder(saved);
   // A copy of the folder may have lost the hidden list of our files, so an old report is
   // known by its signature.
   if (is_report(saved / kReportFile)) folder.adopt(kReportFile);
-  write_report(data, folder);
+  write_report(std::move(data), folder);
   folder.publish();
 }
 

@@ -13,7 +13,7 @@ namespace stampede {
 inline constexpr const char* kReportFile = "report.html";
 
 /// Adds the page that shows this data.
-void write_report(const Json& data, ResultFolder& folder);
+void write_report(Json data, ResultFolder& folder);
 
 /// Rebuilds the report of a saved run, comparison or plan.
 void rebuild_report(const std::filesystem::path& saved);

@@ -54,8 +54,7 @@ struct Facts {
   }
 };
 
-struct MetricRow {
-  std::string_view name;
+struct MetricRow : MetricSpec {
   MetricValue (*value)(const Facts&);
 };
 
@@ -124,75 +123,86 @@ MetricValue final_key_skew(const Facts& f) {
 }
 
 constexpr auto kMetrics = std::to_array<MetricRow>({
-    {"verdict", [](const Facts& f) { return MetricValue(f.analysis.verdict); }},
-    {"control_verdict", [](const Facts& f) { return or_nothing(f.analysis.control_verdict); }},
-    {"recovery_s", recovery_seconds},
-    {"impaired_s", impaired_seconds},
-    {"requests", total_of<Count::requests>},
-    {"reads", total_of<Count::reads>},
-    {"hits", total_of<Count::hits>},
-    {"misses", [](const Facts& f) { return MetricValue(f.counts.misses()); }},
-    {"hit_ratio", [](const Facts& f) { return or_nothing(hit_ratio(f.counts)); }},
-    {"hit_ratio_min", [](const Facts& f) { return or_nothing(least_hit_ratio(f.run, measured(f.run))); }},
-    {"local_hits", total_of<Count::local_hits>},
-    {"completed", total_of<Count::completed>},
-    {"failed", total_of<Count::failed>},
-    {"failed_ratio", [](const Facts& f) { return or_nothing(failed_ratio(f.counts)); }},
-    {"timeouts", total_of<Count::timeouts>},
-    {"rejections", total_of<Count::rejections>},
-    {"throttled", total_of<Count::throttled>},
-    {"retries", total_of<Count::retries>},
-    {"latency_mean_ms", [](const Facts& f) { return f.latency(&Latency::mean_ms); }},
-    {"latency_p50_ms", [](const Facts& f) { return f.latency(&Latency::p50_ms); }},
-    {"latency_p99_ms", [](const Facts& f) { return f.latency(&Latency::p99_ms); }},
-    {"latency_p999_ms", [](const Facts& f) { return f.latency(&Latency::p999_ms); }},
-    {"db_queries", total_of<Count::db_queries>},
-    {"excess_db_queries", excess_queries},
-    {"db_first_fills", total_of<Count::db_first_fills>},
-    {"db_duplicates", total_of<Count::db_duplicates>},
-    {"db_retries", total_of<Count::db_retries>},
-    {"db_writes", total_of<Count::db_writes>},
-    {"db_wasted_ratio", wasted_ratio},
-    {"db_peak_per_s", [](const Facts& f) { return or_nothing(peak_db_rate(f.run, measured(f.run))); }},
-    {"db_queue_max", [](const Facts& f) { return f.most(Tier::database, &TierSample::queue_max); }},
-    {"db_utilization_max", [](const Facts& f) { return f.most(Tier::database, &TierSample::utilization); }},
-    {"db_saturated_s", [](const Facts& f) { return f.saturated_seconds(Tier::database); }},
-    {"db_skew", [](const Facts& f) { return f.skew(Tier::database); }},
-    {"cache_queue_max", [](const Facts& f) { return f.most(Tier::cache, &TierSample::queue_max); }},
-    {"cache_utilization_max", [](const Facts& f) { return f.most(Tier::cache, &TierSample::utilization); }},
-    {"cache_saturated_s", [](const Facts& f) { return f.saturated_seconds(Tier::cache); }},
-    {"cache_skew", [](const Facts& f) { return f.skew(Tier::cache); }},
-    {"migrated_items", total_of<Count::migrated>},
-    {"redirects", total_of<Count::redirects>},
-    {"read_amplification", read_amplification},
-    {"stale_reads", total_of<Count::stale_reads>},
-    {"stale_age_max_s", stalest_seconds},
-    {"lost_increments", total_of<Count::lost_increments>},
-    {"sold", total_of<Count::sold>},
-    {"oversold", total_of<Count::oversold>},
-    {"refused_in_stock", total_of<Count::refused_in_stock>},
-    {"failed_hits", total_of<Count::failed_hits>},
-    {"user_timeouts", total_of<Count::user_timeouts>},
-    {"user_retries", total_of<Count::user_retries>},
-    {"worker_utilization_max", most_of_workers<&ClientSample::worker_utilization>},
-    {"worker_queue_max", most_of_workers<&ClientSample::worker_queue_max>},
-    {"workers_saturated_s", workers_saturated_seconds},
-    {"worker_wait_ms", wait_at<WaitPlace::worker>},
-    {"connection_wait_ms", wait_at<WaitPlace::connection>},
-    {"cache_wait_ms", wait_at<WaitPlace::cache>},
-    {"db_wait_ms", wait_at<WaitPlace::database>},
-    {"hedges", total_of<Count::hedges>},
-    {"ejections", total_of<Count::ejections>},
-    {"returns", total_of<Count::returns>},
-    {"failovers", total_of<Count::failovers>},
-    {"lost_writes", total_of<Count::lost_writes>},
-    {"db_killed", total_of<Count::db_killed>},
+    {{"verdict", Unit::verdict, kEstimated}, [](const Facts& f) { return MetricValue(f.analysis.verdict); }},
+    {{"control_verdict", Unit::verdict, kEstimated},
+     [](const Facts& f) { return or_nothing(f.analysis.control_verdict); }},
+    {{"recovery_s", Unit::seconds, kEstimated}, recovery_seconds},
+    {{"impaired_s", Unit::seconds, kEstimated}, impaired_seconds},
+    {{"requests", Unit::count, kEstimated | kHigherIsBetter}, total_of<Count::requests>},
+    {{"reads", Unit::count, kEstimated | kHigherIsBetter}, total_of<Count::reads>},
+    {{"hits", Unit::count, kEstimated | kHigherIsBetter}, total_of<Count::hits>},
+    {{"misses", Unit::count, kEstimated}, [](const Facts& f) { return MetricValue(f.counts.misses()); }},
+    {{"hit_ratio", Unit::share, kEstimated | kHigherIsBetter},
+     [](const Facts& f) { return or_nothing(hit_ratio(f.counts)); }},
+    {{"hit_ratio_min", Unit::share, kEstimated | kHigherIsBetter},
+     [](const Facts& f) { return or_nothing(least_hit_ratio(f.run, measured(f.run))); }},
+    {{"local_hits", Unit::count, kHigherIsBetter}, total_of<Count::local_hits>},
+    {{"completed", Unit::count, kEstimated | kHigherIsBetter}, total_of<Count::completed>},
+    {{"failed", Unit::count, kEstimated}, total_of<Count::failed>},
+    {{"failed_ratio", Unit::share, kEstimated},
+     [](const Facts& f) { return or_nothing(failed_ratio(f.counts)); }},
+    {{"timeouts", Unit::count}, total_of<Count::timeouts>},
+    {{"rejections", Unit::count}, total_of<Count::rejections>},
+    {{"throttled", Unit::count, kEstimated}, total_of<Count::throttled>},
+    {{"retries", Unit::count, kEstimated}, total_of<Count::retries>},
+    {{"latency_mean_ms", Unit::milliseconds}, [](const Facts& f) { return f.latency(&Latency::mean_ms); }},
+    {{"latency_p50_ms", Unit::milliseconds}, [](const Facts& f) { return f.latency(&Latency::p50_ms); }},
+    {{"latency_p99_ms", Unit::milliseconds}, [](const Facts& f) { return f.latency(&Latency::p99_ms); }},
+    {{"latency_p999_ms", Unit::milliseconds}, [](const Facts& f) { return f.latency(&Latency::p999_ms); }},
+    {{"db_queries", Unit::count, kEstimated}, total_of<Count::db_queries>},
+    {{"excess_db_queries", Unit::count, kEstimated}, excess_queries},
+    {{"db_first_fills", Unit::count}, total_of<Count::db_first_fills>},
+    {{"db_duplicates", Unit::count}, total_of<Count::db_duplicates>},
+    {{"db_retries", Unit::count}, total_of<Count::db_retries>},
+    {{"db_writes", Unit::count}, total_of<Count::db_writes>},
+    {{"db_wasted_ratio", Unit::share}, wasted_ratio},
+    {{"db_peak_per_s", Unit::rate, kEstimated},
+     [](const Facts& f) { return or_nothing(peak_db_rate(f.run, measured(f.run))); }},
+    {{"db_queue_max", Unit::count},
+     [](const Facts& f) { return f.most(Tier::database, &TierSample::queue_max); }},
+    {{"db_utilization_max", Unit::share, kEstimated},
+     [](const Facts& f) { return f.most(Tier::database, &TierSample::utilization); }},
+    {{"db_saturated_s", Unit::seconds, kEstimated},
+     [](const Facts& f) { return f.saturated_seconds(Tier::database); }},
+    {{"db_skew", Unit::count, kEstimated}, [](const Facts& f) { return f.skew(Tier::database); }},
+    {{"cache_queue_max", Unit::count},
+     [](const Facts& f) { return f.most(Tier::cache, &TierSample::queue_max); }},
+    {{"cache_utilization_max", Unit::share, kEstimated},
+     [](const Facts& f) { return f.most(Tier::cache, &TierSample::utilization); }},
+    {{"cache_saturated_s", Unit::seconds, kEstimated},
+     [](const Facts& f) { return f.saturated_seconds(Tier::cache); }},
+    {{"cache_skew", Unit::count, kEstimated}, [](const Facts& f) { return f.skew(Tier::cache); }},
+    {{"migrated_items", Unit::count}, total_of<Count::migrated>},
+    {{"redirects", Unit::count}, total_of<Count::redirects>},
+    {{"read_amplification", Unit::count}, read_amplification},
+    {{"stale_reads", Unit::count}, total_of<Count::stale_reads>},
+    {{"stale_age_max_s", Unit::seconds}, stalest_seconds},
+    {{"lost_increments", Unit::count}, total_of<Count::lost_increments>},
+    {{"sold", Unit::count, kHigherIsBetter}, total_of<Count::sold>},
+    {{"oversold", Unit::count}, total_of<Count::oversold>},
+    {{"refused_in_stock", Unit::count}, total_of<Count::refused_in_stock>},
+    {{"failed_hits", Unit::count}, total_of<Count::failed_hits>},
+    {{"user_timeouts", Unit::count}, total_of<Count::user_timeouts>},
+    {{"user_retries", Unit::count}, total_of<Count::user_retries>},
+    {{"worker_utilization_max", Unit::share}, most_of_workers<&ClientSample::worker_utilization>},
+    {{"worker_queue_max", Unit::count}, most_of_workers<&ClientSample::worker_queue_max>},
+    {{"workers_saturated_s", Unit::seconds}, workers_saturated_seconds},
+    {{"worker_wait_ms", Unit::milliseconds}, wait_at<WaitPlace::worker>},
+    {{"connection_wait_ms", Unit::milliseconds}, wait_at<WaitPlace::connection>},
+    {{"cache_wait_ms", Unit::milliseconds}, wait_at<WaitPlace::cache>},
+    {{"db_wait_ms", Unit::milliseconds}, wait_at<WaitPlace::database>},
+    {{"hedges", Unit::count}, total_of<Count::hedges>},
+    {{"ejections", Unit::count}, total_of<Count::ejections>},
+    {{"returns", Unit::count}, total_of<Count::returns>},
+    {{"failovers", Unit::count}, total_of<Count::failovers>},
+    {{"lost_writes", Unit::count}, total_of<Count::lost_writes>},
+    {{"db_killed", Unit::count}, total_of<Count::db_killed>},
 
-    {"cost",
+    {{"cost", Unit::count, kEstimated},
      [](const Facts&) { return MetricValue(); }},  // Only an `Experiment` knows the nodes at the start.
-    {"keys_moved", moved_in_all<&EventRecord::keys_moved>},
-    {"traffic_moved", moved_in_all<&EventRecord::traffic_moved>},
-    {"cache_key_skew", final_key_skew},
+    {{"keys_moved", Unit::share, kEstimated}, moved_in_all<&EventRecord::keys_moved>},
+    {{"traffic_moved", Unit::share, kEstimated}, moved_in_all<&EventRecord::traffic_moved>},
+    {{"cache_key_skew", Unit::count, kEstimated}, final_key_skew},
 });
 
 }  // namespace
@@ -219,6 +229,10 @@ Summary summarize(const Model& model, const Recording& run, const Recording* con
   return summary;
 }
 
+const MetricSpec& metric_spec(std::string_view name) {
+  return row_named(kMetrics, "metric", name.substr(name.rfind('.') + 1));
+}
+
 std::vector<std::string_view> metric_names() { return names_of(kMetrics); }
 
 std::vector<std::string> columns_of(const Summary& summary) {
@@ -241,8 +255,6 @@ std::string count_verdicts(const std::vector<Summary>& runs) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-bool is_verdict_metric(std::string_view name) { return name.ends_with("verdict"); }
-
 std::optional<NodeId> busiest_node(const Recording& run, Tier tier) {
   const auto excess = [&](std::size_t id) {
     return run.node_totals[id].offered - run.node_totals[id].fair_share;
@@ -253,11 +265,6 @@ std::optional<NodeId> busiest_node(const Recording& run, Tier tier) {
     if (!busiest || excess(id) > excess(*busiest)) busiest = static_cast<NodeId>(id);
   }
   return busiest;
-}
-
-bool is_share_metric(std::string_view metric) {
-  return metric.find("_ratio") != std::string_view::npos ||
-         metric.find("_utilization") != std::string_view::npos || metric.ends_with("_moved");
 }
 
 }  // namespace stampede

@@ -17,6 +17,24 @@ using MetricValue = std::variant<std::monostate, double, Verdict>;
 /// Formats the value as `summary.csv` does.
 std::string format_metric(const MetricValue& value);
 
+/// The report knows a unit by its name.
+enum class Unit : std::uint8_t { count, share, rate, seconds, milliseconds, verdict };
+inline constexpr std::array kUnitNames{"count", "share", "rate", "seconds", "milliseconds", "count"};
+
+/// By default, less of a metric is better, and the fluid model has no figure for it.
+enum MetricTrait : std::uint8_t { kHigherIsBetter = 1, kEstimated = 2 };
+
+struct MetricSpec {
+  std::string_view name;
+  Unit unit;
+  unsigned traits = 0;
+
+  bool is(MetricTrait trait) const { return (traits & trait) != 0; }
+};
+
+/// The name may be that of one workload's figure. An unknown one is an `InputError`.
+const MetricSpec& metric_spec(std::string_view name);
+
 struct Metric {
   std::string_view name;
   MetricValue value;
@@ -44,14 +62,8 @@ std::vector<std::string> columns_of(const Summary& summary);
 std::string workload_metric(std::string_view workload, std::string_view metric);
 /// Returns text such as "4 recovered, 1 degraded", ordered from the best verdict to the worst.
 std::string count_verdicts(const std::vector<Summary>& runs);
-/// Returns whether the metric's values are verdicts, not numbers.
-bool is_verdict_metric(std::string_view name);
-
 /// Returns the node that was offered the most beyond its fair share. There is none if the tier
 /// had no requests.
 std::optional<NodeId> busiest_node(const Recording& run, Tier tier);
-
-/// Returns whether the metric's values are shares of 1. The report's `unitOf` follows the same rule.
-bool is_share_metric(std::string_view metric);
 
 }  // namespace stampede

@@ -7,7 +7,7 @@
 #include "base/table/table_reader.hpp"
 #include "base/text_file.hpp"
 #include "models/partition/partitioner.hpp"
-#include "scenario/schema.hpp"
+#include "scenario/field.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"

@@ -10,7 +10,7 @@
 #include "models/options/model.hpp"
 #include "models/rebalance/strategies.hpp"
 #include "results/summary/summary.hpp"
-#include "scenario/schema.hpp"
+#include "scenario/field.hpp"
 #include "scenario/settings_change.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -29,7 +29,8 @@ std::string section(const std::string& text, std::string_view heading) {
   return text.substr(start, text.find("\n##", start) - start);
 }
 
-void check_names(const std::string& text, const std::vector<std::string_view>& names) {
+template <class Names = std::vector<std::string_view>>
+void check_names(const std::string& text, const Names& names) {
   for (const std::string_view name : names) CHECK_THAT(text, says(fmt::format("`{}`", name)));
 }
 

@@ -60,11 +60,12 @@ TEST_CASE("A file of the user's own is neither replaced nor removed, while a sup
 TEST_CASE("A result that has been edited is kept, even if its size is the same") {
   const Scratch scratch;
   publish_text(scratch.path(), "a.csv", "ours");
-  ResultFolder slower(scratch.path());
-  put_text(slower, "a.csv", "next");
+  std::optional<ResultFolder> slower(scratch.path());
+  put_text(*slower, "a.csv", "next");
   const auto edited = scratch.write("a.csv", "mine");
+  CHECK_THROWS_WITH(slower->publish(), says("has been changed"));
+  slower.reset();
   CHECK_THROWS_WITH(publish_text(scratch.path(), "a.csv", "next"), says("has been changed"));
-  CHECK_THROWS_WITH(slower.publish(), says("has been changed"));
   CHECK(read_text_file(edited) == "mine");
 }
 

@@ -1,6 +1,6 @@
 #include "scenario/features.hpp"
 
-#include "scenario/schema.hpp"
+#include "scenario/field.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -9,7 +9,7 @@ namespace stampede {
 TEST_CASE("A key that has not opted in turns the shortcuts off, and is not estimated") {
   const toml::table document = toml::parse("clients = { brand_new = 3 }");
   ResolvedValue resolved{.node = &document};
-  const Section top = Field(resolved, "", {}).table(std::vector<KeySpec>{{"clients"}});
+  const Section top = Field(resolved, "", {}).table(std::vector<KeySpec>{{"clients", "", kBoth}});
   top["clients"].table(std::vector<KeySpec>{{"brand_new"}})["brand_new"].count(0, 9);
   const std::vector<Feature> features = features_in(resolved);
   REQUIRE(features.size() == 1);

@@ -41,12 +41,16 @@ export const UNITS = {
   },
 };
 
-/** A metric's name gives its unit. */
+const unitNames = new Map();
+
+/** Takes the name of each metric's unit, from the page's data. */
+export function learnUnits(units) {
+  for (const [metric, unit] of Object.entries(units)) unitNames.set(metric, unit);
+}
+
+/** One workload's figure has the unit of the metric that its name ends in. */
 export function unitOf(metric) {
-  if (/ratio|utilization|_moved$/.test(metric)) return UNITS.share;
-  if (metric.endsWith("_per_s")) return UNITS.rate;
-  if (metric.endsWith("_ms")) return UNITS.milliseconds;
-  return metric.endsWith("_s") ? UNITS.seconds : UNITS.count;
+  return UNITS[unitNames.get(metric.split(".").at(-1)) ?? "count"];
 }
 
 export function metricValue(metric, value) {

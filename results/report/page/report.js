@@ -4,6 +4,7 @@
 
 import { comparisonPage } from "./comparison.js";
 import { filled } from "./dom.js";
+import { learnUnits } from "./format.js";
 import { planPage } from "./plan.js";
 import { prepareForPrinting } from "./printing.js";
 import { runPage } from "./run.js";
@@ -11,6 +12,7 @@ import { runPage } from "./run.js";
 const PAGES = { run: runPage, comparison: comparisonPage, plan: planPage };
 
 export function showReport(data) {
+  learnUnits(data.units);
   const { title, parts, timeline } = PAGES[data.kind](data);
   document.title = `${title} · stampede`;
   filled(document.querySelector("main"), {}, parts);

@@ -34,7 +34,7 @@ std::string data_from(Files files) {
 TEST_CASE("text in the page's data cannot close its string or its script") {
   const Scratch scratch;
   ResultFolder folder(scratch.path());
-  write_report(json_text("</script>\"\\\n é\xff"), folder);
+  write_report({{"key", json_text("</script>\"\\\n é\xff")}}, folder);
   folder.publish();
   CHECK_THAT(read_text_file(scratch.path() / kReportFile), says(R"("\u003c/script>\"\\\n é\\xff")"));
 }
