@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/least_squares.hpp"
+#include "models/analytic/popularity.hpp"
 
 namespace stampede {
 namespace {
@@ -42,21 +43,6 @@ std::vector<KeyClass> with_whole_keys(const Numbers& key_shares, const Numbers& 
   return classes;
 }
 
-/// Returns the time in which independent requests reach so many keys, or `length` if that is not enough.
-double characteristic_time(std::span<const KeyClass> classes, double capacity, double length) {
-  double low = 0;
-  double high = length;
-  for (int halvings = 0; halvings < 50; ++halvings) {
-    const double time = (low + high) / 2;
-    double keys = 0;
-    for (const KeyClass& one : classes)
-      keys -=
-          static_cast<double>(one.keys) * std::expm1(std::log1p(-std::min(one.share_of_one(), 0.999)) * time);
-    (keys < capacity ? low : high) = time;
-  }
-  return high;
-}
-
 }  // namespace
 
 std::vector<KeyClass> fit_popularity(std::span<const MissPoint> curve, double share) {
@@ -82,9 +68,11 @@ std::vector<KeyClass> fit_popularity(std::span<const MissPoint> curve, double sh
 
 double worst_miss_ratio_gap(std::span<const KeyClass> classes, std::span<const MissPoint> lru_curve,
                             double requests) {
+  const RankDistribution ranks = RankDistribution::of_classes({classes.begin(), classes.end()});
   double worst = 0;
   for (const MissPoint& point : lru_curve) {
-    const double time = characteristic_time(classes, point.at, requests);
+    const double time =
+        horizon_for([&](double age) { return distinct_keys(ranks, age); }, point.at, requests);
     double miss_ratio = 0;
     for (const KeyClass& one : classes)
       miss_ratio += one.share * cold_start_miss_ratio(one.share_of_one(), time, requests);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/least_squares.hpp"
+#include "models/analytic/popularity.hpp"
 #include "workloads/keys/rank_distribution.hpp"
 
 namespace stampede {
@@ -39,22 +40,15 @@ class WorkingSets {
     const auto more = RankDistribution::zipf(static_cast<std::uint64_t>(keys) + 1, exponent);
     Numbers gaps;
     for (int halvings = 0; halvings < std::ssize(distinct_); ++halvings) {
-      const double law = std::lerp(expected(fewer, halvings), expected(more, halvings), std::fmod(keys, 1));
+      const double requests = std::ldexp(requests_, -halvings);
+      const double law =
+          std::lerp(distinct_keys(fewer, requests), distinct_keys(more, requests), std::fmod(keys, 1));
       gaps.push_back(std::log(law / distinct_[halvings]));
     }
     return gaps;
   }
 
  private:
-  double expected(const RankDistribution& zipf, int halvings) const {
-    double distinct = 0;
-    for (const RankDistribution::Band& band : zipf.bands()) {
-      const auto count = static_cast<double>(band.count);
-      distinct += count * at_least_once(std::ldexp(band.share / count, -halvings), requests_);
-    }
-    return distinct;
-  }
-
   double requests_ = 0;
   Numbers distinct_;
 };

@@ -3,25 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/root.hpp"
+
 namespace stampede {
 namespace {
 
 constexpr double kUsualZipf = 0.99;
 constexpr double kMostSolvedKeys = 5e11;
 
-/// Joins the bands of a Zipf law into classes, each of which is about `growth` times as far out as the last.
-std::vector<KeyClass> zipf_classes(double keys, double exponent, double growth) {
-  const auto ranks = RankDistribution::zipf(static_cast<std::uint64_t>(keys), exponent);
-  std::vector<KeyClass> classes;
-  double next_first = 0;
-  for (const RankDistribution::Band& band : ranks.bands()) {
-    if (static_cast<double>(band.first) >= next_first) {
-      classes.push_back({0, 0});
-      next_first = growth * static_cast<double>(band.first);
-    }
-    classes.back() = {classes.back().keys + band.count, classes.back().share + band.share};
-  }
-  return classes;
+std::vector<KeyClass> zipf_classes(double keys, double exponent, double least_share_of_first) {
+  return coarse_classes(RankDistribution::zipf(static_cast<std::uint64_t>(keys), exponent),
+                        least_share_of_first);
 }
 
 void add_demand(std::span<const KeyClass> classes, const ObservedCache& cache,
@@ -29,9 +21,9 @@ void add_demand(std::span<const KeyClass> classes, const ObservedCache& cache,
   const double reads = cache.mix[static_cast<std::size_t>(Operation::read)];
   const double deletes = cache.mix[static_cast<std::size_t>(Operation::remove)];
   for (const KeyClass& one : classes) {
-    const double rate = cache.requests_per_second * one.share_of_one();
-    demand.push_back({static_cast<double>(one.keys), rate * reads, rate * std::max(0.0, 1 - reads - deletes),
-                      rate * deletes, cache.ttl_seconds});
+    const KeyRates each{reads, std::max(0.0, 1 - reads - deletes), deletes};
+    demand.push_back({static_cast<double>(one.keys), each * (cache.requests_per_second * one.share_of_one()),
+                      cache.ttl_seconds});
   }
 }
 
@@ -50,7 +42,7 @@ SolvedKeys law_along_path(double place, const ObservedCache& cache) {
                      std::min(cache.items * std::pow(30, leg(1)) * std::pow(1000, leg(3)), kMostSolvedKeys)),
                  .zipf = std::lerp(2.5, kUsualZipf, leg(0)) * (1 - leg(2)),
                  .ttl_seconds = cache.ttl_seconds};
-  law.result = result_of(zipf_classes(law.keys, law.zipf, 1.2), cache);
+  law.result = result_of(zipf_classes(law.keys, law.zipf, 0.83), cache);
   return law;
 }
 
@@ -62,8 +54,7 @@ SolvedKeys solve_for_evictions(const ObservedCache& cache) {
   };
   // The search leaves the usual exponent for a steeper one only if it must.
   const bool needs_steeper = excess_misses(1) > 1e-4;
-  return law_along_path(
-      needs_steeper ? zero_of_rising(excess_misses, 0, 1) : zero_of_rising(excess_misses, 1, 4), cache);
+  return law_along_path(needs_steeper ? root_of(excess_misses, 0, 1) : root_of(excess_misses, 1, 4), cache);
 }
 
 SolvedKeys solve_for_expiry(ObservedCache cache) {
@@ -72,11 +63,11 @@ SolvedKeys solve_for_expiry(ObservedCache cache) {
     return solve_for_evictions(cache);
   };
   const auto excess_items = [&](double log_ttl) { return with_ttl(log_ttl).result.items - cache.items; };
-  return with_ttl(zero_of_rising(excess_items, std::log(0.01), std::log(1e8)));
+  return with_ttl(root_of(excess_items, std::log(0.01), std::log(1e8)));
 }
 
 SolvedKeys solve_for_new_keys(const ObservedCache& cache) {
-  const std::vector<KeyClass> cached = zipf_classes(cache.items, kUsualZipf, 5);
+  const std::vector<KeyClass> cached = zipf_classes(cache.items, kUsualZipf, 0.2);
   const auto with_new_keys = [&](double share) {
     SolvedKeys solved{.classes = cached, .ttl_seconds = cache.ttl_seconds};
     for (KeyClass& one : solved.classes) one.share *= 1 - share;
@@ -86,8 +77,8 @@ SolvedKeys solve_for_new_keys(const ObservedCache& cache) {
     solved.result = result_of(solved.classes, cache);
     return solved;
   };
-  return with_new_keys(zero_of_rising(
-      [&](double share) { return cache.hit_ratio - with_new_keys(share).result.hit_ratio; }, 0, 1));
+  return with_new_keys(
+      root_of([&](double share) { return cache.hit_ratio - with_new_keys(share).result.hit_ratio; }, 0, 1));
 }
 
 double solve_for_cold_keys(std::span<StandIn> stand_ins, double captured_requests,
@@ -103,7 +94,7 @@ double solve_for_cold_keys(std::span<StandIn> stand_ins, double captured_request
         const double factor = requests_per_key < 1 ? std::max(std::exp(log_factor), requests_per_key) : 1;
         one.keys = static_cast<std::uint64_t>(std::clamp(static_cast<double>(one.keys) * factor, 1.0, 1e10));
       }
-      const double ttl = family.ttl && !family.renews_ttl ? to_seconds(*family.ttl) : kEndlessSeconds;
+      const double ttl = family.ttl && !family.renews_ttl ? to_seconds(*family.ttl) : kEternity;
       add_demand(family.popularity,
                  {.requests_per_second = cache.requests_per_second * family.share,
                   .mix = family.mix,
@@ -112,8 +103,8 @@ double solve_for_cold_keys(std::span<StandIn> stand_ins, double captured_request
     }
     return steady_cache(demand, cache.capacity).hit_ratio;
   };
-  return hit_ratio_with(zero_of_rising([&](double x) { return cache.hit_ratio - hit_ratio_with(x); },
-                                       std::log(1e-3), std::log(1e3)));
+  return hit_ratio_with(
+      root_of([&](double x) { return cache.hit_ratio - hit_ratio_with(x); }, std::log(1e-3), std::log(1e3)));
 }
 
 }  // namespace stampede

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "describe/stand_in.hpp"
-#include "import/steady_state.hpp"
+#include "models/analytic/popularity.hpp"
 
 namespace stampede {
 
@@ -16,7 +16,7 @@ struct ObservedCache {
   double hit_ratio;
   double items;
   double capacity;
-  double ttl_seconds = kEndlessSeconds;
+  double ttl_seconds = kEternity;
 };
 
 /// A workload's keys, as either a Zipf law or classes.
@@ -25,7 +25,7 @@ struct SolvedKeys {
   double zipf = 0;
   /// If there are any classes, they take the place of the Zipf law.
   std::vector<KeyClass> classes;
-  double ttl_seconds = kEndlessSeconds;
+  double ttl_seconds = kEternity;
   /// This is the steady state under these keys. It differs from the observation only if no keys of this kind
   /// can match it.
   SteadyCache result{};

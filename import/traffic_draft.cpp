@@ -74,7 +74,7 @@ class LoadWriter {
       workload.set("size", fmt::format("\"{:.0f}B\"", std::clamp(bytes_per_item(), 1.0, 0x1p31)),
                    said("the memory in use, divided by the items"));
     guess_key_pattern(workload);
-    if (solved.ttl_seconds < kEndlessSeconds) {
+    if (solved.ttl_seconds < kEternity) {
       draft_.cache.set(
           "ttl", toml_time(solved.ttl_seconds),
           said(cause_ == MissCause::expiry ? "solved for the number of items, since expiry causes the misses"

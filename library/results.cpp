@@ -21,7 +21,7 @@ std::vector<std::string> Results::metric_names() const {
 
 std::optional<double> Results::number(std::string_view metric) const {
   const std::optional<double> value = translating([&] { return state_->result.summary.number(metric); });
-  if (metric_spec(metric).unit == Unit::verdict)
+  if (metric_spec(metric).unit == MetricUnit::verdict)
     throw InputError(fmt::format("{} is a word; read it with text()", metric));
   return value;
 }

@@ -14,14 +14,6 @@ double absence_after_delete(double reads, double delay, double absent) {
   return decayed(reads * absent, delay) + std::exp(-reads * absent * delay) / reads;
 }
 
-/// Returns the mean stay of an item that is evicted or deleted, and never expires. By Che's approximation a
-/// key is cached if its last use is within the horizon and no delete came after it.
-double stay_without_ttl(const KeyRates& key, double horizon) {
-  const double requests = key.uses() + key.deletes;
-  const double unused = std::exp(-requests * horizon);
-  return -std::expm1(-requests * horizon) / std::max(key.deletes + key.uses() * unused, 1e-200);
-}
-
 }  // namespace
 
 /// The factor for overtaking is exact for exponential query times at both extremes of load.
@@ -48,17 +40,9 @@ double refill_rate(const KeyRates& key, const FillDelay& delay) {
   return key.updates + 1 / absence;
 }
 
-/// Up to the horizon only a delete or the TTL ends an item's stay. Beyond the horizon the rest of the stay is
-/// taken as exponential, with the mean that is exact where there is no TTL.
 double expiry_rate(const KeyRates& key, double horizon, double ttl) {
-  const double lasts = std::min(decayed(-key.updates, ttl), kEternity);  // Each update starts the TTL again.
-  double stay = decayed(key.deletes, std::min(horizon, lasts));
-  if (horizon >= kEternity) return std::max(0.0, 1 / stay - key.deletes);
-  const double longest = stay_without_ttl(key, horizon);
-  const double survives = std::exp(-key.deletes * horizon) * -std::expm1(-key.uses() * horizon);
-  if (lasts > horizon && longest > stay)
-    stay += survives * decayed(survives / (longest - stay), lasts - horizon);
-  return std::max(0.0, 1 / stay - 1 / longest);
+  const Stay stay(key, horizon);
+  return std::max(0.0, 1 / stay.mean(ttl) - 1 / stay.mean(INFINITY));
 }
 
 }  // namespace stampede

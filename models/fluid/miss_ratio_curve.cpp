@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/root.hpp"
+#include "models/analytic/popularity.hpp"
 #include "models/fluid/fluid_run.hpp"
 
 namespace stampede {
@@ -35,9 +35,7 @@ class CacheAtAnySize {
   }
 
   double miss_ratio(double capacity) const {
-    const double longest = std::log(kEternity);
-    const auto excess = [&](double log_age) { return weight_within(std::exp(log_age)) - capacity; };
-    const double horizon = std::exp(root_of(excess, -longest, longest, 1e-6));
+    const double horizon = horizon_for([this](double age) { return weight_within(age); }, capacity);
     double misses = 0;
     for (std::size_t i = 0; i < populations_.size(); ++i) {
       Cohort cohort(populations_[i], 0);

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/root.hpp"
+#include "models/analytic/popularity.hpp"
 
 namespace stampede {
 namespace {
@@ -99,25 +99,19 @@ void NodeGroup::evict(double node_capacity, const UseHistory& history, double no
     return std::min(holding.cohort.span(),
                     history.between(holding.population, now - age, holding.abandoned_at));
   };
-  const auto excess = [&](double log_age) {
+  const auto weight_within = [&](double age) {
     double weight = 0;
     for (const auto& holding : holdings) {
       const Population& population = holding->cohort.population();
-      weight += holding->share * population.item_weight() *
-                population.items_within(span_within(*holding, std::exp(log_age)));
+      weight +=
+          holding->share * population.item_weight() * population.items_within(span_within(*holding, age));
     }
-    return weight - node_capacity * static_cast<double>(nodes);
+    return weight;
   };
-  const double longest = std::log(kEternity);
-  if (holdings.empty() || std::isinf(node_capacity) || excess(longest) <= 0) {
-    horizon = kEternity;
-    return;
-  }
-  // The horizon moves little in one step, so the search tries near the last one first.
-  const double guess = std::log(horizon);
-  const bool is_near = excess(guess - 0.1) < 0 && excess(guess + 0.1) > 0;
-  horizon =
-      std::exp(root_of(excess, is_near ? guess - 0.1 : -longest, is_near ? guess + 0.1 : longest, 1e-12));
+  horizon = std::isinf(node_capacity)
+                ? kEternity
+                : horizon_for(weight_within, node_capacity * static_cast<double>(nodes), kEternity, horizon);
+  if (horizon == kEternity) return;
   for (const auto& holding : holdings) holding->cohort.cut_span(span_within(*holding, horizon));
 }
 

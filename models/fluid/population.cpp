@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/analytic/popularity.hpp"
 #include "models/fluid/settings.hpp"
 
 namespace stampede {
@@ -15,22 +16,6 @@ constexpr double kFirstFold = -4;
 constexpr std::size_t kTablePoints = std::size_t{74} * 16;
 
 double span_at(double point) { return std::exp(kFirstFold + point / kPointsPerFold); }
-
-std::vector<KeyBand> key_bands(const RankDistribution& ranks) {
-  constexpr double kLeastShareOfFirstKey = 0.78;
-  std::vector<KeyBand> bands;
-  double first_share = 0;
-  for (const RankDistribution::Band& fine : ranks.bands()) {
-    const auto count = static_cast<double>(fine.count);
-    if (bands.empty() || fine.share / count < kLeastShareOfFirstKey * first_share) {
-      bands.push_back({0, 0});
-      first_share = fine.share / count;
-    }
-    KeyBand& band = bands.back();
-    band = {band.keys + count, (band.keys * band.share + fine.share) / (band.keys + count)};
-  }
-  return bands;
-}
 
 }  // namespace
 
@@ -70,7 +55,9 @@ Population::Population(const Model& model, std::vector<WorkloadId> workloads)
   std::stable_partition(workloads_.begin(), workloads_.end(),
                         [&](WorkloadId id) { return rates_per_request(model, id).uses() > 0; });
   const WorkloadOptions& first = model.workloads[workloads_.front()];
-  bands_ = key_bands(first.rank_distribution());
+  constexpr double kLeastShareOfFirstKey = 0.78;
+  for (const KeyClass& one : coarse_classes(first.rank_distribution(), kLeastShareOfFirstKey))
+    bands_.push_back({static_cast<double>(one.keys), one.share_of_one()});
   item_weight_ = model.cache->capacity && model.cache->capacity->is_bytes ? first.value_bytes.mean() : 1;
 
   KeyRates peak;

@@ -1,8 +1,9 @@
 #include "models/warm_start/demand.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
+
+#include "models/analytic/popularity.hpp"
 
 namespace stampede {
 namespace {
@@ -90,25 +91,13 @@ double Demand::requests_per_second() const {
 
 double Demand::keys_within(double age) const {
   double keys = 0;
-  for (const Flow& flow : flows_) {
-    const double uses = flow.rates.uses() * std::min(age, flow.longest_life);
-    for (const RankDistribution::Band& band : flow.popularity->ranks().bands()) {
-      const auto count = static_cast<double>(band.count);
-      keys -= count * std::expm1(-uses * band.share / count);
-    }
-  }
+  for (const Flow& flow : flows_)
+    keys += distinct_keys(flow.popularity->ranks(), flow.rates.uses() * std::min(age, flow.longest_life));
   return keys;
 }
 
 double Demand::age_of(double keys) const {
-  double low = 1e-12;
-  double high = longest_life();
-  if (keys >= keys_within(high)) return high;
-  while (high > 1.001 * low) {
-    const double middle = std::sqrt(low * high);
-    (keys_within(middle) < keys ? low : high) = middle;
-  }
-  return high;
+  return horizon_for([this](double age) { return keys_within(age); }, keys, longest_life());
 }
 
 }  // namespace stampede

@@ -84,7 +84,7 @@ void write_runs(const Comparison& comparison, const Ranking& /*ranking*/, RowWri
 void write_means(const Comparison& comparison, const Ranking& /*ranking*/, RowWriter& out) {
   for (const ComparedOption& option : comparison.options) {
     for (const std::string_view metric : metric_names()) {
-      if (metric_spec(metric).unit == Unit::verdict) continue;
+      if (metric_spec(metric).unit == MetricUnit::verdict) continue;
       const auto sample = option.sample(metric);
       option_cells(out, option)
           .cells(metric, sample.size(), std::ranges::count(sample, std::optional<double>()));

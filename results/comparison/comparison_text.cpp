@@ -27,7 +27,7 @@ std::string some_of(Cells names) {
 /// Returns text such as "12.3 ± 0.4", or "32.5% ± 1.2%" for a share. Any other mean gets more than three
 /// digits where its margin is finer than that.
 std::string with_margin(const MeanInterval& value, std::string_view metric) {
-  if (metric_spec(metric).unit == Unit::share)
+  if (metric_spec(metric).unit == MetricUnit::share)
     return percent(value.mean) + (value.margin ? " ± " + percent(*value.margin) : "");
   if (!value.margin) return rounded(value.mean);
   const double margin = *value.margin;
@@ -67,7 +67,7 @@ std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
   if (!next.gap) return lead + "; every other option has a run with no value.";
   const std::string rival = comparison.label(*next.option);
   std::string gap = with_margin({std::abs(next.gap->mean), next.gap->margin}, ranking.metric);
-  if (metric_spec(ranking.metric).unit == Unit::share) {
+  if (metric_spec(ranking.metric).unit == MetricUnit::share) {
     std::erase(gap, '%');
     gap += " percentage points";
   }

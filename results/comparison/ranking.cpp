@@ -47,7 +47,7 @@ void number_places(std::vector<RankedOption>& places) {
 void check_ranking_metric(std::string_view metric) {
   if (const auto names = metric_names(); std::ranges::count(names, metric) == 0)
     throw InputError(unknown_name("metric", metric, names));
-  if (metric_spec(metric).unit == Unit::verdict)
+  if (metric_spec(metric).unit == MetricUnit::verdict)
     throw InputError(
         fmt::format("{} has no mean; wanted a metric that is a number, such as impaired_s", metric));
 }

@@ -40,7 +40,7 @@ std::map<OptionValues, MetricSamples> samples_in(const ResultTable& runs) {
   // The search begins after the varied keys, since a key may have the name of a metric.
   for (std::size_t column = columns.back() + 1; column < runs.columns.size(); ++column) {
     for (const std::string_view metric : metric_names()) {
-      if (metric == runs.columns[column] && metric_spec(metric).unit != Unit::verdict)
+      if (metric == runs.columns[column] && metric_spec(metric).unit != MetricUnit::verdict)
         metrics.emplace(metric, column);
     }
   }

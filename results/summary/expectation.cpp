@@ -26,10 +26,11 @@ constexpr auto kRelations = std::to_array<Relation>({{"<=", true, true, false},
 
 std::optional<double> read_bound(std::string_view metric, std::string text) {
   std::erase(text, '_');
-  const Unit unit = metric_spec(metric).unit;
-  if (const auto time = parse_duration(text); time && (unit == Unit::seconds || unit == Unit::milliseconds))
-    return unit == Unit::seconds ? to_seconds(*time) : to_millis(*time);
-  const bool is_percent = unit == Unit::share && text.ends_with('%');
+  const MetricUnit unit = metric_spec(metric).unit;
+  if (const auto time = parse_duration(text);
+      time && (unit == MetricUnit::seconds || unit == MetricUnit::milliseconds))
+    return unit == MetricUnit::seconds ? to_seconds(*time) : to_millis(*time);
+  const bool is_percent = unit == MetricUnit::share && text.ends_with('%');
   if (is_percent) text.pop_back();
   if (!is_finite_number(text)) return std::nullopt;
   const double number = parse_exactly<double>(text).value_or(0);
@@ -40,7 +41,7 @@ std::optional<double> read_bound(std::string_view metric, std::string text) {
 /// Refuses a bound above 1 on a share. Every run or none would meet it, and it was most likely meant
 /// as a percentage.
 void check_share(std::string_view metric, std::string_view condition, double bound) {
-  if (metric_spec(metric).unit != Unit::share || bound <= 1) return;
+  if (metric_spec(metric).unit != MetricUnit::share || bound <= 1) return;
   const bool may_be_percent = bound <= 100 && condition.find('%') == std::string_view::npos;
   throw InputError(
       fmt::format("expect.{} is {}, but a share cannot pass 1{}", metric, in_quotes(condition),
@@ -69,7 +70,7 @@ Expectation::Expectation(std::string_view metric, std::string_view condition, st
     if_equal_ = relation->if_equal;
     if_greater_ = relation->if_greater;
   }
-  if (metric_spec(metric).unit == Unit::verdict) {
+  if (metric_spec(metric).unit == MetricUnit::verdict) {
     bound_ = verdict_named(text);
   } else if (const auto bound = read_bound(metric, text); bound && relation != kRelations.end()) {
     check_share(metric, condition, *bound);

@@ -18,7 +18,7 @@ using MetricValue = std::variant<std::monostate, double, Verdict>;
 std::string format_metric(const MetricValue& value);
 
 /// The report knows a unit by its name.
-enum class Unit : std::uint8_t { count, share, rate, seconds, milliseconds, verdict };
+enum class MetricUnit : std::uint8_t { count, share, rate, seconds, milliseconds, verdict };
 inline constexpr std::array kUnitNames{"count", "share", "rate", "seconds", "milliseconds", "count"};
 
 /// By default, less of a metric is better, and the fluid model has no figure for it.
@@ -26,7 +26,7 @@ enum MetricTrait : std::uint8_t { kHigherIsBetter = 1, kEstimated = 2 };
 
 struct MetricSpec {
   std::string_view name;
-  Unit unit;
+  MetricUnit unit;
   unsigned traits = 0;
 
   bool is(MetricTrait trait) const { return (traits & trait) != 0; }

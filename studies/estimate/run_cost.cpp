@@ -8,6 +8,7 @@
 
 #include "base/memory.hpp"
 #include "base/wording.hpp"
+#include "models/analytic/popularity.hpp"
 #include "models/fluid/fluid_run.hpp"
 #include "models/warm_start/warm_start.hpp"
 #include "studies/run/fluid_model.hpp"
@@ -51,16 +52,6 @@ struct RunWork {
   double moved_items = 0;
 };
 
-double distinct_keys(const WorkloadOptions& workload, double requests) {
-  double keys = 0;
-  const RankDistribution ranks = workload.rank_distribution();
-  for (const RankDistribution::Band& band : ranks.bands()) {
-    const auto count = static_cast<double>(band.count);
-    keys -= count * std::expm1(-requests * band.share / count);
-  }
-  return keys;
-}
-
 /// Returns how many items so many caches can hold of the keys that are used. One with no capacity drops its
 /// expired items each time that it has doubled.
 double items_held(const Model& model, const FluidRecording& run, const std::optional<Capacity>& capacity,
@@ -80,7 +71,8 @@ double items_held(const Model& model, const FluidRecording& run, const std::opti
       if (have_same_keys(model.workloads[other], workload))
         uses += run.workloads[other].counts.requests * model.workloads[other].keys_per_read;
     }
-    const double keys = distinct_keys(workload, uses * remembered * share_of_requests) / share_of_requests;
+    const double keys = distinct_keys(workload.rank_distribution(), uses * remembered * share_of_requests) /
+                        share_of_requests;
     items += keys;
     weight += keys * (capacity && capacity->is_bytes ? workload.value_bytes.mean() : 1);
   }
@@ -103,7 +95,8 @@ RunWork work_of(const Model& model, const FluidRecording& run, const WarmStartWo
     work.lookups +=
         own.counts.requests + own.all_reads * (model.workloads[id].keys_per_read - 1) + own.retries;
     work.queries += own.queries;
-    work.written_keys += distinct_keys(model.workloads[id], own.counts.requests - own.all_reads);
+    work.written_keys +=
+        distinct_keys(model.workloads[id].rank_distribution(), own.counts.requests - own.all_reads);
   }
   if (const auto& cache = model.cache) {
     const auto nodes = static_cast<double>(std::ranges::count(run.nodes, Tier::cache, &NodeLoad::tier));

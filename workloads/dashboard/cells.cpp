@@ -46,7 +46,7 @@ constexpr auto kCountedSymbols = std::to_array<std::string_view>({"p", "c", "q",
 constexpr auto kRateEndings =
     std::to_array<CellUnit>({{"qps", 1}, {"rps", 1}, {"pps", 1}, {"qpm", 1.0 / 60}, {"rpm", 1.0 / 60}});
 
-std::string_view without_leading_spaces(std::string_view text) {
+std::string_view after_any_space(std::string_view text) {
   for (const std::string_view space : {"\u00a0", "\u202f"}) {
     if (text.starts_with(space)) text.remove_prefix(space.size());
   }
@@ -111,7 +111,7 @@ std::optional<Cell> one_of(std::string_view unit, Measure measure) {
       std::ranges::find_if(kMultiples, [&](const CellUnit& m) { return begins_with_multiple(unit, m.name); });
   const bool has_multiple = multiple != kMultiples.end();
   if (!has_multiple && may_hide_multiple(unit)) return std::nullopt;
-  const std::string_view rest = without_leading_spaces(unit.substr(has_multiple ? multiple->name.size() : 0));
+  const std::string_view rest = after_any_space(unit.substr(has_multiple ? multiple->name.size() : 0));
   std::optional<Cell> one = rest.empty()                ? Cell{1}
                             : measure == Measure::level ? std::nullopt
                                                         : rate_unit(rest);
@@ -229,7 +229,7 @@ std::optional<Cell> read_cell(TableReader& table, TableColumn column, Measure me
   if (std::ranges::any_of(kGapWords, [&](std::string_view gap) { return equal_in_any_case(text, gap); }))
     return std::nullopt;
   const std::size_t length = text.find_last_of("0123456789") + 1;
-  std::optional<Cell> cell = one_of(without_leading_spaces(text.substr(length)), measure);
+  std::optional<Cell> cell = one_of(after_any_space(text.substr(length)), measure);
   if (!cell || length == 0) table.refuse(column, example_of(measure));
   cell->value *= table.number_in(column, text.substr(0, length), wanted);
   if (cell->value < 0) table.refuse(column, "wanted nothing below 0");
