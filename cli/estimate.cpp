@@ -1,8 +1,9 @@
+#include "studies/estimate/estimate.hpp"
+
 #include <iostream>
 
 #include "cli/commands.hpp"
 #include "studies/estimate/estimate_files.hpp"
-#include "studies/estimate/worst_case.hpp"
 
 namespace stampede {
 namespace {
@@ -10,11 +11,11 @@ namespace {
 Exit estimate_scenario(const Arguments& arguments) {
   const Experiment experiment(load_scenario(arguments.scenario()));
   if (arguments.has("out")) claim_estimate_files(ResultFolder(arguments.out(), arguments.inputs()));
-  auto [result, summary, cases] = estimate_cases(experiment, default_jobs(), {});
-  if (!cases.empty()) {
-    std::vector<Expectation> judged = experiment.scenario().expectations;
-    std::erase_if(judged, [&estimate = result](const Expectation& e) { return !can_judge(estimate, e); });
-    result.notes.insert(result.notes.begin(), describe_cases(cases, judged));
+  Estimate result = estimate(experiment);
+  if (!result.cases.empty()) {
+    std::erase_if(result.expectations,
+                  [](const Expectation& e) { return !metric_spec(e.metric()).is(kEstimated); });
+    result.notes.insert(result.notes.begin(), describe_cases(result.cases, result.expectations));
   }
   if (arguments.has("out")) {
     ResultFolder folder(arguments.out());
@@ -22,8 +23,7 @@ Exit estimate_scenario(const Arguments& arguments) {
   }
   print_estimate(result, std::cout);
   std::cout << std::flush;
-  for (const std::string& warning : experiment.scenario().warnings)
-    std::cerr << "warning: " << warning << '\n';
+  for (const std::string& warning : result.warnings) std::cerr << "warning: " << warning << '\n';
   for (const std::string& note : result.notes) std::cerr << "note: " << note << '\n';
   return Exit::done;
 }

@@ -5,8 +5,8 @@
 namespace stampede {
 
 DryRun::DryRun(const Model& model, const KeySample& key_sample, const ClusterState& start,
-               bool measures_movement)
-    : backend_(model, start, false),
+               bool measures_movement, Time horizon)
+    : backend_(model, start, false, horizon),
       events_(model, backend_, key_sample, measures_movement, EventScheduler::ImpossibleStep::refuse, [] {}) {
 }
 
@@ -17,9 +17,11 @@ void DryRun::report(Recording& recording) {
 
 Recording dry_run(const Model& model, const KeySample& key_sample, const ClusterState& start, Time until,
                   bool measures_movement) {
-  DryRun run(model, key_sample, start, measures_movement);
+  DryRun run(model, key_sample, start, measures_movement, model.duration);
   run.advance_to(until);
-  Recording recording{.window = model.window, .duration = model.duration, .final_state = run.state()};
+  Recording recording{.window = model.window,
+                      .duration = model.duration,
+                      .final_state = run.state(model.duration - Duration(1))};
   run.report(recording);
   return recording;
 }

@@ -9,7 +9,8 @@ namespace stampede {
 class DryRun {
  public:
   /// With `measures_movement`, the events' records say how many keys they move.
-  DryRun(const Model& model, const KeySample& key_sample, const ClusterState& start, bool measures_movement);
+  DryRun(const Model& model, const KeySample& key_sample, const ClusterState& start, bool measures_movement,
+         Time horizon);
 
   /// Returns the time of the next change, or `kNever` if there is none.
   Time next_change() const { return std::min(backend_.scheduler.next_action(), kNever); }
@@ -21,7 +22,8 @@ class DryRun {
   const Model& model() const { return backend_.model; }
   const Throttles& throttles() const { return events_.throttles(); }
   const EventScheduler& events() const { return events_; }
-  ClusterState state() { return events_.state_at(backend_.scheduler.end() - Duration(1)); }
+  /// The throttles are described as they are at this time.
+  ClusterState state(Time time) { return events_.state_at(time); }
   /// Adds the events that have begun, and who owned the keys after each.
   void report(Recording& recording);
 

@@ -28,18 +28,19 @@ bool migrates(const Model& model, Tier tier) {
   });
 }
 
-}  // namespace
-
-class Simulation {
+class Simulation final : public Run {
  public:
-  explicit Simulation(const RunSetup& setup)
+  /// Nothing arrives or begins from `horizon` on.
+  Simulation(const RunSetup& setup, Time horizon)
       : setup_(setup),
-        backend_(setup.model, setup.cluster_state, setup.records_nodes),
+        initial_(setup.model.has_trace() ? setup.model : holding_final_load(setup.model)),
+        backend_(initial_, setup.cluster_state, setup.records_nodes, horizon),
         traffic_(
             model_.workloads, model_.seed, model_.duration, cluster_.names(),
-            [this](const Flush& flush) { scheduler_.at(flush.at, [this, flush] { erase_items(flush); }); }),
+            [this](const Flush& flush) { scheduler_.at(flush.at, [this, flush] { erase_items(flush); }); },
+            horizon),
         hot_keys_(model_, scheduler_, cluster_, traffic_),
-        events_(setup.model, backend_, setup.key_sample,
+        events_(initial_, backend_, setup.key_sample,
                 setup.measures_key_movement || migrates(model_, Tier::database),
                 EventScheduler::ImpossibleStep::postpone, [this] { application_.on_settings_changed(); }),
         application_(model_, backend_, traffic_, hot_keys_, events_.throttles(), [this] { count_work(1); }),
@@ -54,34 +55,45 @@ class Simulation {
     throw out_of_memory();
   }
 
-  Recording run_to_end() try {
-    play_before(Time::max());
-    if (scheduler_.end() == kNever) end_with_the_traces();
-    // Write-behind makes its last sums as soon as the last request has ended. The queue may still hold the
-    // timeouts of calls that were answered, and draining it first would move the clock on to them.
-    scheduler_.advance_to(scheduler_.end());
-    scheduler_.run_while([this] { return backend_.requests.size() > 0; });
-    application_.finish();
-    scheduler_.drain();
-    if (!application_.is_idle()) refuse_unfinished();
-    return report();
-  } catch (const std::bad_alloc&) {
-    throw out_of_memory();
-  }
-
-  void advance_to(Time time) try {
-    assert(time >= scheduler_.now() && time < scheduler_.end());
+  void advance_to(Time time) override try {
     play_before(time);
-    scheduler_.run_until(time);
+    if (end_ == kNever && time == kNever) end_with_the_traces();
+    scheduler_.advance_to(std::clamp(time, std::min(scheduler_.now(), scheduler_.end()), scheduler_.end()));
   } catch (const std::bad_alloc&) {
     throw out_of_memory();
   }
 
-  Recording so_far() {
+  Recording so_far() override {
     Recording recording{.steps = backend_.recorder.steps()};
     events_.list_events(recording);
-    recording.final_state = events_.state_at(scheduler_.now());
+    recording.final_state = events_.state_at(std::min(scheduler_.now(), scheduler_.end() - Duration(1)));
     return recording;
+  }
+
+  bool has_settled() override {
+    bool is_any_left = !backend_.recorder.has_ended();
+    backend_.requests.for_each([&](const Request& request) { is_any_left |= request.arrived < end_; });
+    return !is_any_left;
+  }
+
+  void stop() override try {
+    assert(backend_.recorder.has_ended());
+    scheduler_.set_end(std::min(scheduler_.now(), scheduler_.end()));
+    scheduler_.drain();
+    if (!application_.is_idle()) refuse_unfinished();
+  } catch (const std::bad_alloc&) {
+    throw out_of_memory();
+  }
+
+  Recording take_recording() override {
+    assert(has_settled());
+    return backend_.recorder.take_recording();
+  }
+
+  Recording run_to_end() {
+    advance_to(end_);
+    stop();
+    return take_recording();
   }
 
  private:
@@ -121,20 +133,24 @@ class Simulation {
   }
 
   void schedule_slice_end() {
-    scheduler_.sample_at(std::min(backend_.recorder.slice_end(), scheduler_.end()), [this] { end_slice(); });
+    const Time due = backend_.recorder.slice_end();
+    scheduler_.sample_at(scheduler_.now() < end_ ? std::min(due, end_) : due, [this] { end_slice(); });
   }
 
   void end_slice() {
-    if (has_ended_) return;
-    has_ended_ = scheduler_.now() == scheduler_.end();
-    backend_.recorder.count_worker_waits(scheduler_.now(), backend_.calls);
-    backend_.recorder.end_slice(scheduler_.now(), cluster_.nodes(), application_.in_flight(), has_ended_);
-    if (!has_ended_) schedule_slice_end();
+    const Time now = scheduler_.now();
+    Recorder& recorder = backend_.recorder;
+    if (recorder.has_ended() && now >= scheduler_.end()) return;
+    if (now == end_) application_.count_losses();
+    recorder.count_worker_waits(now, backend_.calls);
+    recorder.end_slice(now, cluster_.nodes(), application_.in_flight(), now == end_);
+    if (now == end_) describe_end(recorder.describe_nodes(cluster_.nodes(), cluster_.names()));
+    schedule_slice_end();
   }
 
   void end_with_the_traces() {
-    scheduler_.set_end(end_after(scheduler_.now(), model_.window));
-    scheduler_.sample_at(scheduler_.end(), [this] { end_slice(); });
+    scheduler_.set_end(end_ = end_after(scheduler_.now(), model_.window));
+    scheduler_.sample_at(end_, [this] { end_slice(); });
   }
 
   [[gnu::noinline]] void sweep_names() {
@@ -156,8 +172,8 @@ class Simulation {
     work_ = 0;
     if (memory_in_use() > memory_limit_ / 10 * 9) throw out_of_memory();
     if (!setup_.progress) return;
-    setup_.progress(scheduler_.end() == kNever ? traffic_.trace_progress()
-                                               : to_seconds(scheduler_.now()) / to_seconds(scheduler_.end()));
+    setup_.progress(end_ == kNever ? traffic_.trace_progress()
+                                   : std::min(1.0, to_seconds(scheduler_.now()) / to_seconds(end_)));
   }
 
   /// The clock stops at `kNever`, so a service that would end later never does.
@@ -185,29 +201,20 @@ class Simulation {
                     to_seconds(scheduler_.now()), requests, items, advice));
   }
 
-  Recording report() {
-    scheduler_.stop();
-    Recording recording = backend_.recorder.finish(cluster_.nodes(), cluster_.names());
+  void describe_end(Recording& recording) {
     events_.report(recording);
-    for (const WorkloadOptions& workload : model_.workloads) {
-      if (workload.from == Time{} || workload.from >= scheduler_.end()) continue;
-      recording.events.push_back(
-          {.name = workload.name,
-           .action = "spike",
-           .start = workload.from,
-           .last_step = workload.from,
-           .end = workload.until <= scheduler_.end() ? std::optional(workload.until) : std::nullopt});
-    }
     std::ranges::copy(hot_keys_.detections(), std::back_inserter(recording.events));
-    std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
+    add_spikes(setup_.model, recording);
     recording.hot_keys = hottest_keys(model_, cluster_.names(), traffic_, hot_keys_, application_.router());
     recording.trace_warnings = traffic_.warnings();
     recording.keys_requested = traffic_.keys_requested();
-    recording.final_state = events_.state_at(scheduler_.end() - Duration(1));
-    return recording;
+    recording.final_state = events_.state_at(end_ - Duration(1));
   }
 
   const RunSetup setup_;
+  const Model initial_;
+  /// The recording ends at this time, which is `kNever` until a trace has shown it.
+  Time end_ = initial_.duration;
   Backend backend_;
   const Model& model_ = backend_.model;
   Scheduler& scheduler_ = backend_.scheduler;
@@ -219,12 +226,9 @@ class Simulation {
   EarlyHits early_hits_;
   /// These arrivals have been drawn and not yet played.
   std::span<const Arrival> unplayed_;
-  bool has_ended_ = false;
   std::uint64_t work_ = 0;
   Bytes memory_limit_ = memory_limit();
 };
-
-namespace {
 
 EarlierRates rates_before(const RunSetup& setup) {
   if (!setup.model.starts_warm) return {};
@@ -233,7 +237,8 @@ EarlierRates rates_before(const RunSetup& setup) {
                       .key_sample = setup.key_sample,
                       .cluster_state = setup.cluster_state,
                       .records_nodes = false,
-                      .measures_key_movement = false});
+                      .measures_key_movement = false},
+                     model.duration);
     trial.start(rates);
     return trial.run_to_end();
   });
@@ -242,19 +247,16 @@ EarlierRates rates_before(const RunSetup& setup) {
 }  // namespace
 
 Recording simulate(const RunSetup& setup) {
-  Simulation simulation(setup);
+  Simulation simulation(setup, setup.model.duration);
   simulation.start(rates_before(setup));
   return simulation.run_to_end();
 }
 
-SteppedRun::SteppedRun(const RunSetup& setup) : simulation_(std::make_unique<Simulation>(setup)) {
-  simulation_->start(rates_before(setup));
+std::unique_ptr<Run> start_simulation(const RunSetup& setup) {
+  auto simulation =
+      std::make_unique<Simulation>(setup, setup.model.has_trace() ? setup.model.duration : kHorizon);
+  simulation->start(rates_before(setup));
+  return simulation;
 }
-
-SteppedRun::~SteppedRun() = default;
-
-void SteppedRun::advance_to(Time time) { simulation_->advance_to(time); }
-
-Recording SteppedRun::so_far() { return simulation_->so_far(); }
 
 }  // namespace stampede

@@ -33,10 +33,6 @@ void Scheduler::at(Time time, Action action) {
 
 void Scheduler::sample_at(Time time, Action action) { add_action(sampling_, time, std::move(action)); }
 
-void Scheduler::run_while(const std::function<bool()>& condition) {
-  while (condition() && events_.is_any_due(EventQueue::kEndOfTime)) handle_next();
-}
-
 void Scheduler::add_action(Timer timer, Time time, Action action) {
   const Slot slot = actions_.acquire();
   actions_[slot] = std::move(action);

@@ -66,16 +66,12 @@ class Scheduler {
   void run_until(Time limit) {
     while (events_.is_any_due(limit)) handle_next();
   }
-  /// Handles one event after another, until the condition fails or none is left.
-  void run_while(const std::function<bool()>& condition);
   void advance_to(Time time) {
     assert(time >= now_);
     run_until(time);
     now_ = time;
   }
   void drain() { run_until(EventQueue::kEndOfTime); }
-  /// Puts the clock back to the run's end, so that the final state is described as it was then.
-  void stop() { now_ = end_; }
 
  private:
   static constexpr std::size_t kPhases = static_cast<std::size_t>(Phase::start) + 1;

@@ -6,11 +6,12 @@
 namespace stampede {
 
 Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end,
-                     KeyNames& names)
+                     Time horizon, KeyNames& names)
     : options_(options),
       id_(id),
       may_write_(options.may_write()),
-      end_(std::min(end, options.until)),
+      counted_until_(end),
+      end_(std::min(horizon, options.until)),
       popularity_(options, seed, names),
       pacer_(options.rate, options.from, options.is_poisson, Stream(seed, "arrivals " + options.name)[0]),
       keys_(seed, "keys " + options.name),
@@ -42,7 +43,9 @@ Arrival Generator::request(std::uint64_t serial, Time at) {
     Random random = keys_[first + i];
     ranks[i] = popularity_.ranks().draw(random);
   }
-  for (const std::uint64_t rank : ranks) count(rank);
+  for (const std::uint64_t rank :
+       ranks.first(std::ranges::lower_bound(arrivals, counted_until_, {}, &Arrival::at) - arrivals.begin()))
+    count(rank);
   std::array<Key, kBatch> keys;
   popularity_.keys_at(ranks, keys);
   const Stream request_seeds = request_seeds_;

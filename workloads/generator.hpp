@@ -13,7 +13,8 @@ namespace stampede {
 /// A workload whose requests are drawn at random.
 class Generator final : public Source {
  public:
-  Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, KeyNames& names);
+  Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_t seed, Time end, Time horizon,
+            KeyNames& names);
 
   /// A closed loop produces nothing here: its users call `request`.
   std::size_t produce(std::span<Arrival> arrivals) override;
@@ -41,6 +42,7 @@ class Generator final : public Source {
   const WorkloadOptions& options_;
   WorkloadId id_;
   bool may_write_;
+  Time counted_until_;
   Time end_;
   Popularity popularity_;
   Pacer pacer_;

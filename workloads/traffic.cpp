@@ -17,7 +17,7 @@ bool Traffic::Feed::refill() {
 }
 
 Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names,
-                 const FlushListener& on_flush)
+                 const FlushListener& on_flush, std::optional<Time> horizon)
     : workloads_(workloads), sizes_(seed, "sizes"), feeds_(workloads.size()) {
   const auto traces = std::ranges::count_if(workloads, [](const auto& w) { return w.trace.has_value(); });
   for (WorkloadId id = 0; id < count_of(workloads); ++id) {
@@ -25,7 +25,8 @@ Traffic::Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t se
     if (workloads[id].trace) {
       feed.source = std::make_unique<Replay>(workloads[id], id, seed, end, names, traces == 1, on_flush);
     } else {
-      auto generator = std::make_unique<Generator>(workloads[id], id, seed, end, names);
+      auto generator =
+          std::make_unique<Generator>(workloads[id], id, seed, end, horizon.value_or(end), names);
       feed.generator = generator.get();
       feed.source = std::move(generator);
     }

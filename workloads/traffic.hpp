@@ -16,9 +16,10 @@ namespace stampede {
 /// Merges the requests of all workloads in order of time. Simultaneous ones come in the scenario's order.
 class Traffic {
  public:
-  /// Nothing arrives at or after `end`.
+  /// Nothing is counted from `end` on. Nothing arrives either, unless a later `horizon` lets generated
+  /// traffic go on.
   Traffic(const std::vector<WorkloadOptions>& workloads, std::uint64_t seed, Time end, KeyNames& names,
-          const FlushListener& on_flush = {});
+          const FlushListener& on_flush = {}, std::optional<Time> horizon = {});
 
   /// Returns the next few requests, which are valid until the next call, or none at the end.
   std::span<const Arrival> next_batch();

@@ -159,8 +159,8 @@ void Application::push(RequestLayer& layer) {
   context_.requests.release(request);
 }
 
-void Application::finish() {
-  if (write_behind_ != nullptr) write_behind_->finish();
+void Application::count_losses() {
+  if (write_behind_ != nullptr) write_behind_->count_losses();
 }
 
 bool Application::is_idle() const {

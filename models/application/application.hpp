@@ -26,8 +26,8 @@ class Application {
     arrival.operation == Operation::touch ? touch(arrival) : counter_.arrive(arrival);
   }
   std::uint32_t client_of(const Arrival& arrival) const { return counter_.client_of(arrival); }
-  /// Does what is left to do when the last request has ended.
-  void finish();
+  /// Counts the increments that write-behind has lost since its last sum.
+  void count_losses();
   /// Returns whether every request, call, worker and connection has been released.
   bool is_idle() const;
   /// Returns how many requests are in the system. A user's request and its one attempt count as one.

@@ -28,9 +28,9 @@ bool values_matter(const Model& model) {
 
 }  // namespace
 
-Backend::Backend(const Model& initial, const ClusterState& start, bool records_nodes)
+Backend::Backend(const Model& initial, const ClusterState& start, bool records_nodes, Time horizon)
     : model(with_settings_of(start, initial)),
-      scheduler(usual_spacing(model), model.duration),
+      scheduler(usual_spacing(model), horizon),
       cluster(model, start),
       recorder(model, records_nodes),
       requests(values_matter(model)),

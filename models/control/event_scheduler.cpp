@@ -98,6 +98,7 @@ void EventScheduler::end_step(EventProgress& progress, EventRecord& record) {
   if (--progress.steps_under_way > 0 || progress.taken < progress.size) return;
   record.end = scheduler_.now();
   conclude(progress, record);
+  progress.moved = {};
   const auto index = static_cast<std::size_t>(&progress - events_.data());
   for (EventProgress& next : events_) {
     if (next.event.after == index)
@@ -108,7 +109,6 @@ void EventScheduler::end_step(EventProgress& progress, EventRecord& record) {
 void EventScheduler::conclude(EventProgress& progress, EventRecord& record) {
   if (record.tier) record.keys_moved = record.traffic_moved = 0;
   if (key_movement_) key_movement_->conclude(record, progress.event.tier, progress.moved);
-  progress.moved = {};
 }
 
 ClusterState EventScheduler::state_at(Time time) const {

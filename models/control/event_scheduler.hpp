@@ -34,7 +34,7 @@ class EventScheduler {
   ClusterState state_at(Time time) const;
   /// Adds the events that have begun so far.
   void list_events(Recording& recording) const;
-  /// Adds the events that began, and the ownership after each. Call it when the run has ended.
+  /// Adds the events that began, and the ownership after each. Call it when the recording ends.
   void report(Recording& recording);
 
  private:

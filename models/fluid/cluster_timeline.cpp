@@ -4,11 +4,12 @@
 #include <utility>
 
 #include "models/fluid/settings.hpp"
+#include "models/run.hpp"
 
 namespace stampede {
 
 ClusterTimeline::ClusterTimeline(const Model& model, const KeySample& key_sample, const ClusterState& start)
-    : model_(model), dry_run_(model, key_sample, start, false) {
+    : model_(model), dry_run_(model, key_sample, start, false, kHorizon) {
   note_nodes();
   for (const Tier tier : kTiers) {
     if (model.has(tier)) routes_.emplace_back(model, key_sample, tier, start);
@@ -181,9 +182,20 @@ std::vector<FluidNode> ClusterTimeline::database_servers() const {
   return servers;
 }
 
-void ClusterTimeline::describe(Recording& recording) {
+/// The batches of one event share its rate.
+void ClusterTimeline::await_migration(EventRecord& event) const {
+  const auto options = std::ranges::find(model_.events, event.name, &EventOptions::name);
+  if (!event.end || options == model_.events.end() || options->tier != Tier::cache) return;
+  if (options->rebalance.kind == nullptr || !options->rebalance.kind->moves_data) return;
+  const auto cached = cached_items_.lower_bound(event.start);
+  const double items = cached != cached_items_.end() ? cached->second * event.keys_moved.value_or(0) : 0;
+  const Time end = event.start + from_seconds(items / options->rebalance.options.number("rate"));
+  event.end = end < model_.duration ? std::optional(std::max(end, *event.end)) : std::nullopt;
+}
+
+void ClusterTimeline::describe(Time now, Recording& recording) {
   dry_run_.events().list_events(recording);
-  recording.final_state = dry_run_.state();
+  recording.final_state = dry_run_.state(now);
 }
 
 }  // namespace stampede

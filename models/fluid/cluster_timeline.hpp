@@ -36,10 +36,10 @@ class ClusterTimeline {
   /// Returns the node's share of all the workloads' keys in its tier.
   double key_share(NodeId node) const;
 
-  /// Returns how many items were cached at the time of each change.
-  const std::map<Time, double>& cached_items() const { return cached_items_; }
+  /// Puts off the end of an event that migrates the cache, which takes no time in a dry run.
+  void await_migration(EventRecord& event) const;
   /// Adds the events so far and the cluster's present state to the recording.
-  void describe(Recording& recording);
+  void describe(Time now, Recording& recording);
 
  private:
   /// These fields are copies of those in `Node`.

@@ -28,24 +28,21 @@ Outcomes outcomes_of(const Expected& expected) {
 }  // namespace
 
 FluidRecorder::FluidRecorder(const Model& model, const ClusterTimeline& timeline,
-                             const PerTier<TierQueues>& tiers, bool records_windows)
-    : model_(model),
-      timeline_(timeline),
-      tiers_(tiers),
-      capacity_(model),
-      records_windows_(records_windows),
-      step_(model.step) {
-  result_.recording = {.window = model.window,
-                       .duration = model.duration,
-                       .skipped_windows = static_cast<std::size_t>(model.counted_from() / model.window)};
+                             const PerTier<TierQueues>& tiers)
+    : model_(model), timeline_(timeline), tiers_(tiers), capacity_(model), step_(model.step) {
+  recording_ = {.window = model.window,
+                .duration = model.duration,
+                .skipped_windows = static_cast<std::size_t>(model.counted_from() / model.window)};
   result_.workloads.resize(model.workloads.size());
 }
 
-void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere) {
+void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere,
+                        double worker_load) {
   const double in_flight = elsewhere + tiers_[Tier::cache].waiting() + tiers_[Tier::database].waiting();
   for (const Tier tier : kTiers) result_.peak_load = std::max(result_.peak_load, tiers_[tier].busiest().load);
+  result_.peak_load = std::max(result_.peak_load, worker_load);
   add_to_step(from, to, outputs, in_flight);
-  while (records_windows_ && from < to) {
+  while (from < std::min(to, model_.duration)) {
     const Time window_end = std::min((from / model_.window + 1) * model_.window, model_.duration);
     const Time end = std::min(to, window_end);
     add_to_window(std::exchange(from, end), end, outputs);
@@ -59,12 +56,13 @@ void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output>
 void FluidRecorder::add_to_step(Time from, Time to, std::span<const RequestFlow::Output> outputs,
                                 double in_flight) {
   constexpr std::int64_t kStepsBeforeDoubling = 4096;
-  StepSeries& steps = result_.recording.steps;
+  StepSeries& steps = steps_;
   for (Time start = from; start < to;) {
     if (steps.empty() || steps.back().end == start) {
       if (start / step_ >= kStepsBeforeDoubling) step_ *= 2;
-      const Time end =
-          std::min((start / step_ + 1) * step_, start < model_.warmup ? model_.warmup : model_.duration);
+      const Time end = std::min(
+          (start / step_ + 1) * step_,
+          start < model_.warmup ? model_.warmup : (start < model_.duration ? model_.duration : kNever));
       steps.push_back({start, end, std::vector<StepCounts>(outputs.size())});
     }
     TimeStep& step = steps.back();
@@ -82,7 +80,7 @@ void FluidRecorder::add_to_step(Time from, Time to, std::span<const RequestFlow:
 }
 
 void FluidRecorder::add_to_window(Time from, Time to, std::span<const RequestFlow::Output> outputs) {
-  Recording& run = result_.recording;
+  Recording& run = recording_;
   const auto index = static_cast<std::size_t>(from / model_.window);
   run.windows.resize(index + 1);
   result_.windows.resize(index + 1);
@@ -112,7 +110,7 @@ void FluidRecorder::add_to_window(Time from, Time to, std::span<const RequestFlo
 
 void FluidRecorder::settle_accounts() {
   if (unsettled_seconds_ == 0) return;
-  std::vector<NodeTotal>& totals = result_.recording.node_totals;
+  std::vector<NodeTotal>& totals = recording_.node_totals;
   for (const Tier tier : kTiers) {
     std::vector<NodeId> live;
     double offered = 0;
@@ -141,7 +139,7 @@ void FluidRecorder::settle_accounts() {
 
 void FluidRecorder::end_window() {
   settle_accounts();
-  Recording& run = result_.recording;
+  Recording& run = recording_;
   static_cast<Outcomes&>(run.windows.back()) = outcomes_of(result_.windows.back());
   run.windows.back().tiers[Tier::database].capacity = capacity_.take(timeline_.model(), timeline_.nodes());
   const double seconds = to_seconds(run.length_of(run.windows.size() - 1));
@@ -151,15 +149,11 @@ void FluidRecorder::end_window() {
   }
 }
 
-StepSeries FluidRecorder::steps() const {
-  StepSeries steps = result_.recording.steps;
-  if (!steps.empty() && steps.back().end > now_) steps.pop_back();
-  return steps;
-}
+StepSeries FluidRecorder::steps() const { return steps_until(steps_, now_); }
 
-FluidRecording FluidRecorder::finish(std::span<const NodeState> nodes) {
-  Recording& run = result_.recording;
-  Expected total;
+Recording FluidRecorder::finish(std::span<const NodeState> nodes) {
+  Recording& run = recording_;
+  Expected& total = result_.total;
   for (const Expected& workload : result_.workloads) {
     total += workload;
     run.workload_totals.push_back(outcomes_of(workload));
@@ -173,11 +167,14 @@ FluidRecording FluidRecorder::finish(std::span<const NodeState> nodes) {
     const Account& own = accounts_[id];
     result_.nodes.push_back({.name = nodes[id].name,
                              .tier = nodes[id].tier,
+                             .key_share = timeline_.key_share(static_cast<NodeId>(id)),
                              .request_share = ratio(own.requests, requests[nodes[id].tier]).value_or(0),
                              .utilization = ratio(own.work, own.seconds).value_or(0),
                              .utilization_max = run.node_totals[id].utilization_max});
   }
-  return std::move(result_);
+  run.steps = steps_;
+  run.fluid = std::make_shared<FluidFigures>(std::move(result_));
+  return std::move(run);
 }
 
 }  // namespace stampede

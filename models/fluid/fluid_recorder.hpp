@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,36 +24,34 @@ struct NodeLoad {
   double utilization_max = 0;
 };
 
-/// The output of a fluid run.
-struct FluidRecording {
-  /// This is what a simulation would record, but counts are rounded and latencies have only their mean.
-  Recording recording;
-  /// These are the same counts without rounding: by window, and by workload after the warm-up.
+/// What only a fluid run records.
+struct FluidFigures {
+  /// These are the counts without rounding: by window, by workload after the warm-up, and in all after it.
   std::vector<Expected> windows;
   std::vector<Expected> workloads;
+  Expected total;
   /// There is one entry for each node, indexed by `NodeId`.
   std::vector<NodeLoad> nodes;
   /// This is the greatest load on a node or on the workers in any step, as a share of what they can do.
   double peak_load = 0;
-  /// This holds how many items were cached at the time of each change to the cluster.
-  std::map<Time, double> cached_items;
 };
 
 /// Sums a fluid run's steps into windows, into the steps of the judgement and into each node's account.
 class FluidRecorder {
  public:
-  FluidRecorder(const Model& model, const ClusterTimeline& timeline, const PerTier<TierQueues>& tiers,
-                bool records_windows);
+  FluidRecorder(const Model& model, const ClusterTimeline& timeline, const PerTier<TierQueues>& tiers);
 
   /// Adds a step. The tiers must be as the step has left them. `elsewhere` counts the requests in flight
   /// outside their queues.
-  void add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere);
+  void add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere,
+           double worker_load);
   /// Call this before the tiers' nodes change.
   void settle_accounts();
 
   /// Returns the judgement's steps that have ended.
   StepSeries steps() const;
-  FluidRecording finish(std::span<const NodeState> nodes);
+  /// Call this at the end of the model's `duration`. From then on, only the steps go on.
+  Recording finish(std::span<const NodeState> nodes);
 
  private:
   struct Account {
@@ -72,8 +69,9 @@ class FluidRecorder {
   const ClusterTimeline& timeline_;
   const PerTier<TierQueues>& tiers_;
   DatabaseCapacity capacity_;
-  bool records_windows_;
-  FluidRecording result_;
+  Recording recording_;
+  FluidFigures result_;
+  StepSeries steps_;
   Time now_{};
   Duration step_;
   double in_flight_ = 0;

@@ -15,7 +15,7 @@ double first_step(const Model& model) {
 }
 
 std::vector<Time> breakpoints_of(const Model& model) {
-  std::vector<Time> breakpoints{kNever, model.warmup};
+  std::vector<Time> breakpoints{kNever, model.warmup, model.duration};
   for (const WorkloadOptions& workload : model.workloads) {
     breakpoints.insert(breakpoints.end(), {workload.from, workload.until});
     for (const Schedule::Point& point : workload.rate.points) breakpoints.push_back(point.at);
@@ -52,14 +52,15 @@ CacheTraffic unhindered_traffic(const Model& model, const Population& population
 }
 
 FluidRun::FluidRun(const RunSetup& setup, double speed)
-    : model_(setup.model),
+    : setup_(setup),
+      model_(holding_final_load(setup.model)),
       speed_(speed),
       timeline_(model_, setup.key_sample, setup.cluster_state),
       populations_(Population::all_of(model_)),
       traffic_(steady_traffic(!model_.starts_warm)),
       landings_(populations_.size()),
       requests_(model_, tiers_),
-      recorder_(model_, timeline_, tiers_, setup.records_nodes),
+      recorder_(model_, timeline_, tiers_),
       breakpoints_(breakpoints_of(model_)) {
   assert(!model_.has_trace());
   if (model_.cache)
@@ -80,7 +81,6 @@ std::vector<CacheTraffic> FluidRun::steady_traffic(bool is_idle) const {
 }
 
 void FluidRun::advance_to(Time time) {
-  assert(time <= model_.duration);
   while (now_ < time) {
     if (timeline_.next_change() <= now_) {
       recorder_.settle_accounts();
@@ -94,8 +94,10 @@ void FluidRun::advance_to(Time time) {
     const Time bend = *std::ranges::upper_bound(breakpoints_, now_);
     const double seconds =
         std::min(step_control_.next_step(), std::max(timeline_.longest_step(), first_step(model_)));
-    play_step(std::min(
-        {now_ + std::min(from_seconds(seconds), model_.window), time, bend, timeline_.next_change()}));
+    const Duration longest = now_ < model_.duration ? model_.window : kNever;
+    play_step(
+        std::min({now_ + std::min(from_seconds(seconds), longest), time, bend, timeline_.next_change()}));
+    if (now_ == model_.duration) end_recording();
     const bool begins_to_queue = now_ == queues_from(model_);
     if (begins_to_queue) arrange_queues();
     if (begins_to_queue || (now_ == bend && has_jump_at(model_, now_)))
@@ -174,8 +176,7 @@ void FluidRun::play_step(Time end) {
   const double queued = std::max(tiers_[Tier::cache].longest_wait(), tiers_[Tier::database].longest_wait());
   const double in_service =
       std::min(total.counts.latency, total.counts.completed * to_seconds(model.least_latency()));
-  recorder_.add(start, end, outputs, requests_.waiting() + in_service);
-  peak_worker_load_ = std::max(peak_worker_load_, requests_.worker_utilization());
+  recorder_.add(start, end, outputs, requests_.waiting() + in_service, requests_.worker_utilization());
 
   const double patience =
       std::min({seconds_or_eternity(model.clients.timeout), application_of(model).user_timeout, 1.0});
@@ -224,28 +225,24 @@ void FluidRun::land(std::size_t population, std::span<const RequestFlow::Output>
 
 Recording FluidRun::so_far() {
   Recording recording{.window = model_.window, .duration = now_, .steps = recorder_.steps()};
-  timeline_.describe(recording);
+  timeline_.describe(now_, recording);
   return recording;
 }
 
-FluidRecording FluidRun::finish() {
-  advance_to(model_.duration);
-  FluidRecording result = recorder_.finish(timeline_.nodes());
-  timeline_.describe(result.recording);
-  result.cached_items = timeline_.cached_items();
-  for (NodeId node = 0; node < node_count(result.nodes); ++node)
-    result.nodes[node].key_share = timeline_.key_share(node);
-  result.peak_load = std::max(result.peak_load, peak_worker_load_);
-  return result;
+/// The timeline measures no movement of keys, because it also serves the time past the end.
+void FluidRun::end_recording() {
+  recording_ = recorder_.finish(timeline_.nodes());
+  timeline_.describe(now_ - Duration(1), recording_);
+  if (!setup_.measures_key_movement) return;
+  Recording dry = dry_run(model_, setup_.key_sample, setup_.cluster_state, now_ - Duration(1), true);
+  recording_.ownership = std::move(dry.ownership);
+  recording_.events = std::move(dry.events);
+  for (EventRecord& event : recording_.events) timeline_.await_migration(event);
+  add_spikes(setup_.model, recording_);
 }
 
-RunStarter fluid_starter(double speed) {
-  return [speed](const RunSetup& setup) -> RunUpTo {
-    return [run = std::make_shared<FluidRun>(setup, speed)](Time time) {
-      run->advance_to(time);
-      return run->so_far();
-    };
-  };
+Engine fluid_engine(double speed) {
+  return [speed](const RunSetup& setup) { return std::make_unique<FluidRun>(setup, speed); };
 }
 
 }  // namespace stampede

@@ -6,8 +6,8 @@
 #include "models/fluid/cluster_timeline.hpp"
 #include "models/fluid/fluid_recorder.hpp"
 #include "models/fluid/step_control.hpp"
+#include "models/run.hpp"
 #include "models/simulation.hpp"
-#include "studies/run/running_on.hpp"
 
 namespace stampede {
 
@@ -15,7 +15,7 @@ namespace stampede {
 ///
 /// Each step closes the loop that makes a collapse. The cache's contents decide the misses, the misses load
 /// the queues, and the queues decide which fills land, and when.
-class FluidRun {
+class FluidRun final : public Run {
  public:
   /// What the setup refers to must outlive the run, and its model must have no trace. The nodes work `speed`
   /// times as fast as the model says.
@@ -23,12 +23,11 @@ class FluidRun {
   FluidRun(const FluidRun&) = delete;
   FluidRun& operator=(const FluidRun&) = delete;
 
-  /// The time must not be after the model's `duration`.
-  void advance_to(Time time);
-  /// Returns a recording of the `steps`, `events` and `final_state` so far. Nothing else is filled in.
-  Recording so_far();
-  /// Plays the rest of the run. It has windows only if the setup `records_nodes`.
-  FluidRecording finish();
+  void advance_to(Time time) override;
+  Recording so_far() override;
+  bool has_settled() override { return now_ >= model_.duration; }
+  void stop() override {}
+  Recording take_recording() override { return std::move(recording_); }
 
  private:
   /// The fills and writes that are on their way to the cache for one population.
@@ -42,13 +41,15 @@ class FluidRun {
   };
 
   std::vector<CacheTraffic> steady_traffic(bool is_idle) const;
+  void end_recording();
   void apply(const CacheChange& change);
   void arrange_queues();
   void update_misses();
   void play_step(Time end);
   void land(std::size_t population, std::span<const RequestFlow::Output> outputs, FluidStep step);
 
-  const Model& model_;
+  const RunSetup setup_;
+  const Model model_;
   double speed_;
   Time now_{};
   ClusterTimeline timeline_;
@@ -64,7 +65,7 @@ class FluidRun {
   StepControl step_control_;
   /// A workload's rate jumps or changes its slope at these times, which are in rising order.
   std::vector<Time> breakpoints_;
-  double peak_worker_load_ = 0;
+  Recording recording_;
 };
 
 /// Returns what a population's workloads send to the cache at this time, if nothing fails or waits.
@@ -73,7 +74,7 @@ CacheTraffic unhindered_traffic(const Model& model, const Population& population
 /// A verdict is in doubt if nodes that are faster or slower by this share would change it.
 inline constexpr double kTippingMargin = 0.1;
 
-/// Returns what starts the further runs of a judgement as fluid runs, with nodes this many times as fast.
-RunStarter fluid_starter(double speed);
+/// The nodes of its runs are this many times as fast as the model says.
+Engine fluid_engine(double speed = 1);
 
 }  // namespace stampede

@@ -93,7 +93,8 @@ std::size_t Recorder::earlier_slice_of(Time arrived) const {
 
 [[gnu::noinline]] void Recorder::stale_read(Time arrived, WorkloadId workload, Duration age) {
   ++counts(arrived, workload)[Count::stale_reads];
-  if (arrived >= counted_from_) recording_.stalest = std::max(recording_.stalest, age);
+  if (arrived >= counted_from_ && arrived < recording_end_)
+    recording_.stalest = std::max(recording_.stalest, age);
 }
 
 void Recorder::enter_hits() {
@@ -126,14 +127,13 @@ void Recorder::end_slice(Time now, std::span<Node> nodes, std::size_t in_flight,
     const Station::Load load = nodes[id].station.take_load(now);
     const std::uint64_t offered = std::exchange(nodes[id].offered, 0);
     window_loads_[id].add(load, offered, weight_since(window_start_));
-    step_loads_[id].add(load, offered, weight_since(recording_.steps.back().start));
+    step_loads_[id].add(load, offered, weight_since(steps_.back().start));
   }
-  const bool ends_step = now == step_end_;
-  const bool ends_window = now == window_start_ + recording_.window;
-  if (ends_step || is_last) end_step(now, nodes, in_flight);
-  if (ends_window || is_last) end_window(now, nodes);
-  recording_.duration = now;
-  if (is_last) return;
+  const bool ends_step = is_last || now == step_end_;
+  const bool ends_window = is_last || (!has_ended() && now == window_start_ + recording_.window);
+  if (ends_step) end_step(now, nodes, in_flight);
+  if (ends_window) end_window(now, nodes);
+  if (is_last) recording_.duration = recording_end_ = now;
   if (ends_step) begin_step(now);
   if (ends_window) begin_window(now);
   begin_slice(now);
@@ -145,7 +145,7 @@ void Recorder::end_slice(Time now, std::span<Node> nodes, std::size_t in_flight,
 void Recorder::begin_slice(Time now) {
   current_slice_ = slices_.size();
   slice_start_ = now;
-  slices_.push_back({now, narrowed(recording_.windows.size() - 1), narrowed(recording_.steps.size() - 1)});
+  slices_.push_back({now, windows_begun_ - 1, narrowed(steps_.size() - 1)});
   rows_.resize(slices_.size() * workloads_);
 }
 
@@ -154,11 +154,11 @@ void Recorder::begin_step(Time now) {
   if (now / step_ >= steps_before_doubling_) step_ *= 2;
   step_end_ = (now / step_ + 1) * step_;
   if (now < model_.warmup) step_end_ = std::min(step_end_, model_.warmup);
-  recording_.steps.push_back({.start = now});
+  steps_.push_back({.start = now});
 }
 
 void Recorder::end_step(Time now, std::span<Node> nodes, std::size_t in_flight) {
-  TimeStep& step = recording_.steps.back();
+  TimeStep& step = steps_.back();
   step.end = now;
   step.in_flight = static_cast<double>(in_flight);
   for (std::size_t id = 0; id < nodes.size(); ++id) {
@@ -172,14 +172,16 @@ void Recorder::end_step(Time now, std::span<Node> nodes, std::size_t in_flight) 
 }
 
 void Recorder::begin_window(Time now) {
+  window_start_ = now;
+  ++windows_begun_;
+  for (Current& current : current_) current.latencies = &open_.emplace_back();
+  if (has_ended()) return;
   if (std::ssize(recording_.windows) == kMostWindows) {
     throw InputError(
         fmt::format("the trace lasts more than the limit of {} windows; widen `window`", kMostWindows));
   }
-  window_start_ = now;
   recording_.windows.emplace_back();
   if (workloads_ > 1) recording_.workload_windows.resize(recording_.windows.size() * workloads_);
-  for (Current& current : current_) current.latencies = &open_.emplace_back();
 }
 
 void Recorder::end_window(Time now, std::span<Node> nodes) {
@@ -243,8 +245,7 @@ void Recorder::close_settled_windows(std::size_t ended_slices) {
       settled_slices_ < ended_slices &&
       std::ranges::all_of(std::span(rows_).subspan(settled_slices_ * workloads_, workloads_), is_settled)) {
     ++settled_slices_;
-    if (settled_slices_ == slices_.size() || slices_[settled_slices_].window > closed_windows_)
-      close_window();
+    if (slices_[settled_slices_].window > closed_windows_) close_window();
   }
 }
 
@@ -263,7 +264,7 @@ void Recorder::close_window() {
 }
 
 StepSeries Recorder::steps() const {
-  StepSeries steps = recording_.steps;
+  StepSeries steps = steps_;
   for (TimeStep& step : steps) step.workloads.resize(workloads_);
   std::vector<double> failed_shares(workloads_);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -276,7 +277,7 @@ StepSeries Recorder::steps() const {
     if (counts(Count::requests) > 0)
       failing = (counts(Count::failed) + expected_failures) / counts(Count::requests);
     const double unfinished = under_way(counts) - expected_failures;
-    const double age = to_seconds(recording_.duration - step.end);
+    const double age = to_seconds(slice_start_ - step.end);
     step.workloads[i % workloads_] += {.requests = counts(Count::requests),
                                        .reads = counts.cache_reads(),
                                        .hits = counts(Count::hits),
@@ -286,14 +287,19 @@ StepSeries Recorder::steps() const {
                                        .latency = latency.nanos / 1e9 + unfinished * age,
                                        .latency_squares = latency.squares / 1e18 + unfinished * age * age};
   }
-  if (steps.back().end == Time{}) steps.pop_back();
+  steps.pop_back();
   return steps;
 }
 
-Recording Recorder::finish(std::span<const Node> nodes, KeyNames& names) {
-  close_settled_windows(slices_.size());
-  if (!open_.empty()) throw std::logic_error("a request never ended");
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
+Recording& Recorder::describe_nodes(std::span<const Node> nodes, KeyNames& names) {
+  for (const Node& node : nodes) recording_.node_keys.push_back(frequent_keys_of(node.keys, names));
+  return recording_;
+}
+
+Recording Recorder::take_recording() {
+  close_settled_windows(current_slice_);
+  if (closed_windows_ != recording_.windows.size()) throw std::logic_error("a request never ended");
+  for (std::size_t i = 0; slices_[i / workloads_].start < recording_end_; ++i) {
     const std::size_t window = slices_[i / workloads_].window;
     const std::size_t workload = i % workloads_;
     recording_.windows[window].counts += rows_[i].counts;
@@ -308,8 +314,7 @@ Recording Recorder::finish(std::span<const Node> nodes, KeyNames& names) {
     all.merge(workload_latencies_[workload]);
   }
   recording_.total.latency = latency_of(all);
-  recording_.steps = steps();
-  for (const Node& node : nodes) recording_.node_keys.push_back(frequent_keys_of(node.keys, names));
+  recording_.steps = steps_until(steps(), recording_end_);
   return std::move(recording_);
 }
 

@@ -60,16 +60,23 @@ class Recorder {
   /// Starts to measure a node that has just been made.
   void watch(Node& node) const;
   /// Returns when `end_slice` is next due, unless the run ends sooner.
-  Time slice_end() const { return std::min(window_start_ + recording_.window, step_end_); }
-  /// Samples the nodes and, unless the slice `is_last`, begins the next one. `in_flight` is as in `TimeStep`.
+  Time slice_end() const {
+    return has_ended() ? step_end_ : std::min(window_start_ + recording_.window, step_end_);
+  }
+  /// Samples the nodes and begins the next slice. `in_flight` is as in `TimeStep`. After the one that
+  /// `is_last`, only the steps go on.
   void end_slice(Time now, std::span<Node> nodes, std::size_t in_flight, bool is_last);
 
   /// Returns the steps that have ended. Requests that are still under way are taken to fail as often as
   /// those just before them did. The rest count as completed at the end of the last slice, so their
   /// latency is a lower bound.
   StepSeries steps() const;
-  /// Every request must have ended.
-  Recording finish(std::span<const Node> nodes, KeyNames& names);
+  bool has_ended() const { return recording_end_ < kNever; }
+  /// Notes the keys that the nodes were asked for. Returns the recording, for the rest of its end to be
+  /// added.
+  Recording& describe_nodes(std::span<const Node> nodes, KeyNames& names);
+  /// Every request of the recorded time must have ended.
+  Recording take_recording();
 
  private:
   struct LatencySums {
@@ -122,7 +129,7 @@ class Recorder {
   void end_step(Time now, std::span<Node> nodes, std::size_t in_flight);
   void begin_window(Time now);
   void end_window(Time now, std::span<Node> nodes);
-  bool is_measuring() const { return recording_.windows.size() > recording_.skipped_windows; }
+  bool is_measuring() const { return !has_ended() && recording_.windows.size() > recording_.skipped_windows; }
   void sample_clients(Time now);
   void sample_capacity(std::span<Node> nodes);
   bool sample(Node& node, NodeId id, Time now);
@@ -134,7 +141,11 @@ class Recorder {
   bool keeps_nodes_;
   std::size_t reservoir_capacity_;
   Time counted_from_;
+  Time recording_end_ = kNever;
   Recording recording_;
+  StepSeries steps_;
+  /// Once the recording has ended, the last window is one that never ends.
+  std::uint32_t windows_begun_ = 0;
   ClientLoad client_load_;
   DatabaseCapacity capacity_;
   /// This holds, for each ejected node, the index of its period in the recording and the number of clients

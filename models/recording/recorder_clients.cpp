@@ -36,6 +36,7 @@ void Recorder::count_worker_waits(Time now, const Calls& calls) {
 }
 
 void Recorder::note_ejection(NodeId node, Time now) {
+  if (has_ended()) return;
   ++counts(now, 0)[Count::ejections];
   const auto [entry, is_first] = ejected_.try_emplace(node, recording_.ejections.size(), 0);
   if (is_first) recording_.ejections.push_back({node, now});
@@ -44,6 +45,7 @@ void Recorder::note_ejection(NodeId node, Time now) {
 }
 
 void Recorder::note_return(NodeId node, Time now) {
+  if (has_ended()) return;
   ++counts(now, 0)[Count::returns];
   auto& [period, clients] = ejected_.at(node);
   if (--clients > 0) return;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -239,6 +240,8 @@ struct HotKeyRecord {
   std::optional<Time> remedy_from;
 };
 
+struct FluidFigures;
+
 struct Recording {
   Duration window{};
   Duration duration{};
@@ -269,6 +272,9 @@ struct Recording {
   /// These warnings say what was left out of the traces, or may mislead.
   std::vector<std::string> trace_warnings;
   ClusterState final_state;
+  /// This is null for a simulation. The fluid model rounds the counts above, and its latencies have only a
+  /// mean.
+  std::shared_ptr<const FluidFigures> fluid;
 
   const Outcomes& outcomes(std::size_t index, WorkloadId workload) const {
     return workload_windows.empty() ? windows[index]

@@ -65,4 +65,9 @@ struct TimeStep {
 /// differ in length, but a run and its control have the same steps.
 using StepSeries = std::vector<TimeStep>;
 
+inline StepSeries steps_until(StepSeries steps, Time end) {
+  while (!steps.empty() && steps.back().end > end) steps.pop_back();
+  return steps;
+}
+
 }  // namespace stampede

@@ -12,13 +12,6 @@ namespace {
 /// A warm start is watched for this many steps before it is first judged.
 constexpr std::int64_t kWarmStartSteps = 20;
 
-/// Returns the time of the next check. The checks come further and further apart, so that judging costs
-/// little beside simulating.
-Time next_check(const Subject& subject, Time last, Time limit) {
-  const Duration step = subject.model.step;
-  return std::min((last + std::max(5 * step, last / 8)) / step * step, limit);
-}
-
 /// Returns the share of the scope's requests that failed in the last half of the series, not
 /// counting throttled ones.
 std::optional<double> late_failures(const StepSeries& steps, Scope scope) {
@@ -37,7 +30,7 @@ struct Followed {
 void run_on(const Subject& recorded, const FurtherRuns& further, Followed& followed, Ending& ending) {
   const Time limit = run_on_limit(recorded.run);
   do {
-    ending.followed_until = next_check(recorded, ending.followed_until, limit);
+    ending.followed_until = std::min(next_check(recorded.model.step, ending.followed_until), limit);
     RunSoFar run = further.run(ending.followed_until);
     followed.run = std::move(run.steps);
     Subject subject{recorded.model, recorded.tolerances, followed.run};
@@ -46,7 +39,7 @@ void run_on(const Subject& recorded, const FurtherRuns& further, Followed& follo
     if (recorded.control != nullptr &&
         ending.outlook.prospect <= (is_last_check ? Prospect::improving : Prospect::healed)) {
       followed.control = further.control(ending.followed_until).steps;
-      subject.control = &followed.control;
+      if (followed.control.size() == followed.run.size()) subject.control = &followed.control;
       ending.outlook = outlook_of(subject, run.last_change);
     }
     ending.are_events_over = run.last_change.has_value();
@@ -87,7 +80,8 @@ bool carries_load_when_warm(const Subject& recorded, const FurtherRuns& further,
   model.warmup = Duration{};
   const Time limit = run_on_limit(recorded.run);
   const std::int64_t steps = kWarmStartSteps + 2 * collapse.period.value_or(Duration{}) / model.step;
-  for (Time until = std::min(steps * model.step, limit);; until = next_check(recorded, until, limit)) {
+  for (Time until = std::min(steps * model.step, limit);;
+       until = std::min(next_check(model.step, until), limit)) {
     const StepSeries warm = further.warm_start(until).steps;
     const Outlook outlook = outlook_of({model, recorded.tolerances, warm}, Time{});
     if (is_in_doubt(warm, outlook, recorded.tolerances) && further.run && until < limit) continue;
@@ -151,6 +145,8 @@ Verdict verdict_of(const Subject& recorded, const FurtherRuns& further, const Ou
 }
 
 }  // namespace
+
+Time next_check(Duration step, Time last) { return (last + std::max(5 * step, last / 8)) / step * step; }
 
 /// A run may go on for three times its own length. A light one, for which that is cheap, may go on for as
 /// long as a million requests take, up to five minutes.

@@ -26,7 +26,7 @@ using Continuation = std::function<RunSoFar(Time)>;
 /// The further runs that a verdict may need. None of them is called unless it is needed.
 struct FurtherRuns {
   /// These continue the run and its control past their end, under the final load, and let their events
-  /// complete. They are empty if the traffic cannot go on, as with a trace.
+  /// complete. They are empty if the traffic cannot go on, as with a trace. The control may stop short.
   Continuation run;
   Continuation control;
   /// This starts the cluster warm under the final load, in the state in which `run` left it. If `run` is
@@ -56,6 +56,10 @@ struct Ending {
   Time followed_until{};
   bool are_events_over = true;
 };
+
+/// Returns when a run is looked at next. The checks come further and further apart, so that judging costs
+/// little beside simulating.
+Time next_check(Duration step, Time last);
 
 /// Returns the time, from 0 s, past which no run is followed.
 Time run_on_limit(const StepSeries& recorded);

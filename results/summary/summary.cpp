@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/fluid/fluid_recorder.hpp"
 #include "results/files/table.hpp"
 
 namespace stampede {
@@ -97,6 +98,19 @@ MetricValue recovery_seconds(const Facts& f) {
   return f.analysis.recovery ? MetricValue(to_seconds(*f.analysis.recovery)) : MetricValue();
 }
 
+// The fluid model's ratios come from its flows, as its counts are rounded.
+
+MetricValue overall_hit_ratio(const Facts& f) {
+  return or_nothing(f.run.fluid ? ratio(f.run.fluid->total.counts.hits, f.run.fluid->total.counts.reads)
+                                : hit_ratio(f.counts));
+}
+
+MetricValue overall_failed_ratio(const Facts& f) {
+  const bool has_flow = f.run.fluid && f.counts(Count::failed) > 0;
+  return or_nothing(has_flow ? ratio(f.run.fluid->total.counts.failed, f.run.fluid->total.counts.requests)
+                             : failed_ratio(f.counts));
+}
+
 MetricValue wasted_ratio(const Facts& f) {
   return or_nothing(ratio(f.counts(Count::db_wasted_nanos), f.counts(Count::db_busy_nanos)));
 }
@@ -134,15 +148,13 @@ constexpr auto kMetrics = std::to_array<MetricRow>({
     {{"hits", MetricUnit::count, kEstimated | kHigherIsBetter}, total_of<Count::hits>},
     {{"misses", MetricUnit::count, kEstimated},
      [](const Facts& f) { return MetricValue(f.counts.misses()); }},
-    {{"hit_ratio", MetricUnit::share, kEstimated | kHigherIsBetter},
-     [](const Facts& f) { return or_nothing(hit_ratio(f.counts)); }},
+    {{"hit_ratio", MetricUnit::share, kEstimated | kHigherIsBetter}, overall_hit_ratio},
     {{"hit_ratio_min", MetricUnit::share, kEstimated | kHigherIsBetter},
      [](const Facts& f) { return or_nothing(least_hit_ratio(f.run, measured(f.run))); }},
     {{"local_hits", MetricUnit::count, kHigherIsBetter}, total_of<Count::local_hits>},
     {{"completed", MetricUnit::count, kEstimated | kHigherIsBetter}, total_of<Count::completed>},
     {{"failed", MetricUnit::count, kEstimated}, total_of<Count::failed>},
-    {{"failed_ratio", MetricUnit::share, kEstimated},
-     [](const Facts& f) { return or_nothing(failed_ratio(f.counts)); }},
+    {{"failed_ratio", MetricUnit::share, kEstimated}, overall_failed_ratio},
     {{"timeouts", MetricUnit::count}, total_of<Count::timeouts>},
     {{"rejections", MetricUnit::count}, total_of<Count::rejections>},
     {{"throttled", MetricUnit::count, kEstimated}, total_of<Count::throttled>},
@@ -231,7 +243,9 @@ Summary summarize(const Model& model, const Recording& run, const Recording* con
                   const Analysis& analysis) {
   const Facts facts{model, run, control, analysis};
   Summary summary;
-  for (const MetricRow& row : kMetrics) summary.metrics.push_back({row.name, row.value(facts)});
+  for (const MetricRow& row : kMetrics)
+    summary.metrics.push_back(
+        {row.name, !run.fluid || row.is(kEstimated) ? row.value(facts) : MetricValue()});
   return summary;
 }
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include "studies/run/shared_control.hpp"
+#include "studies/run/followed_run.hpp"
 
 namespace stampede {
 

@@ -10,8 +10,9 @@
 #include <utility>
 
 #include "base/wording.hpp"
+#include "results/text/verdict_text.hpp"
 #include "studies/compare/control_pool.hpp"
-#include "studies/compare/study_runs.hpp"
+#include "studies/estimate/estimate.hpp"
 #include "studies/run/experiment.hpp"
 
 namespace stampede {
@@ -46,6 +47,30 @@ void check_study_size(const StudyOptions& options) {
 std::size_t whole_number_in(std::string_view text) {
   std::size_t number = 0;
   return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+}
+
+SavedRun saved_part(const RunResult& result) {
+  return {result.summary,
+          result.warnings,
+          event_spans(result.model, result.run.events),
+          window_series(result.run),
+          result.run.fluid ? "" : describe_first_harm(result),
+          result.cases,
+          result.cases.empty() ? "" : worst_case(result.cases, result.expectations).name};
+}
+
+SavedRun estimated_part(const Experiment& experiment, const RunOptions& options) {
+  for (const Expectation& expectation : experiment.scenario().expectations) {
+    if (metric_spec(expectation.metric()).is(kEstimated)) continue;
+    throw InputError(
+        experiment.scenario().origin,
+        fmt::format(
+            "an estimate has no figure for expect.{0}; drop --estimate, or add --set expect.{0}=unset",
+            expectation.metric()));
+  }
+  Estimate result = estimate(experiment, options);
+  result.warnings.insert(result.warnings.end(), result.notes.begin(), result.notes.end());
+  return saved_part(result);
 }
 
 }  // namespace
@@ -151,7 +176,7 @@ void Study::run(const std::vector<std::size_t>& runs, const SavedRuns& saved,
     const RunOptions how{
         .jobs = jobs_each, .records_nodes = false, .progress = report, .control = control.get()};
     const SavedRun outcome =
-        options_.estimates ? estimated_run(experiment, how) : simulated_run(experiment, how);
+        options_.estimates ? estimated_part(experiment, how) : saved_part(experiment.run(how));
     fingerprints_.check_traces_unchanged();
     saved.save(file_of(run), outcome);
   });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "models/fluid/fluid_recorder.hpp"
 #include "results/files/csv.hpp"
 #include "results/report/result_file.hpp"
 
@@ -12,20 +13,20 @@ namespace stampede {
 namespace {
 
 void write_estimated_series(const Estimate& estimate, std::ostream& out) {
-  const Recording& run = estimate.run.recording;
+  const Recording& run = estimate.run;
   const auto hit_ratio_of = [](const Expected& n) { return ratio(n.counts.hits, n.counts.reads); };
   CsvWriter csv(out);
   csv.row("time_s", "requests", "hit_ratio", "db_queries", "db_utilization", "cache_utilization",
           "control_hit_ratio", "control_db_queries", "failed", "retries");
   for (std::size_t i = 0; i < run.windows.size(); ++i) {
-    const Expected& own = estimate.run.windows[i];
+    const Expected& own = run.fluid->windows[i];
     const PerTier<TierSample>& tiers = run.windows[i].tiers;
     csv.cells(run.start_of(i), own.counts.requests, hit_ratio_of(own), own.queries,
               tiers[Tier::database].utilization,
               estimate.model.cache ? std::optional(tiers[Tier::cache].utilization) : std::nullopt);
-    estimate.control
-        ? csv.cells(hit_ratio_of(estimate.control->windows[i]), estimate.control->windows[i].queries)
-        : csv.cells("", "");
+    estimate.control ? csv.cells(hit_ratio_of(estimate.control->fluid->windows[i]),
+                                 estimate.control->fluid->windows[i].queries)
+                     : csv.cells("", "");
     csv.row(own.counts.failed, own.retries);
   }
 }
@@ -49,9 +50,11 @@ constexpr auto kEstimateFiles = std::to_array<ResultFile<Estimate>>({
 void print_estimate(const Estimate& estimate, std::ostream& out) {
   CsvWriter csv(out);
   csv.row("metric", "value");
-  for (const Metric& metric : estimate.summary.metrics) csv.row(metric.name, metric.value);
+  for (const Metric& metric : estimate.summary.metrics) {
+    if (metric_spec(metric.name).is(kEstimated)) csv.row(metric.name, metric.value);
+  }
   for (std::size_t i = 0; i < estimate.analysis.impacts.size(); ++i) {
-    const EventRecord& event = estimate.run.recording.events[i];
+    const EventRecord& event = estimate.run.events[i];
     const Impact& impact = estimate.analysis.impacts[i];
     const auto row = [&](std::string_view name, const auto& value) {
       csv.row(fmt::format("event.{}.{}", event.name, name), value);
@@ -67,7 +70,7 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
     row("recovery_s", impact.recovery);
     row("verdict", impact.verdict ? MetricValue(*impact.verdict) : MetricValue());
   }
-  std::vector<NodeLoad> nodes = estimate.run.nodes;
+  std::vector<NodeLoad> nodes = estimate.run.fluid->nodes;
   std::ranges::stable_sort(nodes, {}, &NodeLoad::tier);
   for (const NodeLoad& node : nodes) {
     const auto row = [&](std::string_view name, double value) {

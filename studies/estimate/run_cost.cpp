@@ -54,7 +54,7 @@ struct RunWork {
 
 /// Returns how many items so many caches can hold of the keys that are used. One with no capacity drops its
 /// expired items each time that it has doubled.
-double items_held(const Model& model, const FluidRecording& run, const std::optional<Capacity>& capacity,
+double items_held(const Model& model, const Recording& run, const std::optional<Capacity>& capacity,
                   Duration ttl, double caches, double share_of_requests) {
   const double remembered =
       capacity ? 1 : std::min(1.0, 2 * seconds_or_eternity(ttl) / to_seconds(model.duration));
@@ -69,7 +69,7 @@ double items_held(const Model& model, const FluidRecording& run, const std::opti
     double uses = 0;
     for (WorkloadId other = id; other < count_of(model.workloads); ++other) {
       if (have_same_keys(model.workloads[other], workload))
-        uses += run.workloads[other].counts.requests * model.workloads[other].keys_per_read;
+        uses += run.fluid->workloads[other].counts.requests * model.workloads[other].keys_per_read;
     }
     const double keys = distinct_keys(workload.rank_distribution(), uses * remembered * share_of_requests) /
                         share_of_requests;
@@ -87,10 +87,10 @@ Duration longest_ttl(const Model& model) {
   return longest;
 }
 
-RunWork work_of(const Model& model, const FluidRecording& run, const WarmStartWork& start) {
+RunWork work_of(const Model& model, const Recording& run, const WarmStartWork& start) {
   RunWork work;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
-    const Expected& own = run.workloads[id];
+    const Expected& own = run.fluid->workloads[id];
     work.requests += own.counts.requests;
     work.lookups +=
         own.counts.requests + own.all_reads * (model.workloads[id].keys_per_read - 1) + own.retries;
@@ -99,7 +99,8 @@ RunWork work_of(const Model& model, const FluidRecording& run, const WarmStartWo
         distinct_keys(model.workloads[id].rank_distribution(), own.counts.requests - own.all_reads);
   }
   if (const auto& cache = model.cache) {
-    const auto nodes = static_cast<double>(std::ranges::count(run.nodes, Tier::cache, &NodeLoad::tier));
+    const auto nodes =
+        static_cast<double>(std::ranges::count(run.fluid->nodes, Tier::cache, &NodeLoad::tier));
     work.used_items =
         cache->copies * items_held(model, run, cache->capacity, longest_ttl(model), nodes / cache->copies, 1);
     // With no list from the start, an item is listed by a hit or a fill. Otherwise only a fill adds one.
@@ -109,8 +110,7 @@ RunWork work_of(const Model& model, const FluidRecording& run, const WarmStartWo
   if (const auto& local = model.clients.local_cache)
     work.used_items +=
         items_held(model, run, local->capacity, local->ttl, model.clients.count, 1.0 / model.clients.count);
-  for (const TimeStep& step : run.recording.steps)
-    work.most_waiting = std::max(work.most_waiting, step.in_flight);
+  for (const TimeStep& step : run.steps) work.most_waiting = std::max(work.most_waiting, step.in_flight);
   for (const EventOptions& event : model.events) {
     if (event.tier != Tier::cache || event.rebalance.kind == nullptr || !event.rebalance.kind->moves_data)
       continue;
@@ -182,13 +182,18 @@ RunCost forecast_cost(const Experiment& experiment, bool with_control) {
   const double windows = to_seconds(model.duration) / to_seconds(experiment.model().window);
   model.warmup = Duration{};
   model.window = model.duration;
-  const FluidRecording run =
-      FluidRun({model, experiment.key_sample(), experiment.cluster_state()}, 1).finish();
+  FluidRun flows({.model = model,
+                  .key_sample = experiment.key_sample(),
+                  .cluster_state = experiment.cluster_state(),
+                  .measures_key_movement = false},
+                 1);
+  flows.advance_to(model.duration);
+  const Recording run = flows.take_recording();
   const RunWork work = work_of(model, run, start);
 
   // The control runs beside the run, so it adds memory and little time.
   const double runs = with_control && model.has_events() ? 2 : 1;
-  const auto nodes = static_cast<double>(run.nodes.size());
+  const auto nodes = static_cast<double>(run.fluid->nodes.size());
   RunCost cost{.requests = work.requests,
                .seconds = seconds_for(model, work, start) + windows * nodes * kSecondsPerNodeWindow,
                .bytes = kBytesToStart +

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
-#include <thread>
 #include <utility>
 
 #include "base/wording.hpp"
+#include "models/simulation.hpp"
 #include "studies/run/experiment.hpp"
 
 namespace stampede {
@@ -155,15 +154,9 @@ Numbers Trials::mean_squares(const Numbers& at_points) const {
 }
 
 Columns Trials::gaps(const std::vector<Trial>& trials) const {
-  const std::size_t lanes = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, 4);
   Columns gaps(trials.size());
-  std::vector<std::future<void>> work;
-  for (std::size_t lane = 0; lane < std::min(lanes, trials.size()); ++lane) {
-    work.push_back(std::async(std::launch::async | std::launch::deferred, [&, lane] {
-      for (std::size_t i = lane; i < trials.size(); i += lanes) gaps[i] = gaps_from(simulated(trials[i]));
-    }));
-  }
-  for (std::future<void>& lane : work) lane.get();
+  parallel_for(trials.size(), default_jobs(), {},
+               [&](std::size_t i, const Progress&) { gaps[i] = gaps_from(simulated(trials[i])); });
   return gaps;
 }
 

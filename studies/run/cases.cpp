@@ -25,13 +25,13 @@ ClusterState state_before_each(Model model, const KeySample& key_sample, const C
   const auto is_with_each = [&](const EventRecord& record) {
     return has_each(row_named(model.events, "event", record.name));
   };
-  DryRun dry_run(model, key_sample, start, false);
+  DryRun dry_run(model, key_sample, start, false, model.duration);
   for (Recording begun; std::ranges::none_of(begun.events, is_with_each) && dry_run.next_change() < kNever;) {
     dry_run.advance_to(dry_run.next_change());
     begun.events.clear();
     dry_run.report(begun);
   }
-  return dry_run.state();
+  return dry_run.state(Time{});
 }
 
 bool is_down_from_start(NodeId id, const ClusterState& start, const ClusterState& now) {

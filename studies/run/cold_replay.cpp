@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "models/simulation.hpp"
 #include "results/judgement/measures.hpp"
 #include "studies/run/final_load.hpp"
-#include "studies/run/running_on.hpp"
+#include "studies/run/followed_run.hpp"
 
 namespace stampede {
 namespace {
@@ -36,10 +37,10 @@ void check_cold_start(const RunSetup& setup, const Tolerances& tolerances, const
   if (cold == Verdict::healthy || cold == Verdict::overloaded) return;
   const Model model = warmed_by_first_half(setup.model, replay.recording.steps);
   const RunSetup warmed{model, setup.key_sample, setup.cluster_state, false, setup.progress};
-  const Recording warm = simulate(warmed);
-  const Verdict verdict = judge_run(warmed, tolerances, warm, nullptr).verdict;
-  if (verdict >= cold ||
-      !begins_with_misses({setup.model, tolerances, replay.recording.steps}, warm.steps, model.warmup))
+  FollowedRun warm(start_simulation, warmed);
+  const Verdict verdict = warm.judge(tolerances, nullptr).verdict;
+  if (verdict >= cold || !begins_with_misses({setup.model, tolerances, replay.recording.steps},
+                                             warm.recorded().steps, model.warmup))
     return;
   throw InputError(fmt::format(
       "the replay is impaired because it starts with an empty cache; with a warm one it is {}. At the top of "

@@ -6,7 +6,6 @@
 #include "models/fluid/fluid_run.hpp"
 #include "models/fluid/omissions.hpp"
 #include "results/judgement/measures.hpp"
-#include "studies/run/final_load.hpp"
 #include "studies/run/fluid_model.hpp"
 
 namespace stampede {
@@ -27,20 +26,25 @@ bool end_alike(const StepSeries& simulated, const StepSeries& fluid) {
 
 }  // namespace
 
-std::optional<Ending> estimate_ending(const Experiment& experiment, const Recording& run,
-                                      const Recording* control) {
+std::optional<Ending> estimate_ending(const Experiment& experiment, const RunSoFar& run,
+                                      const StepSeries* control) {
   if (!omissions_in(experiment.model()).empty()) return std::nullopt;
   const Model model = fluid_model_of(experiment);
   const Tolerances& tolerances = experiment.scenario().tolerances;
-  const Subject recorded{model, tolerances, run.steps, control != nullptr ? &control->steps : nullptr};
-  if (outlook_of(recorded, last_change_in(model, run.events)).is_clear) return std::nullopt;
-
-  const RunSetup setup{model, experiment.key_sample(), experiment.cluster_state()};
-  if (!end_alike(run.steps, FluidRun(setup, 1).finish().recording.steps)) return std::nullopt;
-  Ending ending = judge_run(setup, tolerances, run, control, fluid_starter(1));
+  if (outlook_of({model, tolerances, run.steps, control}, run.last_change).is_clear) return std::nullopt;
+  const RunSetup setup{.model = model,
+                       .key_sample = experiment.key_sample(),
+                       .cluster_state = experiment.cluster_state(),
+                       .measures_key_movement = false};
+  FollowedRun fluid(fluid_engine(), setup);
+  if (!end_alike(run.steps, fluid.recorded().steps)) return std::nullopt;
+  const auto baseline =
+      control != nullptr ? std::make_unique<Control>(fluid_engine(), setup, tolerances) : nullptr;
+  Ending ending = fluid.judge(tolerances, baseline.get(), &run);
   // A better verdict would contradict the recording, which ends impaired.
   if (ending.verdict != Verdict::recovering && ending.verdict != Verdict::degraded) return std::nullopt;
-  if (is_collapse(judge_run(setup, tolerances, run, nullptr, fluid_starter(1 - kTippingMargin)).verdict))
+  if (is_collapse(
+          FollowedRun(fluid_engine(1 - kTippingMargin), setup).judge(tolerances, nullptr, &run).verdict))
     return std::nullopt;
   ending.basis = Basis::estimate;
   return ending;

@@ -3,35 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <utility>
 
 #include "models/dry_run.hpp"
+#include "models/fluid/fluid_run.hpp"
+#include "models/simulation.hpp"
 #include "results/summary/event_span.hpp"
 #include "results/summary/outcomes.hpp"
 #include "studies/run/cases.hpp"
 #include "studies/run/cold_replay.hpp"
 #include "studies/run/control.hpp"
 #include "studies/run/estimated_ending.hpp"
-#include "studies/run/running_on.hpp"
+#include "studies/run/fluid_model.hpp"
 
 namespace stampede {
-namespace {
-
-/// This is thrown inside the control's thread when the run itself has failed.
-struct ControlCancelled : std::exception {};
-
-Ending ending_of(const Experiment& experiment, const RunSetup& setup, const Recording& run,
-                 const Recording* control) {
-  if (run.total.counts(Count::requests) >= kRequestsOfLargeRun) {
-    if (const auto estimated = estimate_ending(experiment, run, control)) return *estimated;
-  }
-  return judge_run(setup, experiment.scenario().tolerances, run, control);
-}
-
-}  // namespace
-
 Experiment::Experiment(Scenario scenario)
     : scenario_(std::move(scenario)), key_sample_(model().workloads, model().seed, model().duration) {
   blaming(scenario_.origin, [&] {
@@ -115,79 +100,84 @@ ClusterState Experiment::state_at(Time time) const {
   return dry_run(model(), key_sample_, cluster_state_, time).final_state;
 }
 
-JudgedRun Experiment::run_control(const Progress& progress) const {
-  const Model control = without_events(model());
-  const RunSetup setup{control, key_sample_, cluster_state_, false, progress};
-  JudgedRun judged{simulate(setup)};
-  judged.ending = judge_run(setup, scenario_.tolerances, judged.recording, nullptr);
-  check_start(setup, judged);
-  return judged;
-}
-
 void Experiment::check_start(const RunSetup& setup, const JudgedRun& without_events) const {
-  if (const std::optional<Origin>& origin = scenario_.unchosen_cold_start)
+  if (const std::optional<Origin>& origin = scenario_.unchosen_cold_start; origin && setup.model.has_trace())
     blaming(*origin, [&] { check_cold_start(setup, scenario_.tolerances, without_events); });
 }
 
+/// Only the worst case's result is kept, since each may be large.
 RunResult Experiment::run(const RunOptions& options) const {
   SharedControl own;
   SharedControl& control = options.control != nullptr ? *options.control : own;
-  if (cases_.empty()) return run_once(options, control);
-  auto [worst, cases] = worst_of_cases<RunResult>(
-      *this, options.jobs, options.progress, [&](const Experiment& one, const Progress& report) {
-        RunResult result = one.run_once({options.with_control, 1, options.records_nodes, report}, control);
-        CaseResult outcome{"", result.summary, result.unfinished()};
-        return std::pair(std::move(result), std::move(outcome));
-      });
+  if (cases_.empty()) return blaming(scenario_.origin, [&] { return run_once(options, control); });
+  CaseResults cases(cases_.size());
+  std::mutex mutex;
+  std::optional<std::pair<Badness, std::ptrdiff_t>> worst_rank;
+  RunResult worst;
+  parallel_for(cases.size(), options.jobs, options.progress, [&](std::size_t i, const Progress& report) {
+    RunResult result = with_case(i).run(
+        {options.with_control, 1, options.records_nodes, report, &control, options.is_estimated});
+    cases[i] = {cases_[i], result.summary, result.unfinished()};
+    const std::pair rank(badness_of(cases[i], scenario_.expectations), -static_cast<std::ptrdiff_t>(i));
+    const std::scoped_lock lock(mutex);
+    if (worst_rank && rank < *worst_rank) return;
+    worst_rank = rank;
+    worst = std::move(result);
+  });
   if (const auto warning = warning_on(cases, scenario_.expectations)) worst.warnings.push_back(*warning);
   worst.cases = std::move(cases);
-  return std::move(worst);
+  return worst;
+}
+
+/// To simulate past the end can take three times as long as the run itself. That is worth saving for a run of
+/// ten million requests, which is also close to its fluid limit.
+Ending Experiment::judge(FollowedRun& run, Control* control, const RunOptions& options) const {
+  const StepSeries& steps = run.recorded().steps;
+  if (!options.is_estimated && counts_in(steps, {0, steps.size()}, {}).requests >= 1e7) {
+    if (const auto ending = estimate_ending(
+            *this, run.recorded(), control != nullptr ? &control->judged().recording.steps : nullptr))
+      return *ending;
+  }
+  return run.judge(scenario_.tolerances, control);
 }
 
 RunResult Experiment::run_once(const RunOptions& options, SharedControl& shared) const {
-  std::atomic<bool> is_cancelled = false;
-  std::future<const JudgedRun*> pending;
-  if (options.with_control && model().has_events()) {
-    // On its own thread, the control only checks whether to stop. If it runs after the main run, it also
-    // calls the caller's `progress`, which may cancel it.
-    const bool in_parallel = options.jobs > 1;
-    const Progress progress = [&, in_parallel](double) {
-      if (is_cancelled) throw ControlCancelled();
-      if (!in_parallel && options.progress) options.progress(1);
-    };
-    pending =
-        std::async(in_parallel ? std::launch::async | std::launch::deferred : std::launch::deferred,
-                   [this, &shared, progress] { return &shared.get([&] { return run_control(progress); }); });
-  }
-  const RunSetup setup{model(), key_sample_, cluster_state_, options.records_nodes, options.progress};
-  JudgedRun judged;
-  try {
-    judged.recording = blaming(scenario_.origin, [&] { return simulate(setup); });
-  } catch (...) {
-    is_cancelled = true;
-    throw;
-  }
-  const JudgedRun* const control = pending.valid() ? pending.get() : nullptr;
-  judged.ending = blaming(scenario_.origin, [&] {
-    return ending_of(*this, setup, judged.recording, control ? &control->recording : nullptr);
-  });
-  if (!model().has_events()) {
-    check_start(setup, judged);
-  } else if (control == nullptr && scenario_.unchosen_cold_start) {
-    run_control({});  // Only the control can tell the harm of a cold start from that of the events.
-  }
-
   RunResult result{.name = scenario_.files.front().stem().string(),
-                   .model = model(),
+                   .model = options.is_estimated ? fluid_model_of(*this) : model(),
                    .expectations = scenario_.expectations,
                    .scenario = scenario_.resolved,
                    .warnings = scenario_.warnings,
                    .inputs = scenario_.files};
-  result.analysis = analyse(model(), judged, control, scenario_.tolerances);
+  const Engine engine = options.is_estimated ? fluid_engine() : start_simulation;
+  RunSetup setup{result.model, key_sample_, cluster_state_, options.records_nodes};
+  std::optional<FollowedRun> run;
+  Control* control = nullptr;
+  // Only a control can tell the harm of a cold start from that of the events.
+  const bool needs_control =
+      result.model.has_events() && (options.with_control || scenario_.unchosen_cold_start);
+  parallel_for(needs_control ? 2 : 1, options.jobs, options.progress,
+               [&](std::size_t i, const Progress& report) {
+                 RunSetup own = setup;
+                 own.progress = report;
+                 if (i == 0) return static_cast<void>(run.emplace(engine, own));
+                 control = &shared.get([&] {
+                   auto made = std::make_unique<Control>(engine, own, scenario_.tolerances);
+                   check_start(made->setup(), made->judged());
+                   return made;
+                 });
+               });
+  run.value().report_to(setup.progress = [&](double) { options.progress ? options.progress(1) : void(); });
+  if (!options.with_control) control = nullptr;
+  JudgedRun judged{.ending = judge(run.value(), control, options)};
+  judged.recording = run.value().finish();
+  if (!result.model.has_events()) check_start(setup, judged);
+
+  result.analysis =
+      analyse(result.model, judged, control != nullptr ? &control->judged() : nullptr, scenario_.tolerances);
   result.run = std::move(judged.recording);
-  if (control) result.control = control->recording;
+  if (control != nullptr) result.control = control->judged().recording;
   result.summary =
-      summarize(model(), result.run, result.control ? &*result.control : nullptr, result.analysis);
+      summarize(result.model, result.run, result.control ? &*result.control : nullptr, result.analysis);
   std::ranges::copy(result.run.trace_warnings, std::back_inserter(result.warnings));
   complete(result.summary, result.run.workload_totals);
   std::ranges::copy(warnings_on(event_spans(model(), result.run.events)),

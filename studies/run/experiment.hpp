@@ -4,7 +4,7 @@
 #include "models/simulation.hpp"
 #include "results/summary/run_result.hpp"
 #include "scenario/scenario.hpp"
-#include "studies/run/shared_control.hpp"
+#include "studies/run/followed_run.hpp"
 
 namespace stampede {
 
@@ -18,6 +18,8 @@ struct RunOptions {
   Progress progress;
   /// If this is not null, the control is shared with other experiments that differ only in their events.
   SharedControl* control = nullptr;
+  /// If this is set, the fluid model takes the place of the simulator.
+  bool is_estimated = false;
 };
 
 /// A scenario whose cluster has been built and whose events have had a dry run, so that a run finds no
@@ -43,10 +45,6 @@ class Experiment {
   /// Returns the experiment for this one case.
   Experiment with_case(std::size_t index) const;
 
-  /// Adds what only the scenario knows to a summary: the cost, and the figures that single workloads are
-  /// expected to meet. `totals` has an entry for each workload.
-  void complete(Summary& summary, const std::vector<Outcomes>& totals) const;
-
   /// Makes the run, its control, and whatever further runs their verdicts need. With `each`, it does so
   /// for every case.
   RunResult run(const RunOptions& options = {}) const;
@@ -56,7 +54,9 @@ class Experiment {
   void check_cases() const;
   void check_start(const RunSetup& setup, const JudgedRun& without_events) const;
   RunResult run_once(const RunOptions& options, SharedControl& shared) const;
-  JudgedRun run_control(const Progress& progress) const;
+  Ending judge(FollowedRun& run, Control* control, const RunOptions& options) const;
+  /// Adds what only the scenario knows: the cost, and the figures that single workloads are expected to meet.
+  void complete(Summary& summary, const std::vector<Outcomes>& totals) const;
 
   Scenario scenario_;
   KeySample key_sample_;

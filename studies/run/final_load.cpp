@@ -5,13 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "results/judgement/ending.hpp"
+#include "results/judgement/steps.hpp"
 
 namespace stampede {
 namespace {
-
-/// Such a run's windows are never read, so it has only one.
-void extend_past(Time limit, Model& model) { model.window = model.duration = limit + model.step; }
 
 /// Returns the last time before `end` at which the rate is not yet what it is at `end`.
 Time last_change_of(const Schedule& rate, Time end) {
@@ -42,20 +39,6 @@ Model warmed_by_first_half(Model model, const StepSeries& replay) {
   return model;
 }
 
-Model running_on(Model model, Time limit) {
-  const Time end = model.duration;
-  for (WorkloadOptions& workload : model.workloads) {
-    if (workload.from >= end) workload.from = kNever;
-    if (workload.until >= end) workload.until = kNever;
-    const double last_rate = workload.rate.at(end - Duration(1));
-    if (std::erase_if(workload.rate.points, [&](const Schedule::Point& point) { return point.at >= end; }) >
-        0)
-      workload.rate.points.push_back({end, last_rate});
-  }
-  extend_past(limit, model);
-  return model;
-}
-
 Model under_final_load(Model model, const StepSeries& recorded) {
   const Time last = model.duration - Duration(1);
   model.events.clear();
@@ -69,7 +52,7 @@ Model under_final_load(Model model, const StepSeries& recorded) {
   for (HotKeyOptions& hot : model.hot_keys) hot.from = Time{};
   if (model.has_trace()) return warmed_by_first_half(std::move(model), recorded);
   model.warmup = Duration{};
-  extend_past(run_on_limit(recorded), model);
+  model.window = model.duration = kLongestTime;  // Only its steps are read.
   return model;
 }
 

@@ -13,11 +13,8 @@ namespace stampede {
 /// A trace has no steady state, so the nearest thing to a warm start is a warm-up of half of its `replay`.
 Model warmed_by_first_half(Model model, const StepSeries& replay);
 
-/// Returns the same run, continued after its end until `limit` under the load that it ended with.
-Model running_on(Model model, Time limit);
-
-/// Returns a model that starts warm under the run's final load, has no events, and lasts as long as the
-/// recorded run may be followed. A trace's final load cannot be held, so it is played again after a warm-up.
+/// Returns a model that starts warm under the run's final load and has no events.
+/// A trace's final load cannot be held, so it is played again after a warm-up.
 Model under_final_load(Model model, const StepSeries& recorded);
 
 /// Returns when the load last changed or an event last ended, or none if an event is under way or

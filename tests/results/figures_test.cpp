@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "models/fluid/fluid_recorder.hpp"
 #include "studies/estimate/estimate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
@@ -48,7 +49,7 @@ TEST_CASE("The database's capacity is its concurrency over the mean service of i
   CAPTURE(settings);
   const Experiment experiment(load_scenario(source_of(kMostlyWrites, settings)));
   CHECK(experiment.run().run.windows[1].database_capacity() == near(capacity, 0.07 * capacity));
-  CHECK(estimate(experiment).run.recording.windows[1].database_capacity() == near(capacity, 0.01 * capacity));
+  CHECK(estimate(experiment).run.windows[1].database_capacity() == near(capacity, 0.01 * capacity));
 }
 
 TEST_CASE("A read that asks no cache is neither a hit nor a miss") {

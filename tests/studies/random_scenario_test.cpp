@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "models/simulation.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -26,8 +27,7 @@ std::pair<std::uint64_t, std::uint64_t> seeds_to_try() {
   return seeds;
 }
 
-/// A run without shortcuts also leaves out the measuring of key movement, as one does that goes on past the
-/// end.
+/// A run without shortcuts also leaves out the measuring of key movement, as a control does.
 Recording record(const Experiment& experiment, bool takes_shortcuts = true) {
   return simulate({.model = experiment.model(),
                    .key_sample = experiment.key_sample(),
@@ -190,18 +190,21 @@ void check_invariants(const ScenarioSource& source, const Experiment& experiment
   check_events(result.run);
   check_absences(model, result.run.total.counts);
   if (result.control) check_control(model, result.run, *result.control);
+  const Recording stopped = record(experiment);
+  for (std::size_t i = 0; i < stopped.windows.size(); ++i)
+    CHECK(stopped.windows[i].tiers == result.run.windows[i].tiers);
   {
     INFO("without shortcuts");
     const Recording plain = record(experiment, false);
-    check_alike(plain, result.run);
+    check_alike(plain, stopped);
     CHECK((plain.nodes == result.run.nodes));
   }
   {
     INFO("read back from the resolved scenario");
-    check_alike(record(Experiment(load_scenario({"elsewhere/scenario.toml", result.scenario}))), result.run);
+    check_alike(record(Experiment(load_scenario({"elsewhere/scenario.toml", result.scenario}))), stopped);
   }
   INFO("with idle features");
-  check_alike(record(Experiment(load_scenario(with_idle_features(source, model)))), result.run);
+  check_alike(record(Experiment(load_scenario(with_idle_features(source, model)))), stopped);
 }
 
 /// Returns nothing if the scenario is refused, which may happen only before it runs.

@@ -48,7 +48,7 @@ void Ejection::on_failure(Link link) {
   if (suspicion.is_ejected || ++suspicion.failures < options_.failures) return;
   suspicion.is_ejected = true;
   ejected_.eject(link.group, link.node);
-  if (context_.now() < context_.scheduler.end()) context_.recorder.note_ejection(link.node, context_.now());
+  context_.recorder.note_ejection(link.node, context_.now());
   set(retry_timer_, context_.now() + options_.retry_after, link);
 }
 
@@ -79,7 +79,7 @@ void Ejection::on_retry_due(Slot slot) {
 void Ejection::restore(Link link) {
   suspects_.erase(link.bits());
   ejected_.restore(link.group, link.node);
-  if (context_.now() < context_.scheduler.end()) context_.recorder.note_return(link.node, context_.now());
+  context_.recorder.note_return(link.node, context_.now());
 }
 
 }  // namespace stampede

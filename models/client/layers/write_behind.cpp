@@ -118,8 +118,10 @@ void WriteBehind::end_save(Request& total, bool has_failed) {
   for (const Held& held : save.counter.held) hold(save.counter.last_increment, held, *save.rule);
 }
 
-void WriteBehind::finish() {
-  for (const HotKeys::Rule& rule : hot_keys_.rules()) sum(rule);
+void WriteBehind::count_losses() {
+  for (Changes& changes : changes_) {
+    for (auto& [key, counter] : changes.counters) count_losses(counter);
+  }
 }
 
 void WriteBehind::keep_names(KeyNames& names) const {

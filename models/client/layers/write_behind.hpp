@@ -22,8 +22,8 @@ class WriteBehind final : public RequestLayer {
   void receive(Request& request, const Outcome& outcome) override;
   HitTerms hit_terms() const override { return kAlways; }
 
-  /// Makes the last sums, when no more increments can come.
-  void finish();
+  /// Counts the increments that write-behind has lost since its last sum.
+  void count_losses();
   void keep_names(KeyNames& names) const;
 
  private:

@@ -76,7 +76,7 @@ struct LayerRig {
   double count(Count count) { return backend.recorder.counts(Time{}, 0)(count); }
 
   Experiment experiment;
-  Backend backend{experiment.model(), experiment.cluster_state(), false};
+  Backend backend{experiment.model(), experiment.cluster_state(), false, experiment.model().duration};
   Model& model = backend.model;
   ClientContext context{backend.scheduler, backend.requests, backend.calls, backend.recorder, Draws(1)};
   Traffic traffic{model.workloads, 1, model.duration, backend.cluster.names()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "models/simulation.hpp"
 #include "tests/models/measures.hpp"
 #include "tests/results/judgement/incident.hpp"
 
@@ -110,17 +111,20 @@ TEST_CASE("The rates at which the rules of the judgement hold", "[.verdict-rates
   }
 }
 
-TEST_CASE("Running on changes no recorded figure, and retraces the recorded run") {
+TEST_CASE("A run that goes on records only its duration, and takes one course however it is advanced") {
   const Experiment experiment(
       load_scenario(source_of(random_incident(1), {"event=[{ at = '29s', action = 'flush' }]"})));
   const RunResult result = experiment.run();
   REQUIRE(result.analysis.followed_until > result.run.duration);
   const RunSetup setup{experiment.model(), experiment.key_sample(), experiment.cluster_state()};
-  CHECK(result.run.total == simulate(setup).total);
+  const Recording stopped = simulate(setup);
+  CHECK(result.run.total.counts(Count::requests) == stopped.total.counts(Count::requests));
+  CHECK(sum_over(result.run, {0, 29}) == sum_over(stopped, {0, 29}));
+  CHECK(result.run.keys_requested == stopped.keys_requested);
 
-  SteppedRun stepped(setup);
-  for (const int millis : {1, 4321, 20'000}) stepped.advance_to(std::chrono::milliseconds(millis));
-  const StepSeries steps = stepped.so_far().steps;
+  const auto stepped = start_simulation(setup);
+  for (const int millis : {1, 4321, 20'000}) stepped->advance_to(std::chrono::milliseconds(millis));
+  const StepSeries steps = stepped->so_far().steps;
   REQUIRE(steps.size() == 20);
   CHECK(counts_in(steps, {0, 19}, {}).hits == sum_over(result.run, {0, 19})(Count::hits));
 }

@@ -86,7 +86,7 @@ TEST_CASE("options share their control exactly when they differ only in their ev
   SharedControl shared;
   Experiment(load_scenario(source_of(kUneven))).run({.control = &shared});
   const ScenarioSource later = source_of(kUneven, {"event.1.at=3s"});
-  CHECK(shared.get([] { return JudgedRun(); }).recording.total ==
+  CHECK(shared.get([] { return nullptr; }).judged().recording.total ==
         run(later).control.value_or(Recording()).total);
 }
 

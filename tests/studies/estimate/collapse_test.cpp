@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "models/fluid/fluid_recorder.hpp"
 #include "sim/random.hpp"
 #include "studies/estimate/estimate.hpp"
 #include "studies/run/estimated_ending.hpp"
@@ -129,7 +130,9 @@ TEST_CASE("estimate: it continues a recorded run as the simulator would, or decl
     settings.insert(settings.end(), {"duration=10s", "event=[{ at = '7s', action = 'flush' }]"});
     const Experiment experiment(load_scenario(source_of(kBusyCluster, settings)));
     const RunResult result = experiment.run();
-    return std::pair(Ending(result.analysis), estimate_ending(experiment, result.run, &*result.control));
+    return std::pair(
+        Ending(result.analysis),
+        estimate_ending(experiment, {result.run.steps, std::chrono::seconds(7)}, &result.control->steps));
   };
   const auto [simulated, fluid] = endings({"database.concurrency=100"});
   REQUIRE(fluid);

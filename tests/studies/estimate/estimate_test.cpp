@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text_file.hpp"
+#include "models/fluid/fluid_recorder.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
@@ -75,14 +76,14 @@ TEST_CASE("estimate: after a flush the misses decay at each key's own rate") {
 TEST_CASE("estimate: modulo from four to six nodes moves two thirds of the keys, and each misses once") {
   const Estimate join = estimate_of(kPlain, {"cache.capacity=unset", "cache.partitioner=modulo",
                                              "duration=60s", R"(event=[{at="10s",action="join",nodes=2}])"});
-  CHECK(join.run.recording.events.at(0).keys_moved.value_or(0) == near(2.0 / 3, 0.01));
+  CHECK(join.run.events.at(0).keys_moved.value_or(0) == near(2.0 / 3, 0.01));
   CHECK(estimated(join, "excess_db_queries") == near(20'000 * 2.0 / 3, 200));
-  CHECK(row_named(join.run.nodes, "node", "cache-6").key_share == near(1.0 / 6, 0.01));
+  CHECK(row_named(join.run.fluid->nodes, "node", "cache-6").key_share == near(1.0 / 6, 0.01));
 }
 
 TEST_CASE("estimate: utilization is the work offered, and a backlog that grows for good is an overload") {
   const Estimate direct = estimate_of({"cache=unset", "database.concurrency=10"});
-  CHECK(direct.run.nodes.at(0).utilization == near(4000 * 0.005 / 10, 1e-6));
+  CHECK(direct.run.fluid->nodes.at(0).utilization == near(4000 * 0.005 / 10, 1e-6));
   CHECK(std::get<Verdict>(direct.summary["verdict"]) == Verdict::overloaded);
 }
 
@@ -124,7 +125,7 @@ TEST_CASE("estimate: a replacement rolled through 250 nodes moves every key, and
   const Estimate roll =
       estimate_of(kPlain, {"cache.capacity=unset", "cache.nodes=250", "duration=400s",
                            R"(event=[{at="10s",action="replace",nodes="all",batch=1,every="1s"}])"});
-  CHECK(roll.run.recording.events.at(0).keys_moved.value_or(0) == near(1, 1e-9));
+  CHECK(roll.run.events.at(0).keys_moved.value_or(0) == near(1, 1e-9));
   CHECK(estimated(roll, "excess_db_queries") == near(20'000, 200));
   CHECK(roll.notes.empty());
 }
@@ -158,7 +159,7 @@ TEST_CASE("estimate: a migration of the cache lasts as long as its items take at
       {"cache.partitioner=rendezvous",
        "event=[{ at = '5s', action = 'join', nodes = 1, rebalance = { kind = 'migrate', rate = 100 } }, "
        "{ after = 'event-1', action = 'leave', nodes = ['cache-1'] }]"});
-  CHECK(to_seconds(moved.run.recording.events.at(0).end.value_or(Time{})) == near(5 + 16, 1));
+  CHECK(to_seconds(moved.run.events.at(0).end.value_or(Time{})) == near(5 + 16, 1));
 }
 
 TEST_CASE("estimate: a trace has as many requests under any rate, and its workload's figures are checked") {
