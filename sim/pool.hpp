@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -65,7 +66,10 @@ class Pool {
     return slot;
   }
 
-  void release(Slot slot) { spare_.push_back(slot); }
+  void release(Slot slot) {
+    assert(slot < made_ && spare_.size() < made_);
+    spare_.push_back(slot);
+  }
 
  private:
   [[gnu::noinline]] Slot make() {
@@ -87,6 +91,9 @@ class NumberedPool {
   /// Returns the number of records in use.
   std::size_t size() const { return size_; }
 
+  /// Returns whether the record is in use.
+  bool holds(const Record& record) const { return record.id < made_ && &records_[record.id] == &record; }
+
   Record& add(const Record& like) {
     if (unused_ == kNoSlot) [[unlikely]]
       make();
@@ -100,6 +107,7 @@ class NumberedPool {
   }
 
   void remove(Record& record) {
+    assert(holds(record));
     std::swap(record.id, unused_);
     --size_;
   }

@@ -9,6 +9,7 @@ CacheServer::CacheServer(const Model& model, const Scheduler& scheduler, const C
     : model_(model),
       options_(model.cache ? *model.cache : no_cache_),
       scheduler_(scheduler),
+      cluster_(cluster),
       calls_(calls),
       draws_(model.seed),
       leases_(scheduler, cluster, calls, network),
@@ -18,8 +19,8 @@ CacheServer::CacheServer(const Model& model, const Scheduler& scheduler, const C
 
 [[gnu::flatten]] Service CacheServer::serve(Node& node, Call& call) {
   const Request& request = calls_.request(call);
-  const Duration length =
-      node.slowed(service_of(request, call).draw(draws_.of(request, call, Draw::service)));
+  const Duration length = node.slowed(
+      service_of(request, call).draw(draws_.of(request, call, cluster_[call.node], Draw::service)));
   return {length, execute(node, request, call)};
 }
 
@@ -88,7 +89,8 @@ bool CacheServer::is_due_for_refresh(const Store& store, Slot slot, const Reques
                                      const Call& call) const {
   if (options_.early_refresh == 0) return scheduler_.now() >= store.items()[slot].expires;
   const Value value = store.value(slot);
-  const double lead = options_.early_refresh * draws_.of(request, call, Draw::early_refresh).exponential();
+  const double lead = options_.early_refresh *
+                      draws_.of(request, call, cluster_[call.node], Draw::early_refresh).exponential();
   return scheduler_.now() + from_nanos(value.query_time.count() * lead) >= value.expires;
 }
 
@@ -104,7 +106,8 @@ bool CacheServer::is_due_for_refresh(const Store& store, Slot slot, const Reques
 [[gnu::noinline, gnu::flatten]] void CacheServer::change(Node& node, const Request& request,
                                                          const Call& call) {
   if (!node.replicas.empty()) [[unlikely]]
-    replication_.note_change(request, call, calls_.payload(call).size, draws_.of(request, call, Draw::lag));
+    replication_.note_change(request, call, calls_.payload(call).size,
+                             draws_.of(request, call, cluster_[call.node], Draw::lag));
   call.kind == CallKind::remove ? node.store->erase(request.key) : put(node, request, call);
 }
 
@@ -112,7 +115,8 @@ void CacheServer::put(Node& node, const Request& request, const Call& call) {
   const Duration own_ttl = calls_.value(call).ttl;
   Duration ttl = own_ttl > Duration{} ? own_ttl : model_.ttl(request.workload);
   if (node.role == Role::gutter && options_.gutter) ttl = std::min(ttl, options_.gutter->ttl);
-  const Time expires = scheduler_.now() + options_.lifetime.draw(ttl, draws_.of(request, call, Draw::ttl));
+  const Time expires = scheduler_.now() +
+                       options_.lifetime.draw(ttl, draws_.of(request, call, cluster_[call.node], Draw::ttl));
   const Payload& payload = calls_.payload(call);
   node.store->put(request.key, {payload.as_of, expires, payload.size, payload.query_time}, scheduler_.now());
 }

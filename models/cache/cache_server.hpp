@@ -38,6 +38,7 @@ class CacheServer final : public Server {
   const CacheOptions no_cache_;
   const CacheOptions& options_;
   const Scheduler& scheduler_;
+  const Cluster& cluster_;
   Calls& calls_;
   Draws draws_;
   Leases leases_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "models/cluster/request.hpp"
@@ -86,7 +87,11 @@ class Calls {
   explicit Calls(Requests& requests) : requests_(requests), have_payloads_(requests.have_values()) {}
 
   Call& operator[](CallId id) { return calls_[id]; }
-  Request& request(const Call& call) { return requests_[call.request]; }
+  /// An open call keeps its request alive.
+  Request& request(const Call& call) {
+    assert(calls_.holds(call) && requests_.holds(requests_[call.request]));
+    return requests_[call.request];
+  }
   ValueSpec& value(const Call& call) { return requests_.value(request(call)); }
   bool have_payloads() const { return have_payloads_; }
   Payload& payload(const Call& call) { return have_payloads_ ? payloads_[call.id] : shared_; }
@@ -136,6 +141,7 @@ class Calls {
 
  private:
   Call& add(Request& request, const Call& like) {
+    assert(requests_.holds(request) && request.holders > 0);
     Call& call = calls_.add(like);
     call.request = request.id;
     ++request.holders;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "models/cluster/call.hpp"
+#include "models/cluster/node.hpp"
 
 namespace stampede {
 
@@ -42,13 +43,13 @@ class Draws {
   Random of(const Arrival& arrival, Draw draw) const {
     return stream_[address(static_cast<std::uint32_t>(arrival.seed), 1, draw)];
   }
-  /// An attempt's first call of a kind draws the same at any node. Each further one draws by its node.
-  Random of(const Request& request, const Call& call, Draw draw) const {
-    std::uint64_t own = 0;
-    if (call.is_repeat) [[unlikely]]
-      own = mix(call.node, 1);
+  /// An attempt's first call of a kind draws the same at any node. Each further one draws by its node's name,
+  /// which other nodes do not change as they do its number.
+  Random of(const Request& request, const Call& call, const Node& node, Draw draw) const {
+    const std::uint64_t own = call.is_repeat ? node.name_hash : 0;
     return stream_[(address(request, call.attempt, draw) | address(call.kind)) ^ own];
   }
+
   /// Returns the generator for the first lookup of the request that this arrival would become.
   Random of_first_lookup(const Arrival& arrival, Draw draw) const {
     return stream_[address(static_cast<std::uint32_t>(arrival.seed), 1, draw) | address(CallKind::lookup)];

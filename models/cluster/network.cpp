@@ -72,7 +72,7 @@ Network::Network(const Model& model, Scheduler& scheduler, Cluster& cluster, Cal
 bool Network::gets_error(const Node& node, const Call& call) const {
   if (node.serves_every_call() || call.kind == CallKind::background) return false;
   return node.is_cluster_down ||
-         draws_.of(calls_.request(call), call, Draw::error).uniform() < node.error_share;
+         draws_.of(calls_.request(call), call, cluster_[call.node], Draw::error).uniform() < node.error_share;
 }
 
 /// A call with no timeout would wait for a hung node for ever, so it is refused as if the node were dead.

@@ -39,8 +39,9 @@ class Network final : public CallLayer {
   /// Makes the answer reach the call's client at that time.
   void deliver(Call& call, Answer answer, Time at);
   Duration round_trip(const Call& call) const {
-    return constant_round_trip_ ? *constant_round_trip_
-                                : draw_round_trip(draws_.of(calls_.request(call), call, Draw::network));
+    return constant_round_trip_
+               ? *constant_round_trip_
+               : draw_round_trip(draws_.of(calls_.request(call), call, cluster_[call.node], Draw::network));
   }
   /// Returns the round trip of the first lookup for this arrival.
   Duration round_trip(const Arrival& arrival) const {

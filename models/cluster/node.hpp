@@ -32,6 +32,7 @@ struct Node : NodeState {
   double kept_share = 1;
   /// The node last went down at this time.
   Time down_since{};
+  std::uint64_t name_hash = Stream(0, name)[0]();
 
   /// Counts a request from a client.
   void offer(Key key) {

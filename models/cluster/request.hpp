@@ -85,6 +85,7 @@ class Requests {
 
   Request& operator[](RequestId id) { return requests_[id]; }
   std::size_t size() const { return requests_.size(); }
+  bool holds(const Request& request) const { return requests_.holds(request); }
   bool have_values() const { return have_values_; }
   ValueSpec& value(const Request& request) { return have_values_ ? values_[request.id] : shared_; }
 
@@ -102,7 +103,9 @@ class Requests {
   }
   void release(Request& request) {
     assert(request.holders > 0);
-    if (--request.holders == 0) requests_.remove(request);
+    if (--request.holders > 0) return;
+    assert(!request.holds_lease);
+    requests_.remove(request);
   }
 
   template <class Visit>

@@ -29,8 +29,8 @@ DatabaseServer::DatabaseServer(const Model& model, const DatabaseOptions& initia
 
 [[gnu::flatten]] Service DatabaseServer::serve(Node& node, Call& call) {
   const Request& request = calls_.request(call);
-  const Duration service =
-      node.slowed(service_of(request, call).draw(draws_.of(request, call, Draw::service)));
+  const Duration service = node.slowed(
+      service_of(request, call).draw(draws_.of(request, call, cluster_[call.node], Draw::service)));
   const bool is_query = call.kind == CallKind::query;
   if (options_.throughput.empty() || !network_.has_queues())
     return is_query ? serve_alone(node, call, service) : Service{service, Answer::done};
@@ -101,7 +101,8 @@ Answer DatabaseServer::conclude(const Node& node, Call& call, Time began, Time e
 
 Time DatabaseServer::version_read(const Node& node, const Request& request, const Call& call,
                                   Time began) const {
-  if (node.role == Role::replica) began -= options_.replica_lag.draw(draws_.of(request, call, Draw::lag));
+  if (node.role == Role::replica)
+    began -= options_.replica_lag.draw(draws_.of(request, call, cluster_[call.node], Draw::lag));
   const Time* rolled_back = rolled_back_.empty() ? nullptr : rolled_back_.find(request.row().bits());
   return rolled_back != nullptr ? std::min(began, *rolled_back) : began;
 }
@@ -134,8 +135,9 @@ void DatabaseServer::replicate(const Request& request, const Call& call) {
   rolled_back_.erase(request.row().bits());
   ReplicationLog& log = logs_[call.node];
   log.catch_up(primary, scheduler_.now());
-  log.add({written.as_of + options_.replica_lag.draw(draws_.of(request, call, Draw::lag)), request.row(),
-           Value{written.as_of - Duration(1)}, true});
+  log.add(
+      {written.as_of + options_.replica_lag.draw(draws_.of(request, call, cluster_[call.node], Draw::lag)),
+       request.row(), Value{written.as_of - Duration(1)}, true});
 }
 
 std::uint64_t DatabaseServer::promote(const Node& replica) {

@@ -158,11 +158,8 @@ ScenarioSource with_idle_features(ScenarioSource source, const Model& model) {
     set_if(clients.cache_timeout == kNever, {"clients.cache_timeout=1000h"});
     set_if(has_no_limit(*model.cache), {"cache.queue_limit=1000000"});
     set_if(!model.cache->capacity && !model.starts_warm, {"cache.capacity=1000000"});
-    // A gutter pool renumbers the nodes of an isolated hot key, which then draw other random numbers.
-    const bool isolates_keys =
-        std::ranges::any_of(model.hot_keys, [](const auto& hot) { return hot.remedy.own_nodes > 0; });
     const bool can_lose_a_node = !model.events.empty() || clients.cache_timeout != kNever || clients.ejection;
-    set_if(!model.cache->gutter && !can_lose_a_node && !isolates_keys, {"cache.gutter.nodes=1"});
+    set_if(!model.cache->gutter && !can_lose_a_node, {"cache.gutter.nodes=1"});
     set_if(!model.has_writes(), {"clients.write_policy=update"});
   }
   source.text += R"(
