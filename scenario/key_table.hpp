@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -87,7 +89,7 @@ struct KeyTable {
     for (const KeyRow<Owner>& row : rows) {
       for (const LiveKey<Owner>& key : row.live) {
         all.push_back(
-            {std::string(path) + "." + key.path, [member, copy = key.copy](Outer& to, const Outer& from) {
+            {fmt::format("{}.{}", path, key.path), [member, copy = key.copy](Outer& to, const Outer& from) {
                copy(std::invoke(member, to), std::invoke(member, from));
              }});
       }
