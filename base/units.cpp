@@ -21,11 +21,12 @@ struct Unit {
 };
 
 constexpr std::int64_t kSecond = 1'000'000'000;
-/// Both the micro sign and the Greek letter are in use.
+/// Both the micro sign and the Greek letter are in use. The micro sign of a file that is not Unicode is read
+/// as the replacement character.
 constexpr auto kTimeUnits = std::to_array<Unit>({{"ns", 1, {"nsec", "nano", "nanosecond"}},
                                                  {"us", 1000, {"usec", "micro", "microsecond"}},
                                                  {"µs", 1000, {"µsec"}},
-                                                 {"μs", 1000, {"μsec"}},
+                                                 {"μs", 1000, {"μsec", "\ufffds", "\ufffdsec"}},
                                                  {"ms", 1'000'000, {"msec", "milli", "millisecond"}},
                                                  {"s", kSecond, {"sec", "second"}},
                                                  {"m", 60 * kSecond, {"min", "minute"}},

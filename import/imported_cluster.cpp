@@ -13,8 +13,8 @@ namespace {
 
 constexpr int kMostFailures = 1'000'000;
 
-/// The conversion drops whatever is not valid.
-bool is_utf8(const std::string& text) { return boost::locale::conv::utf_to_utf<char>(text) == text; }
+/// A byte that was not UTF-8 has become the replacement character, and would be hashed as that.
+bool is_utf8(const std::string& text) { return text.find("\ufffd") == std::string::npos; }
 
 std::vector<Member> checked_members(const ImportFile& file, const ImportedCluster& cluster) {
   std::vector<Member> members;

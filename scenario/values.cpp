@@ -241,7 +241,9 @@ std::size_t read_kind(const Field& field, std::string_view what, std::span<const
 Options read_options(const Field& field, std::string_view kind, std::span<const OptionSpec> specs) {
   if (field.is_text() && specs.empty()) return {};
   const std::vector<std::string> given = field.keys();
-  const Section table = field.table_or("kind", open_keys(given));
+  std::vector<KeySpec> keys = open_keys(given);
+  for (const OptionSpec& spec : specs) keys.push_back({spec.name, "", kBoth});
+  const Section table = field.table_or("kind", keys);
   table["kind"].text();
   const std::vector<std::string_view> names = names_of(specs);
   for (const std::string& key : given) {

@@ -137,7 +137,7 @@ void NumberStyle::survey(std::string_view cell) {
   const std::string_view numeral = cell.substr(0, cell.find_first_not_of("0123456789.,"));
   const std::size_t mark = numeral.find_first_of(".,");
   if (leading_digits(numeral) == 0 || cell.find_first_of("0123456789", numeral.size()) < cell.size()) return;
-  if (mark + 4 == numeral.size() && could_mark_thousands(numeral, mark)) {
+  if (mark < numeral.size() && mark + 4 == numeral.size() && could_mark_thousands(numeral, mark)) {
     has_round_thousands_ = has_round_thousands_ || (numeral[mark] == ',' && numeral.ends_with('0'));
   } else {
     has_plain_numbers_ = true;

@@ -11,8 +11,8 @@ namespace stampede {
 /// Splits a row into fields by RFC 4180. Padding around a field is dropped, and a quote that does not begin
 /// a field is an ordinary character.
 ///
-/// The field splitter of fast-cpp-csv-parser would refuse tables that users have: it ends a row at a line
-/// break inside quotes, opens a quote at the mark in `5" disk`, and allows no spare separators.
+/// The splitters of Boost and of fast-cpp-csv-parser would refuse tables that users have: they end a row at
+/// a line break inside quotes, and open a quote at the mark in `5" disk`.
 class RowSplitter {
  public:
   enum class Outcome { complete, inside_quotes, text_after_quotes };

@@ -175,7 +175,7 @@ std::uint32_t TableReader::whole_number(TableColumn column) {
 std::uint32_t TableReader::size(TableColumn column) {
   const bool has_own_unit = !text(column).empty() && is_ascii_letter(text(column).back());
   if (!has_own_unit && column.size_unit == Bytes{1}) return whole_number(column);
-  std::string quantity(plain_number(column, text(column), NumberStyle::Wanted::any));
+  std::string quantity(plain_number(column, text(column), wanted_of_quantity()));
   if (!has_own_unit) {
     if (!column.size_unit) refuse_unit(column, "size, such as bytes, kB or KiB");
     quantity += Title(header_[column.index]).unit;
@@ -189,8 +189,7 @@ std::uint32_t TableReader::size(TableColumn column) {
 Duration TableReader::duration(TableColumn column) {
   // A duration is far more often a round number than exact to a thousandth, so "3,600" is an hour.
   const bool has_own_unit = !text(column).empty() && is_ascii_letter(text(column).back());
-  const auto value =
-      counted_time(column, has_own_unit ? NumberStyle::Wanted::any : NumberStyle::Wanted::whole);
+  const auto value = counted_time(column, has_own_unit ? wanted_of_quantity() : NumberStyle::Wanted::whole);
   if (!value || *value < Duration{}) refuse(column, "wanted a length of time, such as 300 or 5m");
   return *value;
 }

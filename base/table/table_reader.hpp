@@ -82,6 +82,10 @@ class TableReader {
   [[noreturn]] void refuse(TableColumn column, std::string_view why) const;
 
  private:
+  /// "1,024 B" has a thousands mark, but among decimal commas "1.500 s" could mean either.
+  NumberStyle::Wanted wanted_of_quantity() const {
+    return numbers_.may_have_decimal_commas() ? NumberStyle::Wanted::any : NumberStyle::Wanted::whole;
+  }
   void find_header(HeaderSearch search);
   void survey_numbers();
   void split_row(std::string_view line);

@@ -11,7 +11,7 @@ TEST_CASE("import refuses a file whose scenario would not load") {
       {"p:\n servers:\n - \"a:1:1 \"\n", "cluster:3: the server's name is empty"},
       {"p:\n servers:\n - :11211:1\n", "cluster:3: the server's name is empty"},
       {"upstream p { hash $a; server \"\"; }", "cluster:1: the server's name is empty"},
-      {"p:\n hash_tag: \"\xab\xbb\"\n servers:\n - a:1:1\n", "hash_tag is not valid UTF-8"},
+      {"p:\n hash_tag: \"\xab\xbb\"\n servers:\n - a:1:1\n", "it must be two ASCII characters"},
   }));
   const Scratch scratch;
   const ImportRequest request{{scratch.write("cluster", text)}};

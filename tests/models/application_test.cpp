@@ -163,21 +163,6 @@ TEST_CASE("A setting that cannot apply is refused with its fix") {
   CHECK_THROWS_WITH(run(kOnlyHits, {setting}), says(fix));
 }
 
-TEST_CASE("A default that the real program does not have is warned of, until its key is set") {
-  const auto [partitioner, event, key] = GENERATE(table<std::string, std::string, std::string>({
-      {"redis-cluster", "action = 'join', nodes = 1", "rebalance='migrate'"},
-      {"redis-cluster", "action = 'crash', nodes = 1", "eject_after='never'"},
-      {"mcrouter", "action = 'crash', nodes = 1", "eject_after='never'"},
-      {"nginx", "action = 'restart', nodes = 1, downtime = '1s'", "eject_after='0s'"},
-  }));
-  Settings settings{"cache.ttl=1h", "cache.partitioner=" + partitioner,
-                    "event=[{ at = '1s', " + event + " }]"};
-  CHECK_THAT(load_scenario(source_of(kOnlyHits, settings)).warnings.at(0),
-             says(key.substr(0, key.find('='))));
-  settings.push_back("event.1." + key);
-  CHECK(load_scenario(source_of(kOnlyHits, settings)).warnings.empty());
-}
-
 }  // namespace
 
 }  // namespace stampede

@@ -85,7 +85,7 @@ TEST_CASE("A local cache lets through one read a client in each TTL") {
 TEST_CASE("Write-behind writes one total a period, however many increments come") {
   const RunResult result =
       run_remedy("{ kind = 'write-behind', every = '500ms' }", {"workload.1.mix={ increment = 1 }"});
-  CHECK(metric(result, "db_queries") == 4 / 0.5);
+  CHECK(metric(result, "db_queries") == 4 / 0.5 - 1);  // The sum at 4 s is past the end.
   CHECK(metric(result, "completed") == 8000);
 }
 

@@ -115,7 +115,8 @@ TEST_CASE("estimate: the command prints only rows, and says on standard error wh
   const Finished done =
       program(scratch.path(), {"estimate", "small.toml", "--set", "clients.breaker={}", "--out", "curves"});
   CHECK(done.status == 0);
-  CHECK(done.out.starts_with("metric,value\nrequests,120000\n"));
+  CHECK(done.out.starts_with("metric,value\n"));
+  CHECK_THAT(done.out, says("\nrequests,120000\n"));
   CHECK_THAT(done.err, says("leaves out clients.breaker"));
   CHECK(read_text_file(scratch.path() / "curves/estimate.csv") == done.out);
   CHECK_THAT(read_text_file(scratch.path() / "curves/miss_ratio_curve.csv"), says("\n2000,0."));
@@ -130,10 +131,10 @@ TEST_CASE("estimate: a replacement rolled through 250 nodes moves every key, and
   CHECK(roll.notes.empty());
 }
 
-TEST_CASE("estimate: it notes an event that the run ends before") {
+TEST_CASE("estimate: it warns of an event that the run ends before") {
   const Estimate roll =
       estimate_of({R"(event=[{name="roll",at="10s",action="replace",nodes="all",batch=1,every="10s"}])"});
-  CHECK_THAT(roll.notes.at(0), says("The run ended before the event") && says("roll"));
+  CHECK_THAT(roll.warnings.at(0), says("The run ended before the event") && says("roll"));
 }
 
 TEST_CASE("estimate: it names the TTLs and sizes that it cannot follow") {

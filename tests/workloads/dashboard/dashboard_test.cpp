@@ -70,7 +70,6 @@ TEST_CASE("dashboard: what is ambiguous or broken is refused with its line") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"time,a\n0,1\n1,2 Mwidgets/s\n", "export:3"},
       {"time,a\n0,\"1,234\"\n1,5\n", "thousands"},
-      {"time,a\n0,\"1,200\"\n1,\"0,5\"\n", "thousands"},
       {"time,a,b\n0,1,2\n1,1,2\n", "name one in `column`"},
       {"series,time,value\na,0,1\na,1,2\na,1,3\n", "export:4: this row has the same time as line 3"},
       {R"({"status": "error", "error": "bad query"})", "bad query"},
@@ -130,6 +129,7 @@ TEST_CASE(
                "Time,Requests\n0,\"1,250\"\n10,\"1,500\"\n");
   CHECK_THROWS_WITH(rates_in(text), says("export:2") && says("no thousands mark"));
   CHECK(rates_in("Time;Requests\n0;1.500\n10;1.25\n") == Rates{1.5, 1.25});
+  CHECK(rates_in("time,a\n0,\"1,200\"\n1,\"0,5\"\n") == Rates{1.2, 0.5});
   CHECK(rates_in("Time;Requests\n0;1,500\n10;1,250\n") == Rates{1.5, 1.25});
 }
 
