@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "cli/command.hpp"
+#include "base/table/numbers.hpp"
 
 namespace stampede {
 namespace {
@@ -87,10 +87,7 @@ std::int64_t Arguments::count(std::string_view flag, std::int64_t fallback, std:
                               std::int64_t most) const {
   if (!has(flag)) return fallback;
   const std::string text = required(flag);
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc{} && end == text.data() + text.size() && number >= least && number <= most)
-    return number;
+  if (const auto number = parse_exactly<std::int64_t>(text); number && number >= least && number <= most) return *number;
   throw InputError(
       fmt::format("--{} is {}; wanted a whole number from {} to {}", flag, in_quotes(text), least, most));
 }

@@ -23,10 +23,6 @@ constexpr double kPoorMissRatioFit = 0.03;
 constexpr std::array<std::string_view, kOperationNames.size()> kMixMetrics{
     "mix.read", "mix.write", "mix.delete", "mix.increment", "mix.reserve"};
 
-MetricValue metric_value(std::optional<double> number) {
-  return number ? MetricValue(*number) : MetricValue();
-}
-
 std::vector<KeyClass> classes_of(const ZipfFit& law) {
   const auto ranks = RankDistribution::zipf(static_cast<std::uint64_t>(law.keys), law.exponent);
   std::vector<KeyClass> classes;
@@ -101,7 +97,7 @@ class TraceStatistics {
     trace.metrics = {
         {"requests", requests_},
         {"duration_s", if_timed(to_seconds(last_ - first_))},
-        {"rate", metric_value(trace.rate)},
+        {"rate", or_nothing(trace.rate)},
         {"rate_peak", if_timed(std::max(most_in_second_, trace.rate.value_or(0)))},
         {"keys", trace.law ? trace.law->keys : trace.keys_seen},
         {"zipf", of_law(&ZipfFit::exponent)},
@@ -114,7 +110,7 @@ class TraceStatistics {
     };
     for (std::size_t i = 0; i < kMixMetrics.size(); ++i)
       trace.metrics.push_back({kMixMetrics[i], trace.mix[i]});
-    trace.metrics.insert(trace.metrics.end(), {{"size_mean_bytes", metric_value(trace.mean_bytes)},
+    trace.metrics.insert(trace.metrics.end(), {{"size_mean_bytes", or_nothing(trace.mean_bytes)},
                                                {"size_p50_bytes", quantile(sizes_, 0.5, 1)},
                                                {"size_p99_bytes", quantile(sizes_, 0.99, 1)},
                                                {"size_max_bytes", quantile(sizes_, 1, 1)},

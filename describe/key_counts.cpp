@@ -1,12 +1,8 @@
 #include "describe/key_counts.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <functional>
 #include <vector>
-
-#include "base/mix.hpp"
 
 namespace stampede {
 
@@ -15,15 +11,13 @@ void KeyCounts::add(std::uint64_t key) {
     ++*count;
     return;
   }
-  if (!is_sampled(key)) return;
+  if (!sample_.has(key)) return;
   ++sampled_[key];
   if (sampled_.size() <= budget_) return;
-  if (halvings_++ == 0) set_frequent_keys_aside();
+  if (sample_.halvings++ == 0) set_frequent_keys_aside();
   sampled_.erase_if(
-      [&](const auto& entry) { return !is_sampled(entry.key) || frequent_.contains(entry.key); });
+      [&](const auto& entry) { return !sample_.has(entry.key) || frequent_.contains(entry.key); });
 }
-
-bool KeyCounts::is_sampled(std::uint64_t key) const { return std::countr_zero(mix(key, 1)) >= halvings_; }
 
 void KeyCounts::set_frequent_keys_aside() {
   std::vector<std::uint64_t> counts;
@@ -39,7 +33,7 @@ void KeyCounts::set_frequent_keys_aside() {
 CountSpectrum KeyCounts::spectrum() const {
   CountSpectrum spectrum;
   for (const auto& [key, count] : frequent_) spectrum[count] += 1;
-  for (const auto& [key, count] : sampled_) spectrum[count] += std::ldexp(1.0, halvings_);
+  for (const auto& [key, count] : sampled_) spectrum[count] += sample_.weight();
   return spectrum;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/key_index.hpp"
+#include "describe/hash_sample.hpp"
 
 namespace stampede {
 
@@ -21,17 +22,16 @@ class KeyCounts {
   explicit KeyCounts(std::size_t budget) : budget_(budget) {}
 
   void add(std::uint64_t key);
-  bool is_exact() const { return halvings_ == 0; }
+  bool is_exact() const { return sample_.halvings == 0; }
   CountSpectrum spectrum() const;
 
  private:
-  bool is_sampled(std::uint64_t key) const;
   void set_frequent_keys_aside();
 
   std::size_t budget_;
   KeyMap<std::uint64_t> frequent_;
   KeyMap<std::uint64_t> sampled_;
-  int halvings_ = 0;
+  HashSample sample_{1};
 };
 
 }  // namespace stampede

@@ -7,24 +7,22 @@
 
 namespace stampede {
 
-bool LruMisses::is_sampled(std::uint64_t key) const { return std::countr_zero(mix(key, 3)) >= halvings_; }
-
 void LruMisses::add(std::uint64_t key) {
   ++requests_;
-  if (!is_sampled(key)) return;
+  if (!sample_.has(key)) return;
   if (latest_ + 1 >= tree_.size()) renumber();
-  const auto weight = static_cast<double>(std::uint64_t{1} << halvings_);
+  const auto weight = sample_.weight();
   std::size_t& position = positions_[key];
   if (position == 0) {
     first_requests_ += weight;
   } else {
-    distances_[std::bit_width((positions_.size() - marks_up_to(position)) << halvings_)] += weight;
+    distances_[std::bit_width((positions_.size() - marks_up_to(position)) << sample_.halvings)] += weight;
     mark(position, -1);
   }
   mark(position = ++latest_, 1);
   if (positions_.size() <= budget_) return;
-  ++halvings_;
-  positions_.erase_if([&](const auto& entry) { return !is_sampled(entry.key); });
+  ++sample_.halvings;
+  positions_.erase_if([&](const auto& entry) { return !sample_.has(entry.key); });
   renumber();
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/key_index.hpp"
 #include "describe/reuse_times.hpp"
+#include "describe/hash_sample.hpp"
 
 namespace stampede {
 
@@ -23,13 +24,12 @@ class LruMisses {
   std::vector<MissPoint> curve() const;
 
  private:
-  bool is_sampled(std::uint64_t key) const;
   void renumber();
   void mark(std::size_t position, std::int32_t change);
   std::size_t marks_up_to(std::size_t position) const;
 
   std::size_t budget_;
-  int halvings_ = 0;
+  HashSample sample_{3};
   double requests_ = 0;
   double first_requests_ = 0;
   /// This counts the repeated requests by the bit width of their stack distance.

@@ -1,7 +1,6 @@
 #include "describe/reuse_times.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cassert>
 #include <cmath>
 #include <numeric>
@@ -14,27 +13,25 @@ ReuseTimes::ReuseTimes(std::size_t families, std::size_t budget) : budget_(budge
   histograms_.assign(families, std::vector<double>(edges_.size()));
 }
 
-bool ReuseTimes::is_sampled(std::uint64_t time) const { return std::countr_zero(mix(time, 2)) >= halvings_; }
-
 void ReuseTimes::add(std::uint64_t key, std::size_t family) {
   ++now_;
   if (const Followed* earlier = followed_.find(key)) {
     const auto bin = std::ranges::lower_bound(edges_, now_ - earlier->time) - edges_.begin();
-    histograms_[earlier->family][bin] += static_cast<double>(std::uint64_t{1} << halvings_);
-    if (!is_sampled(now_)) followed_.erase(key);
+    histograms_[earlier->family][bin] += sample_.weight();
+    if (!sample_.has(now_)) followed_.erase(key);
   }
-  if (!is_sampled(now_)) return;
+  if (!sample_.has(now_)) return;
   followed_[key] = {now_ & ((std::uint64_t{1} << 56) - 1), family & 0xff};
   if (followed_.size() <= budget_) return;
-  ++halvings_;
-  followed_.erase_if([&](const auto& entry) { return !is_sampled(entry.value.time); });
+  ++sample_.halvings;
+  followed_.erase_if([&](const auto& entry) { return !sample_.has(entry.value.time); });
 }
 
 std::vector<MissPoint> ReuseTimes::curve(std::size_t family) const {
   const std::vector<double>& histogram = histograms_[family];
   const auto is_own = [&](const auto& entry) { return entry.value.family == family; };
   const double never_again =
-      std::ldexp(static_cast<double>(std::ranges::count_if(followed_, is_own)), halvings_);
+      std::ldexp(static_cast<double>(std::ranges::count_if(followed_, is_own)), sample_.halvings);
   const double total = std::max(1.0, std::accumulate(histogram.begin(), histogram.end(), never_again));
   std::vector<MissPoint> points;
   double reused = 0;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/key_index.hpp"
+#include "describe/hash_sample.hpp"
 
 namespace stampede {
 
@@ -34,11 +35,10 @@ class ReuseTimes {
     std::uint64_t family : 8;
   };
 
-  bool is_sampled(std::uint64_t time) const;
 
   std::size_t budget_;
   std::uint64_t now_ = 0;
-  int halvings_ = 0;
+  HashSample sample_{2};
   KeyMap<Followed> followed_;
   /// These are the upper edges of the histograms' bins.
   std::vector<std::uint64_t> edges_;

@@ -1,6 +1,5 @@
 #include "import/imported_cluster.hpp"
 
-#include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -24,7 +24,7 @@ constexpr std::uint64_t kCheckEvery = 1 << 19;
 
 bool migrates(const Model& model, Tier tier) {
   return std::ranges::any_of(model.events, [&](const EventOptions& event) {
-    return event.tier == tier && event.rebalance.kind != nullptr && event.rebalance.kind->moves_data;
+    return event.tier == tier && event.migrates();
   });
 }
 

@@ -5,6 +5,7 @@
 #include "results/summary/outcomes.hpp"
 #include "results/summary/saturation.hpp"
 #include "results/text/findings.hpp"
+#include "results/report/result_file.hpp"
 
 namespace stampede {
 namespace {
@@ -178,11 +179,6 @@ void write_cases(const RunResult& result, RowWriter& out) {
 }
 
 std::vector<ResultTable> every_run_table(const RunResult& result) {
-  const auto table = [&](std::string file, std::vector<std::string> columns,
-                         void (*write)(const RunResult&, RowWriter&)) {
-    return ResultTable{std::move(file), std::move(columns),
-                       [&result, write](RowWriter& out) { write(result, out); }};
-  };
   const std::vector<std::string> series =
       joined(with_outcomes({"time_s"}), {"db_first_fills",   "db_duplicates",     "db_retries",
                                          "db_writes",        "db_capacity_per_s", "db_queue_max",
@@ -194,30 +190,25 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
                                          "cache_wait_ms",    "db_wait_ms",        "ejections",
                                          "returns"});
   return {
-      table("summary.csv", {"metric", "value"}, write_summary),
-      table("timeseries.csv", series, write_run_series),
-      table("control.csv", series, write_control_series),
-      table("nodes.csv", {"time_s", "tier", "node", "requests", "utilization", "queue_max", "items"},
-            write_nodes),
-      table("workloads.csv", with_outcomes({"workload"}), write_workloads),
-      table("workload_timeseries.csv", with_outcomes({"time_s", "workload"}), write_workload_series),
-      table("events.csv",
+      table_of("summary.csv", {"metric", "value"}, write_summary, result),
+      table_of("timeseries.csv", series, write_run_series, result),
+      table_of("control.csv", series, write_control_series, result),
+      table_of("nodes.csv", {"time_s", "tier", "node", "requests", "utilization", "queue_max", "items"}, write_nodes, result),
+      table_of("workloads.csv", with_outcomes({"workload"}), write_workloads, result),
+      table_of("workload_timeseries.csv", with_outcomes({"time_s", "workload"}), write_workload_series, result),
+      table_of("events.csv",
             {"time_s", "end_s", "name", "action", "tier", "nodes", "keys_moved", "traffic_moved",
              "hit_ratio_before", "hit_ratio_min", "db_peak_per_s", "db_peak_factor", "excess_db_queries",
-             "recovery_s", "verdict"},
-            write_events),
-      table("expectations.csv", {"metric", "condition", "value", "met"}, write_expectations),
-      table("findings.csv", {"topic", "text"}, write_findings),
-      table("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"},
-            write_hot_keys),
-      table("saturation.csv", {"time_s", "duration_s", "tier", "node", "queue_max"}, write_saturation),
-      table("ejections.csv", {"time_s", "end_s", "node", "clients"}, write_ejections),
-      table("ownership.csv", {"time_s", "event", "tier", "node", "key_share", "traffic_share"},
-            write_ownership),
-      table("ring.csv", {"time_s", "event", "tier", "node", "arc_end"}, write_ring),
-      table("cases.csv",
-            joined({"case", "worst", "expectations_met", "events_finished"}, columns_of(result.summary)),
-            write_cases),
+             "recovery_s", "verdict"}, write_events, result),
+      table_of("expectations.csv", {"metric", "condition", "value", "met"}, write_expectations, result),
+      table_of("findings.csv", {"topic", "text"}, write_findings, result),
+      table_of("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"}, write_hot_keys, result),
+      table_of("saturation.csv", {"time_s", "duration_s", "tier", "node", "queue_max"}, write_saturation, result),
+      table_of("ejections.csv", {"time_s", "end_s", "node", "clients"}, write_ejections, result),
+      table_of("ownership.csv", {"time_s", "event", "tier", "node", "key_share", "traffic_share"}, write_ownership, result),
+      table_of("ring.csv", {"time_s", "event", "tier", "node", "arc_end"}, write_ring, result),
+      table_of("cases.csv",
+            joined({"case", "worst", "expectations_met", "events_finished"}, columns_of(result.summary)), write_cases, result),
   };
 }
 

@@ -50,12 +50,6 @@ std::string hint_for(std::string_view text, const toml::source_position& where) 
   return hint_at_bare_word(line, where.column);
 }
 
-bool is_bare_key(std::string_view key) {
-  return !key.empty() && std::ranges::all_of(key, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '-';
-  });
-}
-
 class SettingWriter {
  public:
   explicit SettingWriter(const Setting& setting)
@@ -252,6 +246,11 @@ std::string to_toml(std::string_view text) {
   return quoted + '"';
 }
 
+std::string key_text(std::string_view key) {
+  const auto is_bare = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : to_toml(key);
+}
+
 std::string to_toml(const toml::node& node) {
   std::vector<std::string> parts;
   if (const toml::array* list = node.as_array()) {
@@ -261,7 +260,7 @@ std::string to_toml(const toml::node& node) {
   if (const toml::table* table = node.as_table()) {
     for (const auto& [key, value] : *table)
       parts.push_back(fmt::format(
-          "{} = {}", is_bare_key(key.str()) ? std::string(key.str()) : to_toml(key.str()), to_toml(value)));
+          "{} = {}", key_text(key.str()), to_toml(value)));
     return fmt::format("{{ {} }}", fmt::join(parts, ", "));
   }
   if (const auto* text = node.as_string()) return to_toml(std::string_view(text->get()));

@@ -17,6 +17,8 @@ Origin origin_of(const toml::node& node, const Origin& otherwise);
 std::string to_toml(const toml::node& node);
 std::string to_toml(std::string_view text);
 
+/// Puts a key in quotes if it needs them, as the name of a workload may.
+std::string key_text(std::string_view key);
 /// Returns a value of a scenario as `--set` would take it.
 std::string setting_value_of(const toml::node& value);
 

@@ -1,5 +1,6 @@
 #include "scenario/draft.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -8,6 +9,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "base/wording.hpp"
 #include "scenario/field.hpp"
 
 namespace stampede {
@@ -28,10 +30,8 @@ std::string toml_string(std::string_view text) {
 }
 
 std::string toml_count(double count) {
-  std::string digits = fmt::format("{:.0f}", count);
-  if (digits.size() <= 4) return digits;
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, "_");
-  return digits;
+  return count < 9999.5 || count >= 1e19 ? fmt::format("{:.0f}", count)
+                                         : boost::replace_all_copy(grouped(count), ",", "_");
 }
 
 std::string toml_number(double number) {

@@ -1,19 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "scenario/document.hpp"
 #include "scenario/field.hpp"
 
 namespace stampede {
 namespace {
-
-/// A workload's name can be a key, and may then need quotes.
-std::string key_text(const std::string& key) {
-  const auto is_bare = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
-  return std::ranges::all_of(key, is_bare) ? key : to_toml(std::string_view(key));
-}
 
 std::string inline_text(const ResolvedValue& resolved) {
   if (resolved.parts.empty()) return to_toml(*resolved.node);

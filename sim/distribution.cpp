@@ -1,8 +1,6 @@
 #include "sim/distribution.hpp"
 
-#include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <numbers>
 
 namespace stampede {

@@ -1,7 +1,5 @@
 #include "sim/station.hpp"
 
-#include <algorithm>
-#include <functional>
 #include <span>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "workloads/generator.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace stampede {

@@ -1,7 +1,6 @@
 #include "workloads/traffic.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "workloads/replay.hpp"
 

@@ -1,7 +1,5 @@
 #include "base/table/row_splitter.hpp"
 
-#include <algorithm>
-
 #include "base/ascii.hpp"
 
 namespace stampede {

@@ -1,6 +1,5 @@
 #include "models/cluster/shard_map.hpp"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 #include <utility>

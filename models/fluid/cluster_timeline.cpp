@@ -186,7 +186,7 @@ std::vector<FluidNode> ClusterTimeline::database_servers() const {
 void ClusterTimeline::await_migration(EventRecord& event) const {
   const auto options = std::ranges::find(model_.events, event.name, &EventOptions::name);
   if (!event.end || options == model_.events.end() || options->tier != Tier::cache) return;
-  if (options->rebalance.kind == nullptr || !options->rebalance.kind->moves_data) return;
+  if (!options->migrates()) return;
   const auto cached = cached_items_.lower_bound(event.start);
   const double items = cached != cached_items_.end() ? cached->second * event.keys_moved.value_or(0) : 0;
   const Time end = event.start + from_seconds(items / options->rebalance.options.number("rate"));

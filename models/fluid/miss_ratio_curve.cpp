@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <set>
 
 #include "models/analytic/popularity.hpp"

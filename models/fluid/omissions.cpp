@@ -126,10 +126,7 @@ std::vector<std::string> omissions_in(const Model& model) {
   add_if(
       model.has_trace(),
       "a trace's order, bursts and rarer TTLs (it is replaced by the workload that `describe` fits to it)");
-  const auto migrates = [](const EventOptions& event) {
-    return event.rebalance.kind != nullptr && event.rebalance.kind->moves_data;
-  };
-  add_if(std::ranges::any_of(model.events, migrates),
+  add_if(std::ranges::any_of(model.events, &EventOptions::migrates),
          "the load of a migration, and the wait of an event that comes after it");
   return omissions;
 }

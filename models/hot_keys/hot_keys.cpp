@@ -1,6 +1,5 @@
 #include "models/hot_keys/hot_keys.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace stampede {

@@ -106,6 +106,8 @@ struct EventOptions {
   std::shared_ptr<const SettingsChange> settings;
   /// This is a restart's downtime, or else how long the event lasts.
   Duration duration = kNever;
+
+  bool migrates() const { return rebalance.kind != nullptr && rebalance.kind->moves_data; }
 };
 
 }  // namespace stampede

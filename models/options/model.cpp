@@ -1,7 +1,5 @@
 #include "models/options/model.hpp"
 
-#include <algorithm>
-
 namespace stampede {
 
 bool Model::has_events() const {

@@ -4,12 +4,12 @@
 #define XXH_INLINE_ALL
 
 #include <boost/crc.hpp>
+#include <boost/endian/conversion.hpp>
 #include <md5.h>
 #include <murmurhash.h>
 #include <xxhash.h>
 #include <zlib.h>
 
-#include "base/mix.hpp"
 #include "models/partition/hash_tag.hpp"
 
 namespace stampede {
@@ -17,12 +17,6 @@ namespace {
 
 const std::uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const std::uint8_t*>(text.data());
-}
-
-std::uint64_t read_little_endian(const std::uint8_t* bytes, std::size_t count) {
-  std::uint64_t word = 0;
-  for (std::size_t i = 0; i < count; ++i) word |= std::uint64_t{bytes[i]} << (8 * i);
-  return word;
 }
 
 template <class Word, Word Basis, Word Prime>
@@ -82,10 +76,9 @@ std::uint64_t murmur64a_hash(std::string_view text, std::uint64_t seed) {
   constexpr std::uint64_t kMultiplier = 0xc6a4a7935bd1e995;
   const auto fold = [](std::uint64_t word) { return word ^ (word >> 47); };
   std::uint64_t hash = seed ^ (text.size() * kMultiplier);
-  for (; text.size() >= 8; text.remove_prefix(8)) {
-    hash = (hash ^ (fold(read_little_endian(bytes_of(text), 8) * kMultiplier) * kMultiplier)) * kMultiplier;
-  }
-  if (!text.empty()) hash = (hash ^ read_little_endian(bytes_of(text), text.size())) * kMultiplier;
+  while (text.size() >= 8)
+    hash = (hash ^ (fold(take_word<std::uint64_t>(text) * kMultiplier) * kMultiplier)) * kMultiplier;
+  if (!text.empty()) hash = (hash ^ take_word<std::uint64_t>(text)) * kMultiplier;
   return fold(fold(hash) * kMultiplier);
 }
 
@@ -96,9 +89,7 @@ std::array<std::uint32_t, 4> md5_words(std::string_view text) {
   MD5Update(&context, bytes_of(text), text.size());
   MD5Final(digest.data(), &context);
   std::array<std::uint32_t, 4> words{};
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    words[i] = static_cast<std::uint32_t>(read_little_endian(&digest[4 * i], 4));
-  }
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = boost::endian::load_little_u32(&digest[4 * i]);
   return words;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -39,6 +40,17 @@ constexpr std::array<char, sizeof(Word)> little_endian_bytes(Word word) {
   std::array<char, sizeof(Word)> bytes{};
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(word >> (8 * i));
   return bytes;
+}
+
+/// Takes a little-endian word from the front of the text, and pads it with zeros if the text is too short.
+template <class Word>
+Word take_word(std::string_view& text) {
+  const std::size_t count = std::min(sizeof(Word), text.size());
+  std::uint64_t word = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    word |= std::uint64_t{static_cast<unsigned char>(text[i])} << (8 * i);
+  text.remove_prefix(count);
+  return static_cast<Word>(word);
 }
 
 /// Returns another hash of the same key for each of a layout's draws, and the hash itself for the draw 0.

@@ -1,6 +1,5 @@
 #include "models/partition/legacy_hashes.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -8,17 +7,6 @@
 
 namespace stampede {
 namespace {
-
-/// Takes a little-endian word from the front of the text, and pads it with zeros if the text is too short.
-template <class Word>
-Word take_word(std::string_view& text) {
-  const std::size_t count = std::min(sizeof(Word), text.size());
-  std::uint64_t word = 0;
-  for (std::size_t i = 0; i < count; ++i)
-    word |= std::uint64_t{static_cast<unsigned char>(text[i])} << (8 * i);
-  text.remove_prefix(count);
-  return static_cast<Word>(word);
-}
 
 constexpr std::uint64_t kSpookyConstant = 0xdeadbeefdeadbeef;
 

@@ -1,6 +1,5 @@
 #include "models/recording/database_capacity.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace stampede {

@@ -3,7 +3,6 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 

@@ -126,11 +126,6 @@ void write_sentences(const Comparison& comparison, const Ranking& ranking, RowWr
 }
 
 std::vector<ResultTable> comparison_tables(const Comparison& comparison, const Ranking& ranking) {
-  using Writer = void (*)(const Comparison&, const Ranking&, RowWriter&);
-  const auto table = [&](std::string file, std::vector<std::string> columns, Writer write) {
-    return ResultTable{std::move(file), std::move(columns),
-                       [&, write](RowWriter& out) { write(comparison, ranking, out); }};
-  };
   const auto after_option = [&](const std::vector<std::string>& columns) {
     return joined(joined({"scenario"}, comparison.keys), columns);
   };
@@ -138,19 +133,16 @@ std::vector<ResultTable> comparison_tables(const Comparison& comparison, const R
   const std::vector<std::string> intervals{"mean", "ci_low",      "ci_high",
                                            "diff", "diff_ci_low", "diff_ci_high"};
   return {
-      table("runs.csv",
+      table_of("runs.csv",
             joined(joined(after_option({"seed"}), {metrics.begin(), metrics.end()}),
-                   joined({"expectations_met", "events_finished"}, ExtraColumns(comparison).names)),
-            write_runs),
-      table("comparison.csv", joined(after_option({"metric", "n", "n_missing"}), intervals), write_means),
-      table("ranking.csv",
+                   joined({"expectations_met", "events_finished"}, ExtraColumns(comparison).names)), write_runs, comparison, ranking),
+      table_of("comparison.csv", joined(after_option({"metric", "n", "n_missing"}), intervals), write_means, comparison, ranking),
+      table_of("ranking.csv",
             joined(joined(after_option({"rank", "metric"}), intervals),
-                   {"collapses", "collapse_rate_low", "collapse_rate_high"}),
-            write_places),
-      table("series.csv", joined(after_option({"time_s"}), {kCurveNames.begin(), kCurveNames.end()}),
-            write_curves),
-      table("events.csv", after_option({"time_s", "end_s", "name", "action"}), write_event_spans),
-      table("findings.csv", {"topic", "text"}, write_sentences),
+                   {"collapses", "collapse_rate_low", "collapse_rate_high"}), write_places, comparison, ranking),
+      table_of("series.csv", joined(after_option({"time_s"}), {kCurveNames.begin(), kCurveNames.end()}), write_curves, comparison, ranking),
+      table_of("events.csv", after_option({"time_s", "end_s", "name", "action"}), write_event_spans, comparison, ranking),
+      table_of("findings.csv", {"topic", "text"}, write_sentences, comparison, ranking),
   };
 }
 

@@ -1,31 +1,12 @@
 #include "results/comparison/series.hpp"
 
 #include <algorithm>
-#include <span>
+#include <cmath>
 
+#include "results/files/envelope.hpp"
 #include "results/judgement/measures.hpp"
 
 namespace stampede {
-namespace {
-
-std::array<SeriesRow, 2> extremes_of(std::span<const SeriesRow> stretch) {
-  std::array<SeriesRow, 2> rows{{{stretch.front().time}, {stretch[stretch.size() / 2].time}}};
-  for (std::size_t curve = 0; curve < kCurveNames.size(); ++curve) {
-    const auto value = [&](std::size_t row) { return stretch[row].values[curve]; };
-    std::size_t least = 0;
-    std::size_t greatest = 0;
-    for (std::size_t row = 1; row < stretch.size(); ++row) {
-      if (!value(row)) continue;
-      if (!value(least) || value(row) < value(least)) least = row;
-      if (value(row) > value(greatest)) greatest = row;
-    }
-    rows[0].values[curve] = value(std::min(least, greatest));
-    rows[1].values[curve] = value(std::max(least, greatest));
-  }
-  return rows;
-}
-
-}  // namespace
 
 Series window_series(const Recording& run) {
   Series series;
@@ -63,14 +44,17 @@ Series MeanSeries::mean() const {
 }
 
 Series thinned(const Series& series, std::size_t most_rows) {
-  if (series.size() <= most_rows) return series;
-  const std::size_t stretches = most_rows / 2;
+  Envelope envelope(most_rows);
+  for (const SeriesRow& row : series) {
+    std::array<double, kCurveNames.size()> values{};
+    std::ranges::transform(row.values, values.begin(), [](auto value) { return value.value_or(NAN); });
+    envelope.add(to_seconds(row.time), values);
+  }
   Series rows;
-  for (std::size_t i = 0; i < stretches; ++i) {
-    const std::size_t first = series.size() * i / stretches;
-    const std::size_t last = series.size() * (i + 1) / stretches;
-    for (const SeriesRow& row : extremes_of(std::span(series).subspan(first, last - first)))
-      rows.push_back(row);
+  for (const double time : envelope.times()) rows.push_back({from_seconds(time)});
+  for (std::size_t curve = 0; curve < kCurveNames.size(); ++curve) {
+    for (std::size_t row = 0; const double value : envelope.values(curve))
+      rows[row++].values[curve] = std::isnan(value) ? std::nullopt : std::optional(value);
   }
   return rows;
 }

@@ -1,6 +1,5 @@
 #include "results/judgement/episodes.hpp"
 
-#include <algorithm>
 #include <cassert>
 #include <cmath>
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cassert>
-#include <cstddef>
 #include <ostream>
 
 #include "results/files/csv.hpp"
@@ -12,23 +10,10 @@
 
 namespace stampede {
 
-/// A row in the table of the files that a command writes from these results.
+/// Makes a table whose rows a function writes from these results, which must outlive it.
 template <class... Results>
-struct ResultFile {
-  const char* name;
-  void (*write)(const Results&..., std::ostream&);
-};
-
-template <class... Results, std::size_t kCount>
-void claim_each(const std::array<ResultFile<Results...>, kCount>& files, const ResultFolder& folder) {
-  for (const auto& file : files) folder.claim(file.name);
-}
-
-template <class... Results, std::size_t kCount>
-void write_each(const std::array<ResultFile<Results...>, kCount>& files, ResultFolder& folder,
-                const Results&... results) {
-  for (const auto& file : files)
-    folder.write(file.name, [&](std::ostream& out) { file.write(results..., out); });
+ResultTable table_of(std::string file, std::vector<std::string> columns, auto write, const Results&... results) {
+  return {std::move(file), std::move(columns), [write, &results...](RowWriter& out) { write(results..., out); }};
 }
 
 inline void write_tables(const std::vector<ResultTable>& tables, ResultFolder& folder) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "results/report/envelope.hpp"
+#include "results/files/envelope.hpp"
 #include "results/report/excerpt.hpp"
 
 namespace stampede {

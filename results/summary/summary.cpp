@@ -10,11 +10,6 @@
 namespace stampede {
 namespace {
 
-template <class Value>
-MetricValue or_nothing(const std::optional<Value>& value) {
-  return value ? MetricValue(*value) : MetricValue();
-}
-
 /// The inputs from which the metrics are computed, over the windows after the warm-up.
 struct Facts {
   const Model& model;

@@ -14,6 +14,11 @@ namespace stampede {
 /// `std::monostate` stands for a missing value.
 using MetricValue = std::variant<std::monostate, double, Verdict>;
 
+template <class Value>
+MetricValue or_nothing(const std::optional<Value>& value) {
+  return value ? MetricValue(*value) : MetricValue();
+}
+
 /// Formats the value as `summary.csv` does.
 std::string format_metric(const MetricValue& value);
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "base/units.hpp"
+#include "base/table/numbers.hpp"
 
 namespace stampede {
 namespace {
@@ -21,9 +21,7 @@ Amount read_amount(std::string_view typed) {
   constexpr double kLargestNumber = 1e12;
   std::string text(typed);
   std::erase_if(text, [](char c) { return std::string_view("_\"' ").find(c) != std::string_view::npos; });
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc{} && end == text.data() + text.size() && number >= 0 && number <= kLargestNumber)
+  if (const double number = parse_exactly<double>(text).value_or(-1); number >= 0 && number <= kLargestNumber)
     return {AmountKind::number, std::llround(static_cast<long double>(number) * kMillionths)};
   if (const auto time = parse_duration(text)) return {AmountKind::time, time->count()};
   if (const auto size = parse_bytes(text)) return {AmountKind::size, static_cast<std::int64_t>(*size)};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <map>
 #include <set>
@@ -14,6 +13,7 @@
 #include "studies/compare/control_pool.hpp"
 #include "studies/estimate/estimate.hpp"
 #include "studies/run/experiment.hpp"
+#include "base/table/numbers.hpp"
 
 namespace stampede {
 namespace {
@@ -41,12 +41,6 @@ void check_study_size(const StudyOptions& options) {
   if (runs >= 1 && runs <= kMostStudyRuns) return;
   throw InputError(fmt::format("the comparison has {} runs; wanted from 1 to the limit of {}", grouped(runs),
                                grouped(kMostStudyRuns)));
-}
-
-/// Returns 0 if the text is not a whole number.
-std::size_t whole_number_in(std::string_view text) {
-  std::size_t number = 0;
-  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
 }
 
 SavedRun saved_part(const RunResult& result) {
@@ -77,7 +71,7 @@ SavedRun estimated_part(const Experiment& experiment, const RunOptions& options)
 
 StudyPart parse_part(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
-    const StudyPart part{whole_number_in(text.substr(0, slash)), whole_number_in(text.substr(slash + 1))};
+    const StudyPart part{parse_exactly<std::size_t>(text.substr(0, slash)).value_or(0), parse_exactly<std::size_t>(text.substr(slash + 1)).value_or(0)};
     if (part.number >= 1 && part.number <= part.count) return part;
   }
   throw InputError(fmt::format("--part is {}; wanted I/N with I from 1 to N, such as 2/8", in_quotes(text)));
@@ -85,22 +79,14 @@ StudyPart parse_part(std::string_view text) {
 
 Study::Study(StudyOptions options) : options_(std::move(options)) {
   check_study_size(options_);
-  list_combinations();
+  for (std::size_t scenario = 0; const std::string& name : scenario_names(options_.scenarios)) {
+    for (const auto& values : combinations_of(options_.variations))
+      combinations_.push_back({scenario, {.scenario = name, .values = values}});
+    ++scenario;
+  }
   choose_seeds();
   parallel_for(combinations_.size(), options_.jobs, {},
                [&](std::size_t i, const Progress& /*report*/) { check(combinations_[i]); });
-}
-
-/// The last key varies fastest.
-void Study::list_combinations() {
-  for (const std::string& name : scenario_names(options_.scenarios))
-    combinations_.push_back({combinations_.size(), {.scenario = name}});
-  for (const Variation& variation : options_.variations) {
-    for (const Combination& shorter : std::exchange(combinations_, {})) {
-      for (const std::string& value : variation.values)
-        combinations_.emplace_back(shorter).option.values.push_back(value);
-    }
-  }
 }
 
 void Study::choose_seeds() {

@@ -63,7 +63,6 @@ class Study {
     std::string control_fingerprint;
   };
 
-  void list_combinations();
   void choose_seeds();
   void check(Combination& combination);
   ScenarioSource source_for(const Combination& combination) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "studies/compare/range.hpp"
 
@@ -56,6 +57,16 @@ std::vector<std::string> split_values(std::string_view list) {
 Variation parse_variation(std::string_view text) {
   const Setting setting = parse_setting(text, "--vary");
   return {setting.key, blaming({"--vary " + setting.key}, [&] { return split_values(setting.value); })};
+}
+
+std::vector<std::vector<std::string>> combinations_of(const std::vector<Variation>& variations) {
+  std::vector<std::vector<std::string>> combinations(1);
+  for (const Variation& variation : variations) {
+    for (const auto& shorter : std::exchange(combinations, {})) {
+      for (const std::string& value : variation.values) combinations.emplace_back(shorter).push_back(value);
+    }
+  }
+  return combinations;
 }
 
 ScenarioSource with_setting(ScenarioSource source, const Setting& setting) {

@@ -18,6 +18,9 @@ struct Variation {
 /// all its values.
 Variation parse_variation(std::string_view text);
 
+/// Returns each way to take one value of every variation. The last key varies fastest.
+std::vector<std::vector<std::string>> combinations_of(const std::vector<Variation>& variations);
+
 /// Returns the source with one more setting. It goes before any setting of a part of its key, which it would
 /// otherwise undo. Throws an `InputError` if the key is set already.
 ScenarioSource with_setting(ScenarioSource source, const Setting& setting);

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "models/fluid/fluid_recorder.hpp"
 #include "results/files/csv.hpp"
-#include "results/report/result_file.hpp"
 
 namespace stampede {
 namespace {
@@ -39,11 +39,7 @@ void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
   for (const CurvePoint& point : estimate.miss_ratio_curve) csv.row(point.capacity, point.miss_ratio);
 }
 
-constexpr auto kEstimateFiles = std::to_array<ResultFile<Estimate>>({
-    {"estimate.csv", print_estimate},
-    {"estimate_timeseries.csv", write_estimated_series},
-    {"miss_ratio_curve.csv", write_miss_ratio_curve},
-});
+constexpr std::array kEstimateFiles{"estimate.csv", "estimate_timeseries.csv", "miss_ratio_curve.csv"};
 
 }  // namespace
 
@@ -83,10 +79,14 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
   }
 }
 
-void claim_estimate_files(const ResultFolder& folder) { claim_each(kEstimateFiles, folder); }
+void claim_estimate_files(const ResultFolder& folder) {
+  for (const char* file : kEstimateFiles) folder.claim(file);
+}
 
 void write_estimate_files(const Estimate& estimate, ResultFolder& folder) {
-  write_each(kEstimateFiles, folder, estimate);
+  folder.write(kEstimateFiles[0], std::bind_front(print_estimate, std::cref(estimate)));
+  folder.write(kEstimateFiles[1], std::bind_front(write_estimated_series, std::cref(estimate)));
+  folder.write(kEstimateFiles[2], std::bind_front(write_miss_ratio_curve, std::cref(estimate)));
   folder.publish();
 }
 

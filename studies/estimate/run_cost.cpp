@@ -112,7 +112,7 @@ RunWork work_of(const Model& model, const Recording& run, const WarmStartWork& s
         items_held(model, run, local->capacity, local->ttl, model.clients.count, 1.0 / model.clients.count);
   for (const TimeStep& step : run.steps) work.most_waiting = std::max(work.most_waiting, step.in_flight);
   for (const EventOptions& event : model.events) {
-    if (event.tier != Tier::cache || event.rebalance.kind == nullptr || !event.rebalance.kind->moves_data)
+    if (event.tier != Tier::cache || !event.migrates())
       continue;
     const double items = std::max(start.listed_items + start.untouched_items, work.used_items);
     const auto changed =

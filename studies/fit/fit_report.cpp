@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "base/wording.hpp"
 #include "results/files/csv.hpp"
-#include "results/report/result_file.hpp"
 #include "results/text/text_table.hpp"
 
 namespace stampede {
@@ -162,11 +162,7 @@ void write_overlay(const Fit& fit, std::ostream& out) {
   }
 }
 
-constexpr auto kFitFiles = std::to_array<ResultFile<Fit>>({
-    {"fit.csv", write_fitted_keys},
-    {"overlay.csv", write_overlay},
-    {"scenario.toml", [](const Fit& fit, std::ostream& out) { out << fit.scenario; }},
-});
+constexpr std::array kFitFiles{"fit.csv", "overlay.csv", "scenario.toml"};
 
 }  // namespace
 
@@ -179,10 +175,14 @@ std::string describe_fit(const Fit& fit) {
   return text;
 }
 
-void claim_fit_files(const ResultFolder& folder) { claim_each(kFitFiles, folder); }
+void claim_fit_files(const ResultFolder& folder) {
+  for (const char* file : kFitFiles) folder.claim(file);
+}
 
 void write_fit_files(const Fit& fit, ResultFolder& folder) {
-  write_each(kFitFiles, folder, fit);
+  folder.write(kFitFiles[0], std::bind_front(write_fitted_keys, std::cref(fit)));
+  folder.write(kFitFiles[1], std::bind_front(write_overlay, std::cref(fit)));
+  folder.write(kFitFiles[2], [&](std::ostream& out) { out << fit.scenario; });
   folder.publish();
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <utility>
 
 #include "base/wording.hpp"
 #include "studies/run/experiment.hpp"
@@ -13,8 +12,7 @@ namespace {
 
 constexpr double kMostCombinations = 10'000;
 
-/// The last key varies fastest.
-std::vector<PlanOption> combinations_of(const std::vector<Variation>& variations) {
+std::vector<PlanOption> options_among(const std::vector<Variation>& variations) {
   double count = 1;
   for (const Variation& variation : variations) count *= static_cast<double>(variation.values.size());
   if (count > kMostCombinations) {
@@ -22,13 +20,8 @@ std::vector<PlanOption> combinations_of(const std::vector<Variation>& variations
         "there are {} combinations, and the limit is {}; vary fewer values, or give a range a step",
         grouped(count), grouped(kMostCombinations)));
   }
-  std::vector<PlanOption> combinations(1);
-  for (const Variation& variation : variations) {
-    for (const PlanOption& shorter : std::exchange(combinations, {})) {
-      for (const std::string& value : variation.values)
-        combinations.emplace_back(shorter).values.push_back(value);
-    }
-  }
+  std::vector<PlanOption> combinations;
+  for (const auto& values : combinations_of(variations)) combinations.push_back({.values = values});
   return combinations;
 }
 
@@ -47,7 +40,7 @@ void check_prices(const Scenario& scenario) {
 }  // namespace
 
 CheapestSearch::CheapestSearch(const PlanOptions& options)
-    : options_(options), combinations_(combinations_of(options.variations)) {
+    : options_(options), combinations_(options_among(options.variations)) {
   for (const Variation& variation : options.variations) keys_.push_back(variation.key);
   price_combinations();
   std::ranges::stable_sort(combinations_, {}, &PlanOption::cost);

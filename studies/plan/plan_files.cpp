@@ -47,24 +47,17 @@ void write_plan_findings(const Plan& plan, RowWriter& out) {
 }
 
 std::vector<ResultTable> plan_tables(const Plan& plan) {
-  const auto table = [&](std::string file, std::vector<std::string> columns,
-                         void (*write)(const Plan&, RowWriter&)) {
-    return ResultTable{std::move(file), std::move(columns),
-                       [&plan, write](RowWriter& out) { write(plan, out); }};
-  };
   const std::vector<std::string_view> metrics = metric_names();
   return {
-      table("plan.csv", {"key", "value"}, write_answer),
-      table("plan_runs.csv",
+      table_of("plan.csv", {"key", "value"}, write_answer, plan),
+      table_of("plan_runs.csv",
             joined(joined({"step", "value", "seed"}, {metrics.begin(), metrics.end()}),
-                   {"events_finished", "expectations_met", "fresh_seed", "case"}),
-            write_plan_runs),
-      table("plan_options.csv",
+                   {"events_finished", "expectations_met", "fresh_seed", "case"}), write_plan_runs, plan),
+      table_of("plan_options.csv",
             joined({"step", "option", "cost", "runs", "runs_passed", "fresh_seeds", "chosen", "shortfall"},
-                   plan.keys),
-            write_steps),
-      table("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen"}, write_headroom),
-      table("findings.csv", {"topic", "text"}, write_plan_findings),
+                   plan.keys), write_steps, plan),
+      table_of("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen"}, write_headroom, plan),
+      table_of("findings.csv", {"topic", "text"}, write_plan_findings, plan),
   };
 }
 

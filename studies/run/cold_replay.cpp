@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "models/simulation.hpp"
-#include "results/judgement/measures.hpp"
 #include "studies/run/final_load.hpp"
 #include "studies/run/followed_run.hpp"
 

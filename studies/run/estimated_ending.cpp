@@ -5,7 +5,6 @@
 
 #include "models/fluid/fluid_run.hpp"
 #include "models/fluid/omissions.hpp"
-#include "results/judgement/measures.hpp"
 #include "studies/run/fluid_model.hpp"
 
 namespace stampede {

@@ -7,7 +7,6 @@
 
 #include "models/dry_run.hpp"
 #include "models/fluid/fluid_run.hpp"
-#include "models/simulation.hpp"
 #include "results/summary/event_span.hpp"
 #include "results/summary/outcomes.hpp"
 #include "studies/run/cases.hpp"
@@ -61,18 +60,15 @@ std::optional<double> Experiment::cost() const {
 }
 
 void Experiment::complete(Summary& summary, const std::vector<Outcomes>& totals) const {
-  const auto as_metric = [](std::optional<double> value) {
-    return value ? MetricValue(*value) : MetricValue();
-  };
   if (const auto row = std::ranges::find(summary.metrics, "cost", &Metric::name);
       row != summary.metrics.end())
-    row->value = as_metric(cost());
+    row->value = or_nothing(cost());
   for (std::size_t id = 0; id < totals.size(); ++id) {
     const auto values = outcome_values(totals[id]);
     for (std::size_t i = 0; i < values.size(); ++i) {
       std::string name = workload_metric(model().workloads[id].name, kOutcomeNames[i]);
       if (std::ranges::count(scenario_.expectations, name, &Expectation::metric) > 0)
-        summary.of_workloads[std::move(name)] = as_metric(values[i]);
+        summary.of_workloads[std::move(name)] = or_nothing(values[i]);
     }
   }
 }

@@ -1,6 +1,5 @@
 #include "studies/run/followed_run.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "studies/run/control.hpp"

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "workloads/dashboard/dashboard.hpp"
-
 namespace stampede {
 namespace {
 

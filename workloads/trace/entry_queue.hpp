@@ -2,9 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory_resource>
-#include <string>
 
 #include "workloads/trace/entry.hpp"
 

@@ -10,7 +10,6 @@
 
 #include "base/key_index.hpp"
 #include "models/store/items/value.hpp"
-#include "sim/random.hpp"
 #include "workloads/keys/key.hpp"
 
 // A large cache starts warm without a list of its items. An item's age is the number of seconds from its

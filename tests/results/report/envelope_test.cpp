@@ -1,4 +1,4 @@
-#include "results/report/envelope.hpp"
+#include "results/files/envelope.hpp"
 
 #include <algorithm>
 #include <cmath>
