@@ -126,23 +126,25 @@ bool NumberStyle::is_decimal_mark(std::size_t at, Wanted wanted) const {
   if (!could_mark_thousands(plain_, at) || mark == (may_have_decimal_commas() ? ',' : '.')) return true;
   if (wanted == Wanted::fraction) return true;
   if (wanted == Wanted::likeliest) return mark == '.' ? !has_decimal_commas_ : expects_decimal_comma_;
-  const bool has_thousands = has_decimal_points_ || (has_round_thousands_ && has_plain_numbers_);
+  const bool has_thousands = has_decimal_points_ || has_thousands_;
   if (wanted == Wanted::whole || (mark == ',' && has_thousands && !expects_decimal_comma_)) return false;
   throw InputError(
       "it may be a fraction or thousands; write it with no thousands mark, and not with exactly three "
       "decimals");
 }
 
-void NumberStyle::survey(std::string_view cell) {
+void NumberStyle::survey(std::size_t column, std::string_view cell) {
   const std::string_view numeral = cell.substr(0, cell.find_first_not_of("0123456789.,"));
   const std::size_t mark = numeral.find_first_of(".,");
   if (leading_digits(numeral) == 0 || cell.find_first_of("0123456789", numeral.size()) < cell.size()) return;
   if (mark < numeral.size() && mark + 4 == numeral.size() && could_mark_thousands(numeral, mark)) {
-    has_round_thousands_ = has_round_thousands_ || (numeral[mark] == ',' && numeral.ends_with('0'));
+    if (numeral[mark] == ',' && numeral.ends_with('0')) columns_with_round_thousands_.insert(column);
   } else {
-    has_plain_numbers_ = true;
+    columns_with_plain_numbers_.insert(column);
     plain(numeral, Wanted::whole);
   }
+  has_thousands_ = has_thousands_ || (columns_with_round_thousands_.contains(column) &&
+                                      columns_with_plain_numbers_.contains(column));
 }
 
 }  // namespace stampede

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -45,7 +46,7 @@ class NumberStyle {
   /// become one. Throws an `InputError` if the number is ambiguous.
   std::string_view plain(std::string_view text, Wanted wanted);
   /// Takes note of what a cell further down shows of the marks.
-  void survey(std::string_view cell);
+  void survey(std::size_t column, std::string_view cell);
 
   /// A table with semicolons is taken to have decimal commas until it shows a decimal point.
   bool may_have_decimal_commas() const {
@@ -59,9 +60,10 @@ class NumberStyle {
   bool has_decimal_commas_ = false;
   bool has_decimal_points_ = false;
   /// Grafana's locale format never pads a fraction with zeros, and a format with three decimals writes no
-  /// number such as "900". So "1,200" beside such a number is thousands.
-  bool has_round_thousands_ = false;
-  bool has_plain_numbers_ = false;
+  /// number such as "900". So "1,200" in a column with such a number is thousands.
+  std::set<std::size_t> columns_with_round_thousands_;
+  std::set<std::size_t> columns_with_plain_numbers_;
+  bool has_thousands_ = false;
   std::string plain_;
 };
 

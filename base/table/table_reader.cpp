@@ -50,7 +50,8 @@ void TableReader::survey_numbers() {
       lines_.ahead().substr(0, std::min(lines_.ahead().find('\0'), lines_.ahead().find_last_of("\r\n") + 1)));
   while (const auto line = ahead.next()) {
     if (row.split(*line) != RowSplitter::Outcome::complete) return;
-    for (const std::string_view field : row.fields()) numbers_.survey(field);
+    for (std::size_t column = 0; column < row.fields().size(); ++column)
+      numbers_.survey(column, row.fields()[column]);
   }
 }
 

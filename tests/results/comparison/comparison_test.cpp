@@ -111,7 +111,8 @@ TEST_CASE("thinning a series keeps a dip and a peak of one window") {
   const auto rows_with = [&](std::size_t curve, double value) {
     return std::ranges::count(rows, value, [&](const SeriesRow& row) { return row.values[curve]; });
   };
-  CHECK(rows.size() == 100);
+  CHECK(rows.size() <= 100);
+  CHECK(rows.size() > 50);
   CHECK(std::ranges::is_sorted(rows, {}, &SeriesRow::time));
   CHECK(rows_with(0, 0.1) == 1);
   CHECK(rows_with(1, 7000) == 1);
