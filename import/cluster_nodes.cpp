@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "import/imported_cluster.hpp"
+#include "models/options/tier.hpp"
 #include "models/partition/redis_slots.hpp"
 
 namespace stampede {
@@ -18,7 +20,10 @@ class NodeLine {
  public:
   static constexpr std::size_t kFixedFields = 8;
 
-  explicit NodeLine(std::span<const std::string> words) : words_(words) {}
+  explicit NodeLine(std::span<const std::string> words, std::size_t number = 0)
+      : words_(words), number_(number) {}
+
+  std::size_t number() const { return number_; }
 
   bool is_whole() const { return words_.size() >= kFixedFields && words_[7].ends_with("connected"); }
   std::string address() const { return words_[1].substr(0, words_[1].find_first_of("@,")); }
@@ -26,6 +31,15 @@ class NodeLine {
   const std::string& master_id() const { return words_[3]; }
   /// A node has no address until another has met it, and none again after its address has been taken over.
   std::string name() const { return address().starts_with(':') || address().empty() ? id() : address(); }
+  std::string host() const { return address().substr(0, address().rfind(':')); }
+  /// Valkey gives the zone after the address.
+  std::string zone() const {
+    constexpr std::string_view kField = ",availability-zone=";
+    const std::size_t at = words_[1].find(kField);
+    if (at == std::string::npos) return "";
+    const std::string rest = words_[1].substr(at + kField.size());
+    return rest.substr(0, rest.find(','));
+  }
   bool is_gone() const { return has_flag("fail") || has_flag("noaddr"); }
   bool has_flag(std::string_view flag) const {
     return boost::contains(fmt::format(",{},", words_[2]), fmt::format(",{},", flag));
@@ -42,41 +56,66 @@ class NodeLine {
 
  private:
   std::span<const std::string> words_;
+  std::size_t number_;
 };
 
-void add_master(const NodeLine& line, const Origin& origin, ImportedCluster& cluster, DraftTable& cache) {
-  ImportedNode node{{.name = line.name(), .slots = line.settled_slots()}, origin.line, line.name()};
-  // A failed node stays listed after a new one has taken its address.
-  if (std::ranges::count(cluster.nodes, node.address, &ImportedNode::address) > 0)
-    node.member.name = node.address = line.id();
-  const std::string name = toml_string(node.member.name);
-  const bool is_gone = line.is_gone();
-  if (is_gone && node.member.slots->empty()) {
-    cache.note(fmt::format("The master {} has failed and holds no slots, so it is left out.", name));
-    return;
+/// Gives nodes their names and zones.
+class NodeLabels {
+ public:
+  /// Nodes on one host fail together, so hosts stand for zones if the reply has none.
+  explicit NodeLabels(std::span<const NodeLine> lines) {
+    std::set<std::string> hosts;
+    std::size_t count = 0;
+    for (const NodeLine& line : lines) {
+      if (line.is_gone() || line.host().empty()) continue;
+      hosts.insert(line.host());
+      ++count;
+    }
+    has_shared_hosts_ = hosts.size() > 1 && hosts.size() < count;
   }
-  if (is_gone) cache.note(fmt::format("The master {} has failed, but is simulated as up.", name));
-  if (line.is_resharding()) {
+
+  /// A failed node stays listed after a new one has taken its address.
+  std::string name(const NodeLine& line) {
+    return names_.insert(line.name()).second ? line.name() : line.id();
+  }
+  std::string zone(const NodeLine& line) const {
+    return line.zone().empty() && has_shared_hosts_ ? line.host() : line.zone();
+  }
+
+ private:
+  std::set<std::string> names_;
+  bool has_shared_hosts_ = false;
+};
+
+std::optional<ImportedNode> read_master(const NodeLine& line, NodeLabels& labels, DraftTable& cache) {
+  if (line.is_gone() && line.settled_slots().empty()) {
+    cache.note(fmt::format("The master {} has failed and holds no slots, so it is left out.",
+                           toml_string(line.name())));
+    return std::nullopt;
+  }
+  const Member member{.name = labels.name(line), .zone = labels.zone(line), .slots = line.settled_slots()};
+  const std::string name = toml_string(member.name);
+  if (line.is_gone()) cache.note(fmt::format("The master {} has failed, but is simulated as up.", name));
+  if (line.is_resharding())
     cache.note(fmt::format("Slots are moving to or from {}; they count as not yet moved.", name));
-  }
-  blaming(origin, [&] { listed_slots(node.member); });
-  // redis-cli lists the node that it asked first, and that order breaks the ties of a rebalance.
-  cluster.nodes.insert(line.has_flag("myself") ? cluster.nodes.begin() : cluster.nodes.end(), node);
+  return ImportedNode{member, line.number(), member.name};
 }
 
-/// The scenario has one count of replicas for all masters, so this takes the lowest, which is
-/// the safe choice.
-void add_failover(const ImportFile& file, const std::vector<int>& replicas, ScenarioDraft& draft) {
-  if (replicas.empty()) return;
-  const auto [least, most] = std::ranges::minmax(replicas);
-  if (least < most)
-    draft.cache.note(
-        fmt::format("The masters have from {} to {} live replicas. All are given {}.", least, most, least));
-  if (least > 0)
-    draft.cache.set("replicas", fmt::format("{{ count = {} }}", std::min(least, 1000)), from_file(file.name));
-  draft.cache.set("failover", R"({ detection = "15s", promotion = "750ms", full_coverage = true })",
-                  guess("the defaults of cluster-node-timeout and cluster-require-full-coverage"));
-  draft.event.set("rebalance", R"("migrate")", "Redis Cluster moves the keys with their slots");
+/// A master that joins gets as many replicas as every master with slots has.
+void add_replicas(const ImportFile& file, ImportedCluster& cluster, DraftTable& cache) {
+  std::size_t least = kMostImportedNodes;
+  std::size_t most = 0;
+  for (const ImportedNode& node : cluster.nodes) {
+    const std::size_t count = node.member.replicas ? node.member.replicas->size() : 0;
+    if (node.member.slots != "") least = std::min(least, count);
+    most = std::max(most, count);
+  }
+  if (most > kMostReplicas)
+    throw InputError(file.at(0), "a master has more than the limit of 1,000 replicas");
+  if (most > 0)
+    return cache.set("replicas", fmt::format("{{ count = {} }}", std::min(least, most)),
+                     from_file(file.name, "for a master that joins"));
+  for (ImportedNode& node : cluster.nodes) node.member.replicas.reset();
 }
 
 /// Returns whether the line is a pasted prompt, a title, or the last line of nodes.conf. If such a line hides
@@ -85,37 +124,47 @@ bool is_beside_the_reply(std::span<const std::string> words) {
   return words.empty() || (!boost::all(words[0], boost::is_xdigit()) && !NodeLine(words).is_whole());
 }
 
+std::vector<NodeLine> node_lines(const ImportFile& file, const std::vector<std::vector<std::string>>& text) {
+  std::vector<NodeLine> lines;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (is_beside_the_reply(text[i])) continue;
+    if (lines.emplace_back(text[i], i + 1).is_whole()) continue;
+    throw InputError(file.at(i + 1),
+                     fmt::format("found {}; wanted a node's id, address, flags, master, ping, pong, "
+                                 "epoch, link state and slots",
+                                 in_quotes(fmt::format("{}", fmt::join(text[i], " ")))));
+  }
+  return lines;
+}
+
 }  // namespace
 
 ImportedCluster read_cluster_nodes(const ImportFile& file, ScenarioDraft& draft) {
   if (file.pool) throw InputError(file.at(0), "a Redis cluster has no pools; leave out --pool");
-  ImportedCluster cluster;
-  std::vector<std::string> masters_with_slots;
-  std::map<std::string, int> replicas_of;
-  std::size_t number = 0;
-  for (const std::vector<std::string>& words : words_by_line(file.text)) {
-    const Origin origin = file.at(++number);
-    if (is_beside_the_reply(words)) continue;
-    const NodeLine line(words);
-    if (!line.is_whole()) {
-      throw InputError(origin,
-                       fmt::format("found {}; wanted a node's id, address, flags, master, ping, pong, "
-                                   "epoch, link state and slots",
-                                   in_quotes(fmt::format("{}", fmt::join(words, " ")))));
-    }
-    if (line.has_flag("master")) {
-      if (cluster.nodes.size() == kMostImportedNodes)
-        throw InputError(origin, "there are more than the limit of 10,000 masters");
-      add_master(line, origin, cluster, draft.cache);
-      if (!line.settled_slots().empty()) masters_with_slots.push_back(line.id());
-    } else if (!line.is_gone()) {
-      ++replicas_of[line.master_id()];
-    }
+  const auto text = words_by_line(file.text);
+  const std::vector<NodeLine> lines = node_lines(file, text);
+  std::multimap<std::string_view, const NodeLine*> replicas;
+  for (const NodeLine& line : lines) {
+    if (!line.has_flag("master") && !line.is_gone()) replicas.emplace(line.master_id(), &line);
   }
-  std::vector<int> replicas;
-  replicas.reserve(masters_with_slots.size());
-  for (const std::string& id : masters_with_slots) replicas.push_back(replicas_of[id]);
-  add_failover(file, replicas, draft);
+
+  ImportedCluster cluster;
+  NodeLabels labels(lines);
+  for (const NodeLine& line : lines) {
+    std::optional<ImportedNode> node =
+        line.has_flag("master") ? read_master(line, labels, draft.cache) : std::nullopt;
+    if (!node) continue;
+    if (cluster.nodes.size() == kMostImportedNodes)
+      throw InputError(file.at(line.number()), "there are more than the limit of 10,000 masters");
+    blaming(file.at(line.number()), [&] { listed_slots(node->member); });
+    std::vector<Replica>& own = node->member.replicas.emplace();
+    for (auto [entry, end] = replicas.equal_range(line.id()); entry != end; ++entry)
+      own.push_back(
+          {labels.name(*entry->second), labels.zone(*entry->second), !entry->second->has_flag("nofailover")});
+    // redis-cli lists the node that it asked first, and that order breaks the ties of a rebalance.
+    cluster.nodes.insert(line.has_flag("myself") ? cluster.nodes.begin() : cluster.nodes.end(), *node);
+  }
+  add_replicas(file, cluster, draft.cache);
   return cluster;
 }
 

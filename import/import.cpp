@@ -43,6 +43,12 @@ constexpr std::array kImportFormats{
     ImportFormat{.name = "pg-stat-statements",
                  .is_typical = is_statements_header,
                  .read_database = read_pg_statements},
+    ImportFormat{"envoy",
+                 [](const Words& line) {
+                   return has_text(line, "lb_policy") || has_text(line, "lbPolicy") ||
+                          has_text(line, "lb_endpoints");
+                 },
+                 read_envoy_cluster},
     ImportFormat{"twemproxy", [](const Words& line) { return line[0].starts_with("servers:"); },
                  read_nutcracker_yml},
     ImportFormat{

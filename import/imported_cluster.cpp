@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/table/numbers.hpp"
+#include "scenario/programs/program.hpp"
 
 namespace stampede {
 namespace {
@@ -39,19 +40,37 @@ void check_placement(const ImportFile& file, std::string_view kind, const Import
     throw InputError(file.at(cluster.line), "found no server that is up; a cache needs at least one");
   Policy<PartitionerKind> policy = policy_named(partitioner_kinds(), kind);
   for (const auto& [name, value] : cluster.options) {
-    if (!is_utf8(value))
+    if (const auto* text = std::get_if<std::string>(&value); text != nullptr && !is_utf8(*text))
       throw InputError(file.at(cluster.line), name + " is not valid UTF-8; save the file as UTF-8");
     policy.options.set(name, value);
   }
   blaming(file.at(cluster.line), [&] { policy.kind->build({members, policy.options}); });
 }
 
+std::string option_text(const OptionValue& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
+  if (const auto* count = std::get_if<std::int64_t>(&value)) return fmt::to_string(*count);
+  if (const auto* number = std::get_if<double>(&value)) return fmt::to_string(*number);
+  return toml_string(std::get<std::string>(value));
+}
+
 std::string partitioner_text(std::string_view kind, const ImportedCluster& cluster) {
   if (cluster.options.empty()) return toml_string(kind);
   std::string text = "{ kind = " + toml_string(kind);
   for (const auto& [name, value] : cluster.options)
-    text += fmt::format(", {} = {}", name, toml_string(value));
+    text += fmt::format(", {} = {}", name, option_text(value));
   return text + " }";
+}
+
+std::string replicas_text(const std::vector<Replica>& replicas) {
+  std::vector<std::string> tables;
+  tables.reserve(replicas.size());
+  for (const Replica& replica : replicas) {
+    tables.push_back(fmt::format("{{ name = {}{}{} }}", toml_string(replica.name),
+                                 replica.zone.empty() ? "" : ", zone = " + toml_string(replica.zone),
+                                 replica.may_take_over ? "" : ", failover = false"));
+  }
+  return fmt::format("[{}]", fmt::join(tables, ", "));
 }
 
 std::string node_line(const Member& member) {
@@ -59,7 +78,27 @@ std::string node_line(const Member& member) {
   line +=
       member.slots ? ", slots = " + toml_string(*member.slots) : fmt::format(", weight = {}", member.weight);
   if (!member.zone.empty()) line += ", zone = " + toml_string(member.zone);
+  if (member.replicas) line += ", replicas = " + replicas_text(*member.replicas);
   return line + (member.down ? ", down = true }," : " },");
+}
+
+/// Writes the program's defaults where a user can see and change them. Those of `[clients]` are left to the
+/// scenario's reader, so that a script can append that table.
+void add_presets(const Program& program, ScenarioDraft& draft) {
+  const bool has_ejection =
+      !draft.ejection.empty() || std::ranges::count(program.presets, "clients.ejection", &Preset::key) > 0;
+  const bool ejects = has_ejection && !draft.ejection.has("rehash");
+  for (const Preset& preset : program.presets) {
+    for (const auto& [path, table] : {std::pair<std::string_view, DraftTable*>("cache.", &draft.cache),
+                                      {"event.", &draft.event},
+                                      {"clients.ejection.", ejects ? &draft.ejection : nullptr}}) {
+      if (table == nullptr || !preset.key.starts_with(path) || preset.value == "{}") continue;
+      const std::string_view key = preset.key.substr(path.size());
+      if (!table->has(key))
+        table->set(key, std::string(preset.value),
+                   fmt::format("{}'s default: {}", program.name, preset.source));
+    }
+  }
 }
 
 }  // namespace
@@ -82,6 +121,11 @@ ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, 
     ++names_at[node.address];
   }
   size.servers = static_cast<double>(names_at.size());
+  const auto has_zone = [](const ImportedNode& node) { return !node.member.zone.empty(); };
+  if (size.servers < size.nodes && std::ranges::any_of(cluster.nodes, has_zone))
+    throw InputError(
+        file.at(cluster.line),
+        "a server that is listed twice cannot be simulated in several pools or zones; list it once");
   if (size.servers < size.nodes) {
     draft.cache.note(
         fmt::format("These {} names are only {} servers. Names that share an address share its memory and",
@@ -94,6 +138,7 @@ ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, 
   for (const ImportedNode& node : cluster.nodes) nodes += node_line(node.member);
   draft.cache.set("partitioner", partitioner_text(partitioner, cluster), from_file(file.name));
   draft.cache.set("nodes", nodes + "\n]", from_file(file.name));
+  add_presets(row_named(programs(), "program", partitioner), draft);
   return size;
 }
 
@@ -123,16 +168,17 @@ int parse_whole_setting(const Origin& origin, std::string_view what, std::string
   return number;
 }
 
-void set_rehashing_ejection(int failures, double retry_seconds, const std::string& source,
-                            ScenarioDraft& draft) {
+void set_memcached_limit(ScenarioDraft& draft) {
+  draft.cache.set("max_item_size", std::string(kMemcachedItemSize.value), guess(kMemcachedItemSize.source));
+}
+
+void set_ejection(int failures, double retry_seconds, const std::string& source, ScenarioDraft& draft) {
   draft.ejection.set("failures", toml_count(std::min(failures, kMostFailures)), source);
   draft.ejection.set("retry_after", toml_time(std::max(retry_seconds, 0.001)), source);
-  draft.ejection.set("rehash", "true", source);
-  draft.ejection.set("shared", "true", guess("all clients go through one proxy"));
 }
 
 void set_no_ejection(const std::string& source, ScenarioDraft& draft) {
-  draft.ejection.note("A dead server is never ejected, so it keeps its keys.");
+  draft.ejection.note("A dead server is never ejected.");
   draft.ejection.set("failures", toml_string("never"), source);
   draft.ejection.set("rehash", "false", source);
 }

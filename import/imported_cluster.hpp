@@ -27,7 +27,7 @@ struct ImportedCluster {
   /// The pool begins on this line, which is 0 if the pool is the whole file.
   std::size_t line = 0;
   /// These are options of the partitioner that has the format's name.
-  std::vector<std::pair<std::string, std::string>> options;
+  std::vector<std::pair<std::string, OptionValue>> options;
   std::vector<ImportedNode> nodes;
 
   /// Adds a node under its address. An address that is listed again gets a number after it.
@@ -39,6 +39,7 @@ ImportedCluster read_nutcracker_yml(const ImportFile& file, ScenarioDraft& draft
 ImportedCluster read_cluster_nodes(const ImportFile& file, ScenarioDraft& draft);
 ImportedCluster read_nginx_upstream(const ImportFile& file, ScenarioDraft& draft);
 ImportedCluster read_mcrouter_json(const ImportFile& file, ScenarioDraft& draft);
+ImportedCluster read_envoy_cluster(const ImportFile& file, ScenarioDraft& draft);
 
 /// The number of nodes that are up, and of the servers behind them.
 struct ClusterSize {
@@ -46,7 +47,8 @@ struct ClusterSize {
   double servers = 1;
 };
 
-/// Checks the placement and writes it into the draft.
+/// Checks the placement and writes it into the draft, with the program's defaults for what the file does not
+/// say.
 ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, ImportedCluster cluster,
                           ScenarioDraft& draft);
 
@@ -58,10 +60,11 @@ std::size_t choose_pool(const ImportFile& file, std::string_view noun,
 /// Reads a whole number that is at least `least`. `what` names it in a message.
 int parse_whole_setting(const Origin& origin, std::string_view what, std::string_view text, int least);
 
-/// Writes the ejection settings of a proxy that gives a failed server's keys to the others. `source`
+/// Writes the largest value that memcached stores by default.
+void set_memcached_limit(ScenarioDraft& draft);
+/// Writes that a server is ejected after this many failures, and is tried again after this time. `source`
 /// becomes their comment.
-void set_rehashing_ejection(int failures, double retry_seconds, const std::string& source,
-                            ScenarioDraft& draft);
+void set_ejection(int failures, double retry_seconds, const std::string& source, ScenarioDraft& draft);
 /// Writes the ejection settings of a proxy that goes on sending to a failed server.
 void set_no_ejection(const std::string& source, ScenarioDraft& draft);
 

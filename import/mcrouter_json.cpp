@@ -1,273 +1,278 @@
-// This file reads mcrouter's configuration: pools of servers, and a tree of routes that leads each
-// request to a pool.
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
-#include <span>
 
-#include "base/json_document.hpp"
+#include "base/options.hpp"
+#include "base/units.hpp"
 #include "import/imported_cluster.hpp"
+#include "import/mcrouter_routes.hpp"
+#include "models/options/cache.hpp"
+#include "scenario/programs/program.hpp"
 
 namespace stampede {
+
+// This file reads mcrouter's configuration: the pools that its routes lead to, and how they are used.
 namespace {
 
-/// A route that sends reads to one pool.
-struct PoolUse {
-  const JsonNode* pool = nullptr;
-  std::string name;
-  /// This holds the route's settings of the hash, if it has any.
-  const JsonNode* hash = nullptr;
-  /// Reads fail over to this pool.
-  const JsonNode* gutter = nullptr;
-  double gutter_seconds = 0;
+/// The settings of a pool's hash.
+struct PoolHash {
+  bool uses_crc32 = false;
+  std::string salt;
+  std::string key_prefix;
+  std::vector<double> weights;
+
+  bool operator==(const PoolHash&) const = default;
 };
-
-/// These members of a route hold the routes that it passes reads on to.
-constexpr auto kChildMembers = std::to_array<std::string_view>(
-    {"route", "children", "child", "target", "normal", "cold", "warm", "wildcard", "policies", "l1", "l2"});
-/// These routes change nothing about where a read goes.
-constexpr auto kPlainRoutes = std::to_array<std::string_view>(
-    {"", "PoolRoute", "HashRoute", "OperationSelectorRoute", "PrefixPolicyRoute", "PrefixSelectorRoute",
-     "FailoverRoute", "FailoverWithExptimeRoute", "ModifyExptimeRoute", "LoggingRoute", "NullRoute",
-     "ErrorRoute"});
-
-std::string text_at(const JsonNode& object, std::string_view member) {
-  const JsonNode* found = object.find(member);
-  return found != nullptr ? found->text : "";
-}
 
 class McrouterConfig {
  public:
-  explicit McrouterConfig(const ImportFile& file) : file_(file), root_(parse_json(file.name, file.text)) {}
+  McrouterConfig(const ImportFile& file, ScenarioDraft& draft)
+      : file_(file), draft_(draft), root_(parse_json(file.name, file.text)) {}
 
-  ImportedCluster read(ScenarioDraft& draft) {
-    const PoolUse use = chosen_use();
-    ImportedCluster cluster{.line = use.pool->line};
-    for (const JsonNode& server : servers_of(*use.pool)) cluster.add_by_address({server.text}, server.line);
-    read_hash(use, cluster);
-    draft.cache.note(
+  ImportedCluster read() {
+    const RoutePlan reads = chosen_plan();
+    const PoolUse& first = reads.uses.front();
+    cluster_.line = first.pool->line;
+    draft_.cache.note(
         fmt::format("This is the pool {}. Keep its servers in mcrouter's order, and add new ones last.",
-                    toml_string(use.name)));
-    if (!other_routes_.empty())
-      draft.cache.note(fmt::format("Reads also pass these routes, which are not carried over: {}.",
-                                   fmt::join(other_routes_, ", ")));
-    read_behaviour(use, draft);
-    return cluster;
+                    toml_string(first.name)));
+    write_hash(hash_of(first));
+    write_timeout(*first.pool);
+    if (is_replicated(reads)) {
+      add_copies(reads);
+    } else {
+      add_servers(first, "");
+      add_failover(reads);
+    }
+    return std::move(cluster_);
   }
 
  private:
+  using Order = RoutePlan::Order;
+
   [[noreturn]] void refuse(const JsonNode& node, std::string_view why) const {
     throw InputError(file_.at(node.line), why);
   }
 
-  void refuse_if_macro(const JsonNode& node) const {
-    if (node.text.starts_with('@') || node.text.find('%') != std::string::npos)
-      refuse(node, "macros are not expanded; import what `get __mcrouter__.preprocessed_config` prints");
+  bool is_same(const PoolUse& a, const PoolUse& b) const {
+    return a.pool == b.pool && a.is_each_server == b.is_each_server && hash_of(a) == hash_of(b);
   }
 
-  PoolUse chosen_use() {
-    for (const std::string_view member : {"route", "routes"}) {
-      if (const JsonNode* route = root_.find(member)) follow(*route);
+  /// A pool that reads only fail over to, or that none reaches, can still be asked for by name.
+  RoutePlan chosen_plan() {
+    std::vector<RoutePlan> plans = route_plans(file_, root_, "get");
+    const std::size_t routed = plans.size();
+    for (std::size_t i = 0; file_.pool && i < routed; ++i) {
+      for (const PoolUse& use : std::vector(plans[i].uses)) plans.push_back({nullptr, Order::only, {use}});
     }
-    // A pool that reads only fail over to, or that none reaches, can still be asked for by name.
-    if (file_.pool) uses_.insert(uses_.end(), failover_uses_.begin(), failover_uses_.end());
-    const JsonNode* pools = root_.find("pools");
-    if (pools != nullptr && (uses_.empty() || file_.pool)) {
-      for (const JsonNode& pool : pools->children) uses_.push_back({&pool, pool.name});
+    if (const JsonNode* pools = root_.find("pools"); pools != nullptr && (routed == 0 || file_.pool)) {
+      for (const JsonNode& pool : pools->children)
+        plans.push_back({nullptr, Order::only, {{&pool, pool.name}}});
     }
-    std::vector<PoolUse> distinct;
-    for (const PoolUse& use : uses_) {
-      if (std::ranges::count(distinct, use.pool, &PoolUse::pool) == 0) distinct.push_back(use);
+    std::vector<PoolUse> firsts;
+    for (const RoutePlan& plan : plans) {
+      if (std::ranges::count(firsts, plan.uses[0].pool, &PoolUse::pool) == 0) firsts.push_back(plan.uses[0]);
     }
-    return distinct[choose_pool(file_, "pool", names_of(distinct))];
+    const JsonNode* pool = firsts[choose_pool(file_, "pool", names_of(firsts))].pool;
+    std::erase_if(plans, [&](const RoutePlan& plan) { return plan.uses[0].pool != pool; });
+    const auto same = [&](const PoolUse& a, const PoolUse& b) { return is_same(a, b); };
+    for (const RoutePlan& plan : plans) {
+      if (plan.route != nullptr && !std::ranges::equal(plan.uses, plans[0].uses, same))
+        refuse(*plan.route,
+               "reads reach this pool by routes that differ; keep the one that you want to study");
+    }
+    return plans.front();
   }
 
-  /// Adds the pools to which this route sends reads.
-  void follow(const JsonNode& route) {
-    constexpr int kMostRoutes = 2000;
-    if (++routes_followed_ > kMostRoutes)
-      refuse(route, "the routes form a loop, or there are over 2,000 of them");
-    if (route.is(JsonNode::Type::text)) return follow_name(route);
-    const std::string type = text_at(route, "type");
-    if (std::ranges::count(kPlainRoutes, type) == 0) other_routes_.insert(toml_string(type));
-    const JsonNode* children = route.find("children");
-    if (route.is(JsonNode::Type::list) || (route.name == "policies" && type.empty())) {
-      for (const JsonNode& child : route.children) follow(child);
-    } else if (const JsonNode* pool = route.find("pool")) {
-      add_use(*pool, pool->text, route.find("hash"));
-    } else if (type == "HashRoute" && children != nullptr && children->text.starts_with("Pool|")) {
-      add_use(*children, children->text.substr(5), &route);
-    } else if (type == "HashRoute") {
-      refuse(route,
-             R"(a HashRoute over other routes is not supported; its children must be one "Pool|NAME")");
-    } else if (type == "FailoverRoute" && children != nullptr && !children->children.empty()) {
-      follow_failover(children->children.front(),
-                      children->children.size() > 1 ? &children->children[1] : nullptr, route);
-    } else if (const JsonNode* normal = route.find("normal");
-               normal != nullptr && route.find("failover") != nullptr) {
-      follow_failover(*normal, route.find("failover"), route);
-    } else {
-      follow_children(route);
+  /// Returns whether the operation goes to every pool that the reads do. It must go to their first.
+  bool reaches_all(std::string_view operation, const RoutePlan& reads) {
+    const auto has = [&](const RoutePlan& plan, const PoolUse& use) {
+      return std::ranges::any_of(plan.uses, [&](const PoolUse& own) { return is_same(own, use); });
+    };
+    for (const RoutePlan& plan : route_plans(file_, root_, operation)) {
+      if (!has(plan, reads.uses[0]) || (plan.order != Order::all && !is_same(plan.uses[0], reads.uses[0])))
+        continue;
+      if (const double seconds = plan.uses[0].exptime; operation == "set" && seconds > 0)
+        draft_.cache.set("ttl", toml_time(std::min(seconds, to_seconds(kLongestTime))),
+                         from_file(file_.name, "exptime"));
+      return plan.order == Order::all &&
+             std::ranges::all_of(reads.uses, [&](const PoolUse& use) { return has(plan, use); });
     }
+    refuse(*reads.route,
+           fmt::format("a {} does not go where this route sends a get, which is not supported", operation));
   }
 
-  void follow_children(const JsonNode& route) {
-    const JsonNode* policies = route.find("operation_policies");
-    if (const JsonNode* gets = policies != nullptr ? policies->find("get") : nullptr) return follow(*gets);
-    if (const JsonNode* others = route.find("default_policy")) return follow(*others);
-    for (const std::string_view member : kChildMembers) {
-      if (const JsonNode* child = route.find(member)) follow(*child);
-    }
+  bool is_replicated(const RoutePlan& reads) {
+    if (reads.route == nullptr) return false;
+    const bool stores_in_all = reaches_all("set", reads);
+    const bool deletes_in_all = reaches_all("delete", reads);
+    if (reads.uses.size() == 1 && !reads.uses[0].is_each_server) return false;
+    if (reads.order == Order::all || reads.order == Order::only)
+      refuse(*reads.route, "this route sends a get to all of its children, which is not supported");
+    if (stores_in_all && deletes_in_all) return true;
+    if (reads.order == Order::failover && !stores_in_all && !reads.uses[0].is_each_server) return false;
+    refuse(*reads.route,
+           "this route treats its children as copies of all keys, but sets and deletes do not both go to all "
+           "of them");
   }
 
-  /// A route may be written as "PoolRoute|NAME", or as the name of a route that is defined elsewhere.
-  void follow_name(const JsonNode& route) {
-    refuse_if_macro(route);
-    const std::string& text = route.text;
-    if (const std::size_t at = text.find("PoolRoute|"); at != std::string::npos)
-      return add_use(route, text.substr(at + 10), nullptr);
-    if (text.starts_with("HashRoute|Pool|")) return add_use(route, text.substr(15), nullptr);
-    if (text.starts_with("Pool|") || text.find("|Pool|") != std::string::npos) {
-      return add_use(route, text.substr(text.find("Pool|") + 5), &route);
-    }
-    if (text.starts_with("NullRoute") || text.starts_with("ErrorRoute")) return;
-    if (const JsonNode* handles = root_.find("named_handles")) {
-      for (const JsonNode& handle : handles->children) {
-        if (handle.name == text || text_at(handle, "name") == text) return follow(handle);
+  /// Each pool holds one copy of a key. Where each server is a copy and reads have an order, each is a pool.
+  void add_copies(const RoutePlan& reads) {
+    const bool is_ordered = reads.order == Order::failover || reads.order == Order::miss_failover;
+    const bool are_servers = std::ranges::all_of(reads.uses, &PoolUse::is_each_server);
+    std::size_t copies = 0;
+    for (const PoolUse& use : reads.uses) {
+      PoolHash hash = hash_of(use);
+      hash.weights = hash_of(reads.uses[0]).weights;
+      if (hash != hash_of(reads.uses[0]))
+        refuse(*reads.route, "the pools of this route must have the same hash, salt and prefix");
+      const std::size_t begin = cluster_.nodes.size();
+      add_servers(use, use.is_each_server ? "" : use.name);
+      copies += use.is_each_server ? cluster_.nodes.size() - begin : 1;
+      for (ImportedNode& node : std::span(cluster_.nodes).subspan(begin)) {
+        if (use.is_each_server && (is_ordered || !are_servers)) node.member.zone = node.member.name;
       }
     }
-    refuse(route, fmt::format("there is no route named {}", in_quotes(text)));
+    if (copies > kMostCopies) refuse(*reads.route, "this route keeps more than the limit of 100 copies");
+    const bool has_pools = is_ordered || !are_servers;
+    if (has_pools) cluster_.options.emplace_back("zones_are_pools", true);
+    draft_.cache.set("copies", has_pools ? std::to_string(copies) : R"("all")",
+                     from_file(file_.name, "writes go to all"));
+    if (copies > 1) write_order(reads, copies);
   }
 
-  void follow_failover(const JsonNode& first, const JsonNode* second, const JsonNode& route) {
-    const std::size_t begin = uses_.size();
-    follow(first);
-    const std::size_t end = uses_.size();
-    if (second != nullptr) follow(*second);
-    // A FailoverWithExptimeRoute cuts the TTL of what it stores in the gutter, to 60 s by default.
-    const JsonNode* exptime = second != nullptr ? second->find("exptime") : nullptr;
-    if (exptime == nullptr) exptime = route.find("failover_exptime");
-    const double seconds = exptime != nullptr ? exptime->number : route.find("normal") != nullptr ? 60 : 0;
-    for (std::size_t i = begin; i < end && end < uses_.size(); ++i) {
-      uses_[i].gutter = uses_[end].pool;
-      uses_[i].gutter_seconds = seconds;
-    }
-    std::ranges::copy(std::span(uses_).subspan(end), std::back_inserter(failover_uses_));
-    uses_.resize(end);
+  /// A LatestRoute tries five children by default, and a RandomRoute only one.
+  void write_order(const RoutePlan& reads, std::size_t copies) {
+    const std::string source = from_file(file_.name, "the route of a get");
+    if (reads.order == Order::miss_failover) draft_.clients.set("miss_failover", "true", source);
+    if (reads.order != Order::by_client && reads.order != Order::random) return;
+    draft_.cache.set("read_copy", reads.order == Order::random ? R"("random")" : R"("client")", source);
+    const JsonNode* count = reads.route->find("failover_count");
+    const double tries =
+        reads.order == Order::random ? 1 : std::max(count != nullptr ? count->number : 5, 1.0);
+    if (tries < static_cast<double>(copies)) draft_.clients.set("cache_tries", toml_count(tries), source);
   }
 
-  void add_use(const JsonNode& mention, const std::string& name, const JsonNode* hash) {
-    if (mention.is(JsonNode::Type::object))
-      return uses_.push_back({&mention, text_at(mention, "name"), hash});
-    refuse_if_macro(mention);
-    const JsonNode* pools = root_.find("pools");
-    const JsonNode* pool = pools != nullptr ? pools->find(name) : nullptr;
-    if (pool == nullptr) refuse(mention, fmt::format("there is no pool named {}", in_quotes(name)));
-    uses_.push_back({pool, name, hash});
+  void add_failover(const RoutePlan& reads) {
+    constexpr double kDay = 86'400;
+    if (reads.uses.size() == 1) return;
+    const PoolUse& spare = reads.uses[1];
+    if (reads.uses.size() > 2 || spare.is_each_server)
+      refuse(
+          *reads.route,
+          "a failover is supported only to one PoolRoute, unless writes go to all of the route's children");
+    if (spare.pool == reads.uses[0].pool) return add_failover_within(reads);
+    const double seconds =
+        std::clamp(spare.exptime > 0 ? spare.exptime : kDay, 1.0, to_seconds(kLongestTime));
+    draft_.cache.set(
+        "gutter",
+        fmt::format("{{ nodes = {}, ttl = {} }}", servers_of(*spare.pool).size(), toml_time(seconds)),
+        from_file(file_.name, "the pool that reads fail over to"));
+    if (spare.exptime <= 0)
+      draft_.cache.note(
+          "The route does not shorten TTLs in the failover pool, so the gutter's `ttl` of a day is a guess.");
+  }
+
+  void add_failover_within(const RoutePlan& reads) {
+    PoolHash hash = hash_of(reads.uses[1]);
+    cluster_.options.emplace_back("failover_salt", std::exchange(hash.salt, hash_of(reads.uses[0]).salt));
+    if (hash != hash_of(reads.uses[0]) || reads.uses[1].exptime != reads.uses[0].exptime)
+      refuse(*reads.route, "a failover within one pool is supported only if it changes nothing but the salt");
+    draft_.clients.set("cache_tries", "2", from_file(file_.name, "reads fail over within the same pool"));
   }
 
   const std::vector<JsonNode>& servers_of(const JsonNode& pool) const {
     const JsonNode* servers = pool.find("servers");
-    refuse_if_macro(servers != nullptr ? *servers : pool);
+    refuse_if_macro(file_, servers != nullptr ? *servers : pool);
     if (servers == nullptr || !servers->is(JsonNode::Type::list) || servers->children.empty())
       refuse(pool, "the pool has no list of servers");
     if (servers->children.size() > kMostImportedNodes)
       refuse(pool, "the pool has more than the limit of 10,000 servers");
+    for (const std::string_view setting : {"inherit", "tko_tracker"}) {
+      if (const JsonNode* found = pool.find(setting))
+        refuse(*found, fmt::format("{} may change the results and is not supported", in_quotes(setting)));
+    }
     for (const JsonNode& server : servers->children) {
       if (!server.is(JsonNode::Type::text))
         refuse(server, R"(wanted a server's address, as "10.0.0.1:11211")");
-      if (server.text.starts_with('@') || server.text.starts_with('%')) refuse_if_macro(server);
+      if (server.text.starts_with('@') || server.text.starts_with('%')) refuse_if_macro(file_, server);
     }
     return servers->children;
   }
 
+  void add_servers(const PoolUse& use, const std::string& zone) {
+    const std::vector<JsonNode>& servers = servers_of(*use.pool);
+    const std::vector<double> weights = hash_of(use).weights;
+    for (std::size_t i = 0; i < servers.size(); ++i)
+      cluster_.add_by_address({servers[i].text, weights.empty() ? 1 : weights[i], zone}, servers[i].line);
+  }
+
   /// A pool's own weights choose WeightedCh3, and the route's settings override the pool's.
-  void read_hash(const PoolUse& use, ImportedCluster& cluster) const {
-    if (use.hash != nullptr && use.hash->text.find("Pool|") != std::string::npos) {
-      refuse(*use.hash,
-             "this route treats each server of the pool as a copy of all keys, so a key has no owner; "
-             "only a PoolRoute or a HashRoute can be imported");
-    }
+  PoolHash hash_of(const PoolUse& use) const {
+    if (use.is_each_server) return {};
     const JsonNode none;
     const JsonNode& hash = use.hash != nullptr ? *use.hash : none;
+    const std::size_t servers = servers_of(*use.pool).size();
     const JsonNode* weights = use.pool->find("weights");
-    if (weights != nullptr && weights->children.size() != cluster.nodes.size()) weights = nullptr;
+    if (weights != nullptr && weights->children.size() != servers) weights = nullptr;
     std::string function = hash.is(JsonNode::Type::text) ? hash.text : text_at(hash, "hash_func");
     if (function.empty()) function = weights != nullptr ? "WeightedCh3" : "Ch3";
+
+    PoolHash settings{function == "Crc32", text_at(hash, "salt"), use.key_prefix};
     if (function == "WeightedCh3") {
-      read_weights(hash.find("weights") != nullptr ? hash.find("weights") : weights, hash, cluster);
-    } else if (function == "Crc32") {
-      cluster.options.emplace_back("hash", "crc32");
-    } else if (function != "Ch3") {
+      settings.weights =
+          read_weights(hash.find("weights") != nullptr ? hash.find("weights") : weights, hash, servers);
+    } else if (function != "Ch3" && function != "Crc32") {
       refuse(hash, fmt::format("the hash {} is not supported; Ch3, WeightedCh3 and Crc32 are",
                                in_quotes(function)));
     }
-    if (const std::string salt = text_at(hash, "salt"); !salt.empty())
-      cluster.options.emplace_back("salt", salt);
+    return settings;
   }
 
-  void read_weights(const JsonNode* weights, const JsonNode& hash, ImportedCluster& cluster) const {
+  std::vector<double> read_weights(const JsonNode* list, const JsonNode& hash, std::size_t servers) const {
     constexpr double kMissingWeight = 0.5;  // mcrouter logs an error, and goes on with this.
-    if (weights == nullptr || !weights->is(JsonNode::Type::list))
+    if (list == nullptr || !list->is(JsonNode::Type::list))
       refuse(hash, "WeightedCh3 needs a list of weights");
-    for (std::size_t i = 0; i < cluster.nodes.size(); ++i) {
-      const JsonNode* weight = i < weights->children.size() ? &weights->children[i] : nullptr;
-      if (weight != nullptr &&
-          (!weight->is(JsonNode::Type::number) || weight->number < 0 || weight->number > 1))
-        refuse(*weight, "a weight must be a number from 0 to 1");
-      cluster.nodes[i].member.weight = weight != nullptr ? weight->number : kMissingWeight;
+    std::vector<double> weights(servers, kMissingWeight);
+    for (std::size_t i = 0; i < std::min(servers, list->children.size()); ++i) {
+      const JsonNode& weight = list->children[i];
+      if (!weight.is(JsonNode::Type::number) || weight.number < 0 || weight.number > 1)
+        refuse(weight, "a weight must be a number from 0 to 1");
+      weights[i] = weight.number;
     }
+    return weights;
   }
 
-  void read_behaviour(const PoolUse& use, ScenarioDraft& draft) const {
-    if (const JsonNode* timeout = use.pool->find("server_timeout")) {
-      if (timeout->number < 1 || timeout->number > 1e6)
-        refuse(*timeout, "server_timeout must be from 1 to 1000000 milliseconds");
-      draft.clients.set("cache_timeout", toml_time(timeout->number / 1000),
-                        from_file(file_.name, "server_timeout"));
-    } else {
-      draft.clients.set("cache_timeout", toml_time(1), guess("the default of mcrouter's --server-timeout"));
+  void write_hash(const PoolHash& hash) {
+    if (hash.uses_crc32) cluster_.options.emplace_back("hash", std::string("crc32"));
+    if (!hash.salt.empty()) cluster_.options.emplace_back("salt", hash.salt);
+    if (!hash.key_prefix.empty()) cluster_.options.emplace_back("key_prefix", hash.key_prefix);
+  }
+
+  void write_timeout(const JsonNode& pool) {
+    const JsonNode* timeout = pool.find("server_timeout");
+    if (timeout == nullptr) {
+      const std::vector<Preset> presets = mcrouter_program().presets;
+      const Preset& usual = *std::ranges::find(presets, "clients.cache_timeout", &Preset::key);
+      return draft_.clients.set("cache_timeout", std::string(usual.value),
+                                fmt::format("mcrouter's default: {}", usual.source));
     }
-    draft.ejection.set("failures", "3", guess("the default of mcrouter's --timeouts-until-tko"));
-    draft.ejection.set("retry_after", toml_time(10),
-                       guess("the default of mcrouter's --probe-timeout-initial"));
-    draft.ejection.set("probe", "true",
-                       from_file(file_.name, "mcrouter probes a server before it uses it again"));
-    draft.ejection.set("rehash", "false",
-                       from_file(file_.name, "mcrouter never moves a failed server's keys"));
-    if (use.gutter == use.pool) {
-      draft.cache.note(
-          "Reads fail over to another server of the same pool. That is not carried over, so here they miss.");
-    }
-    if (use.gutter == nullptr || use.gutter == use.pool) return;
-    const double seconds =
-        std::min(use.gutter_seconds > 0 ? use.gutter_seconds : 86'400, to_seconds(kLongestTime));
-    draft.cache.set("gutter",
-                    fmt::format("{{ nodes = {}, ttl = {} }}", servers_of(*use.gutter).size(),
-                                toml_time(std::max(seconds, 1.0))),
-                    from_file(file_.name, "the pool that reads fail over to"));
-    if (use.gutter_seconds > 0) return;
-    draft.cache.note(
-        "The route does not shorten TTLs in the failover pool, so the gutter's `ttl` of a day is a guess.");
-    draft.cache.note(
-        "A gutter starts empty. If every write also goes to that pool, use `replicas` in its place.");
+    if (timeout->number < 1 || timeout->number > 1e6)
+      refuse(*timeout, "server_timeout must be from 1 to 1000000 milliseconds");
+    draft_.clients.set("cache_timeout", toml_time(timeout->number / 1000),
+                       from_file(file_.name, "server_timeout"));
   }
 
   const ImportFile& file_;
+  ScenarioDraft& draft_;
   JsonNode root_;
-  std::vector<PoolUse> uses_;
-  std::vector<PoolUse> failover_uses_;
-  std::set<std::string> other_routes_;
-  int routes_followed_ = 0;
+  ImportedCluster cluster_;
 };
 
 }  // namespace
 
 ImportedCluster read_mcrouter_json(const ImportFile& file, ScenarioDraft& draft) {
-  return McrouterConfig(file).read(draft);
+  return McrouterConfig(file, draft).read();
 }
 
 }  // namespace stampede

@@ -6,6 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/units.hpp"
+#include "import/imported_cluster.hpp"
 
 namespace stampede {
 namespace {
@@ -40,6 +41,16 @@ const NginxStatement* in_force(std::span<const NginxStatement> statements, std::
   return blocks.front();
 }
 
+bool tries_next_server(const ImportFile& file, const NginxStatement& next) {
+  const auto has = [&](std::string_view word) { return std::ranges::count(next.words, word) > 0; };
+  if (has("off") || has("error") == has("timeout")) return !has("off") && has("error");
+  throw InputError(
+      file.at(next.line),
+      fmt::format(
+          R"({} cannot be simulated with only one of "error" and "timeout"; give both to study the fault that it lists, or "off" for the other)",
+          next.words[0]));
+}
+
 }  // namespace
 
 NginxProxying nginx_proxying(const ImportFile& file, std::span<const NginxStatement> statements,
@@ -51,12 +62,18 @@ NginxProxying nginx_proxying(const ImportFile& file, std::span<const NginxStatem
   const auto directive = [&](const char* ending) {
     return in_force(statements, pass - statements.begin(), module + ending);
   };
-  NginxProxying proxying;
-  if (const NginxStatement* next = directive("_next_upstream"))
-    proxying.tries_next_server = std::ranges::count(next->words, "off") == 0;
-  if (const NginxStatement* tries = directive("_next_upstream_tries");
-      tries != nullptr && tries->words[1] == "1")
-    proxying.tries_next_server = false;
+  NginxProxying proxying{.is_memcached = module == "memcached"};
+  if (const NginxStatement* tries = directive("_next_upstream_tries"))
+    proxying.tries = parse_whole_setting(file.at(tries->line), tries->words[0], tries->words[1], 0);
+  if (const NginxStatement* next = directive("_next_upstream");
+      next != nullptr && !tries_next_server(file, *next))
+    proxying.tries = 1;
+  if (const NginxStatement* limit = directive("_next_upstream_timeout");
+      limit != nullptr && proxying.tries != 1 && nginx_seconds(file.at(limit->line), limit->words[1]) > 0) {
+    throw InputError(file.at(limit->line),
+                     fmt::format("{} cannot be simulated; give the limit as {}_next_upstream_tries",
+                                 limit->words[0], module));
+  }
   if (const NginxStatement* timeout = directive("_read_timeout"))
     proxying.read_timeout_seconds = nginx_seconds(file.at(timeout->line), timeout->words[1]);
   return proxying;

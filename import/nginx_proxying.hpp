@@ -11,8 +11,9 @@ namespace stampede {
 /// Describes how nginx treats an upstream's servers, from the directives around the first place that passes
 /// requests to it.
 struct NginxProxying {
-  /// A request that fails on one server is tried on the next.
-  bool tries_next_server = true;
+  /// A request is tried on at most this many servers. With 0 there is no limit.
+  int tries = 0;
+  bool is_memcached = false;
   std::optional<double> read_timeout_seconds;
 };
 

@@ -66,25 +66,19 @@ class UpstreamReader {
     if (proxying.read_timeout_seconds.value_or(0) > 0)
       draft_.clients.set("cache_timeout", toml_time(proxying.read_timeout_seconds.value_or(0)),
                          from_file(file_.name, "the read timeout"));
-    const FailurePolicy policy = policies_.empty() ? FailurePolicy{} : policies_.front();
-    if (std::ranges::count(policies_, policy) != std::ssize(policies_))
-      draft_.ejection.note(
-          "The servers differ in max_fails or fail_timeout. All are given those of the first.");
-    if (policy.failures > 0 && policy.seconds > 0) {
-      set_rehashing_ejection(policy.failures, policy.seconds,
-                             from_file(file_.name, "max_fails and fail_timeout"), draft_);
-      if (proxying.tries_next_server)
-        draft_.ejection.note(
-            "Until a server is ejected, nginx tries its requests on the next one. Here those go to the "
-            "database.");
-    } else if (proxying.tries_next_server) {
-      draft_.ejection.note(
-          "No server is ever ejected, but each request that fails is tried on the next one. This is "
-          "simulated as a brief ejection.");
-      set_rehashing_ejection(1, 1, from_file(file_.name, "next upstream"), draft_);
-    } else {
-      set_no_ejection(from_file(file_.name, "no max_fails, and no next upstream"), draft_);
-    }
+    if (proxying.tries > 0)
+      draft_.clients.set("cache_tries", toml_count(std::min<double>(proxying.tries, kMostImportedNodes)),
+                         from_file(file_.name, "next upstream"));
+    if (proxying.is_memcached) set_memcached_limit(draft_);
+
+    const FailurePolicy policy = policy_.value_or(FailurePolicy{});
+    if (servers_ == 1)
+      return set_no_ejection(from_file(file_.name, "nginx never gives up its only server"), draft_);
+    if (policy.failures == 0 || policy.seconds == 0)
+      return set_no_ejection(from_file(file_.name, "max_fails or fail_timeout is 0"), draft_);
+    const std::string source = from_file(file_.name, "max_fails and fail_timeout");
+    set_ejection(policy.failures, policy.seconds, source, draft_);
+    draft_.ejection.set("within", toml_time(policy.seconds), source);
   }
 
  private:
@@ -141,16 +135,22 @@ class UpstreamReader {
         policy.seconds = nginx_seconds(origin, value);
       } else if (parameter == "down") {
         member.down = true;
-      } else if (name == "max_conns" || parameter == "resolve") {
+      } else if (parameter == "max_conns=0" || parameter == "resolve") {
         unused_.insert(name);
       } else if (parameter != "backup") {
         throw InputError(origin,
-                         fmt::format("the server parameter {} may change placement and is not supported",
+                         fmt::format("the server parameter {} may change the results and is not supported",
                                      in_quotes(parameter)));
       }
     }
+    ++servers_;
     if (std::ranges::count(words, "backup") > 0) return leave_out_backup(member, origin);
-    policies_.push_back(policy);
+    if (!member.down && policy != policy_.value_or(policy)) {
+      throw InputError(origin,
+                       "this server's max_fails or fail_timeout differs from the others', which cannot be "
+                       "simulated; give them all those of the server that you will fail");
+    }
+    if (!member.down) policy_ = policy;
     cluster_.add_by_address(std::move(member), origin.line);
   }
 
@@ -168,7 +168,7 @@ class UpstreamReader {
           fmt::format(R"(upstream {} uses {}, under which a key has no owner; only "hash" can be imported)",
                       in_quotes(name_), method_ != nullptr ? method_->words[0] : "round robin"));
     }
-    cluster_.options = {{"mode", is_consistent_ ? "consistent" : "plain"}};
+    cluster_.options = {{"mode", std::string(is_consistent_ ? "consistent" : "plain")}};
     draft_.cache.note(
         fmt::format("This is the upstream {}. It hashes {}, so that is the text your keys must have.",
                     toml_string(name_), toml_string(method_->words[1])));
@@ -178,7 +178,7 @@ class UpstreamReader {
       draft_.cache.note("nginx counts a host name once for each of its addresses: list each as a node.");
     }
     if (!unused_.empty())
-      draft_.cache.note(fmt::format("These settings are not carried over: {}.", fmt::join(unused_, ", ")));
+      draft_.cache.note(fmt::format("These settings change no result: {}.", fmt::join(unused_, ", ")));
     return std::move(cluster_);
   }
 
@@ -207,7 +207,8 @@ class UpstreamReader {
   std::string name_;
   ImportedCluster cluster_;
   const NginxStatement* method_ = nullptr;
-  std::vector<FailurePolicy> policies_;
+  std::optional<FailurePolicy> policy_;
+  std::size_t servers_ = 0;
   bool is_consistent_ = false;
   std::set<std::string> unused_;
 };

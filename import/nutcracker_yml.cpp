@@ -106,8 +106,9 @@ std::string read_placement_setting(const Origin& origin, const OptionSpec& optio
 }
 
 /// These settings are carried over, beside the options of the partitioner.
-constexpr auto kBehaviourSettings = std::to_array<std::string_view>(
-    {"servers", "timeout", "auto_eject_hosts", "server_retry_timeout", "server_failure_limit"});
+constexpr auto kBehaviourSettings =
+    std::to_array<std::string_view>({"servers", "timeout", "auto_eject_hosts", "server_retry_timeout",
+                                     "server_failure_limit", "server_connections", "redis"});
 
 /// The defaults are those in twemproxy's README.
 void read_pool_behaviour(const ImportFile& file, const YAML::Node& pool, ScenarioDraft& draft) {
@@ -120,10 +121,15 @@ void read_pool_behaviour(const ImportFile& file, const YAML::Node& pool, Scenari
   } else {
     draft.ejection.note("The pool has no timeout, so the proxy waits for ever on a server that hangs.");
   }
+  if (!pool["redis"] || !pool["redis"].as<bool>()) set_memcached_limit(draft);
   if (const YAML::Node ejects = pool["auto_eject_hosts"]; ejects && ejects.as<bool>()) {
-    set_rehashing_ejection(std::max(1, number("server_failure_limit", 2)),
-                           number("server_retry_timeout", 30'000) / 1000.0,
-                           from_file(file.name, "auto_eject_hosts"), draft);
+    // A hung server times out on each connection, and all of them count.
+    const int connections = std::max(1, number("server_connections", 1));
+    set_ejection(
+        (std::max(1, number("server_failure_limit", 2)) - 1) / connections + 1,
+        number("server_retry_timeout", 30'000) / 1000.0,
+        from_file(file.name, connections > 1 ? "auto_eject_hosts, for each connection" : "auto_eject_hosts"),
+        draft);
   } else {
     set_no_ejection(from_file(file.name, "auto_eject_hosts is off"), draft);
   }
@@ -161,7 +167,7 @@ ImportedCluster read_pool(const ImportFile& file, const YAML::Node& name, const 
   draft.cache.note(
       "name, or else host:port, or the host alone on port 11211. Name new nodes in the same way.");
   if (!unused.empty())
-    draft.cache.note(fmt::format("These settings are not carried over: {}.", fmt::join(unused, ", ")));
+    draft.cache.note(fmt::format("These settings change no result: {}.", fmt::join(unused, ", ")));
   read_pool_behaviour(file, pool, draft);
   return cluster;
 }

@@ -126,6 +126,7 @@ void count_redis_keys(const DumpFields& fields, ServerContents& contents) {
     expiring += fields.part(name, "expires");
     millis_left += fields.part(name, "expires") * fields.part(name, "avg_ttl");
   }
+  contents.has_expiring_items = expiring > 0;
   if (expiring > contents.items / 2) contents.mean_ttl_left = millis_left / expiring / 1000;
 }
 
@@ -142,7 +143,8 @@ StatsDump redis_dump(const DumpFields& fields) {
                  .contents = {.bytes = std::max(0.0, fields.number("used_memory") - fixed_bytes),
                               .most_bytes = std::max(0.0, fields.number("maxmemory") - fixed_bytes),
                               .replicas = fields.number("connected_slaves"),
-                              .eviction_policy = fields.text("maxmemory_policy")},
+                              .eviction_policy = fields.text("maxmemory_policy"),
+                              .is_in_redis_cluster = fields.text("cluster_enabled") == "1"},
                  .is_of_replica = fields.text("role") == "slave" || fields.text("role") == "replica"};
   if (fields.has("server_time_usec")) dump.clock = fields.number("server_time_usec") / 1e6;
   count_redis_writes(fields, dump);
@@ -172,7 +174,8 @@ StatsDump memcached_dump(const DumpFields& fields) {
           .contents = {.items = fields.number("curr_items"),
                        .bytes = fields.number("bytes"),
                        .most_bytes = fields.number("limit_maxbytes"),
-                       .threads = std::clamp(fields.number("threads"), 1.0, 1024.0)},
+                       .threads = std::clamp(fields.number("threads"), 1.0, 1024.0),
+                       .is_memcached = true},
           .may_share_identity = fields.text("pid") == "1"};
 }
 

@@ -33,6 +33,9 @@ struct ServerContents {
   double replicas = 0;
   /// This is Redis's `maxmemory_policy`.
   std::string eviction_policy;
+  bool has_expiring_items = false;
+  bool is_in_redis_cluster = false;
+  bool is_memcached = false;
   /// Redis's default INFO does not count the commands by kind.
   bool counts_writes = true;
 };

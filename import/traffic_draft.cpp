@@ -8,6 +8,7 @@
 
 #include "describe/stand_in_scenario.hpp"
 #include "import/popularity_solver.hpp"
+#include "models/options/tier.hpp"
 
 namespace stampede {
 namespace {
@@ -18,7 +19,24 @@ constexpr double kHighestImportedRate = 1e9;
 
 enum class MissCause : std::uint8_t { eviction, expiry, new_keys };
 
-MissCause main_cause_of_misses(const ServerActivity& rates) {
+/// Returns the eviction policy that stands for Redis's `maxmemory_policy`. A `volatile-` policy evicts only
+/// items that have a TTL. Evicting at random hits as often as FIFO (Gelenbe, 1973), and so does evicting by
+/// a TTL that all items share.
+std::string_view eviction_of(const ServerContents& contents) {
+  const std::string& policy = contents.eviction_policy;
+  if (policy.empty() || contents.most_bytes == 0) return "lru";
+  if (policy == "noeviction" || (policy.starts_with("volatile-") && !contents.has_expiring_items))
+    return "none";
+  if (policy.ends_with("-lfu")) return "lfu";
+  return policy.ends_with("-lru") ? "lru" : "fifo";
+}
+
+/// A full server that refuses stores lacks room, as one that evicts does.
+MissCause main_cause_of_misses(const ServerLoad& load) {
+  constexpr double kFull = 0.95;
+  const ServerActivity& rates = load.per_second;
+  if (eviction_of(load.contents) == "none" && load.contents.bytes > kFull * load.contents.most_bytes)
+    return MissCause::eviction;
   if (rates.evictions > std::max(rates.expirations, rates.misses / 100)) return MissCause::eviction;
   return rates.expirations > rates.misses / 10 ? MissCause::expiry : MissCause::new_keys;
 }
@@ -49,7 +67,7 @@ void multiply_keys(TraceDescription& trace, double servers) {
 class LoadWriter {
  public:
   LoadWriter(const ServerLoad& load, ClusterSize size, ScenarioDraft& draft)
-      : load_(load), size_(size), draft_(draft), cause_(main_cause_of_misses(load.per_second)) {
+      : load_(load), size_(size), draft_(draft), cause_(main_cause_of_misses(load)) {
     cache_ = {.hit_ratio = load.hit_ratio(), .items = std::round(load.contents.items * size.servers)};
     write_capacity();
     write_server();
@@ -129,22 +147,31 @@ class LoadWriter {
   void write_server() {
     const ServerContents& contents = load_.contents;
     if (contents.threads > 1) draft_.cache.set("concurrency", toml_count(contents.threads), said("threads"));
-    if (const std::string& policy = contents.eviction_policy;
-        !policy.empty() && policy != "allkeys-lru" && contents.most_bytes > 0)
-      draft_.cache.note(fmt::format("The maxmemory_policy is {}. It is simulated as LRU over all keys.",
-                                    toml_string(policy)));
-    if (contents.replicas >= 1 && !draft_.cache.has("replicas")) {
-      draft_.cache.set("replicas", fmt::format("{{ count = {:.0f} }}", std::min(contents.replicas, 1000.0)),
-                       said("connected_slaves"));
-      draft_.cache.set("failover", R"({ detection = "30s", promotion = "1s" })",
-                       guess("Sentinel's default down-after-milliseconds"));
-    }
+    if (eviction_of(contents) != "lru")
+      draft_.cache.set("eviction", toml_string(eviction_of(contents)), said("maxmemory_policy"));
+    if (contents.is_memcached) set_memcached_limit(draft_);
+    write_replicas();
     if (load_.leaves_out_replicas)
       draft_.top.note(
           "The dumps of replicas were left out. If clients read from replicas, add those reads to the rate.");
     if (load_.is_since_start)
       draft_.top.note(
           "One dump gives only averages since the server started. Import two, a minute apart at the peak.");
+  }
+
+  /// Redis Cluster's own list of nodes has each master's replicas, and comes first.
+  void write_replicas() {
+    const ServerContents& contents = load_.contents;
+    if (draft_.cache.has("failover.quorum")) return;
+    const bool is_cluster = contents.is_in_redis_cluster && !draft_.cache.has("partitioner");
+    if (is_cluster) draft_.cache.set("partitioner", R"("redis-cluster")", said("cluster_enabled"));
+    if (contents.replicas < 1) return;
+    draft_.cache.set("replicas",
+                     fmt::format("{{ count = {:.0f} }}", std::min<double>(contents.replicas, kMostReplicas)),
+                     said("connected_slaves"));
+    if (!is_cluster)
+      draft_.cache.set("failover", R"({ detection = "30s", promotion = "1s" })",
+                       guess("Sentinel's default down-after-milliseconds"));
   }
 
   void write_rates(DraftTable& workload) {

@@ -30,16 +30,18 @@ void read_clients(const Field& field, Model& model) {
                                    std::pair("write_policy", clients.updates_cache),
                                    std::pair("on_cache_error", clients.fails_on_cache_error),
                                    std::pair("delete_on_error", clients.deletes_on_error),
+                                   std::pair("cache_tries", clients.cache_tries.has_value()),
                                    std::pair("ejection", clients.ejection.has_value())})
     table.refuse_idle(key, is_on && !model.cache, "there is no [cache] for it to apply to; add one");
   table.refuse_idle("late_fill", clients.late_fill && clients.timeout == kNever,
                     "no answer is late; set `timeout`");
   table.refuse_idle("queue_limit", !table.has("workers"), "no request waits for a worker; set `workers`");
   const bool has_second_node =
-      model.cache &&
-      (model.cache->copies > 1 || (model.cache->replicas > 0 && model.cache->replicas_serve_reads));
-  table.refuse_idle("hedge_after", clients.hedge_after < kNever && !has_second_node,
-                    "no second node has the key; set `cache.copies` above 1 or `cache.replicas.reads`");
+      model.cache && (model.cache->copies > 1 || model.cache->copies_to_all || model.cache->reads_replicas());
+  for (const auto& [key, is_on] : {std::pair("hedge_after", clients.hedge_after < kNever),
+                                   std::pair("miss_failover", clients.miss_failover)})
+    table.refuse_idle(key, is_on && !has_second_node,
+                      "no second node has the key; set `cache.copies` above 1 or `cache.replicas.reads`");
 }
 
 }  // namespace stampede

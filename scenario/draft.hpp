@@ -29,6 +29,7 @@ class DraftTable {
   /// Sets a key to a value in TOML, in place of any value that it has. `source` becomes its comment.
   void set(std::string_view key, std::string value, std::string source);
   bool has(std::string_view key) const;
+  bool empty() const { return lines_.empty(); }
   /// Adds a comment below the table's header. Text from a user's file must go through `toml_string`.
   void note(std::string sentence) { notes_.push_back(std::move(sentence)); }
   std::string text() const;

@@ -70,6 +70,11 @@ class EventReader {
     const Field nodes = table_["nodes"];
     if (nodes.is_text() && nodes.text() == "all") nodes.want("a count, or the names of the new nodes");
     event_.nodes.named = read_tier_members(nodes);
+    const TierOptions& tier = model_.tier(event_.tier);
+    const auto has_replicas = [&](const Member& member) { return tier.replicas_of(member) > 0; };
+    if (std::ranges::any_of(event_.nodes.named, has_replicas) && !tier.failover &&
+        tier.replicas + tier.all_replicas() == 0)
+      nodes.fail("the tier has no replicas, so these would never be used; give it some, or take them out");
     if (const auto zone = table_.find("zone")) {
       for (Member& member : event_.nodes.named)
         member.zone = member.zone.empty() ? zone->text() : member.zone;
@@ -120,6 +125,15 @@ class EventReader {
     read_rolling();
   }
 
+  /// A node that crashes is ejected at once if nothing else in the scenario deals with it.
+  std::string usual_ejection() const {
+    if (event_.tier != Tier::cache) return "never";
+    const bool is_left_alone =
+        event_.action == Action::restart || model_.cache->failover || model_.clients.ejection;
+    const Duration delay = model_.cache->eject_after.value_or(is_left_alone ? kNever : Duration{});
+    return delay == kNever ? "never" : format_duration(delay);
+  }
+
   void read_outage() {
     read_targets();
     const bool in_cache = event_.tier == Tier::cache;
@@ -129,13 +143,8 @@ class EventReader {
       table_["mode"].fail(fmt::format("clients would wait for ever; set `clients.{}`",
                                       in_cache ? "cache_timeout" : "timeout"));
     }
-    const bool fails_over = model_.tier(event_.tier).failover.has_value();
-    const bool is_ejected_at_once =
-        in_cache && event_.action == Action::crash && !fails_over && !model_.clients.ejection;
-    const Field eject = table_.get("eject_after", is_ejected_at_once ? R"("0s")" : R"("never")");
+    const Field eject = table_.get("eject_after", to_toml(usual_ejection()));
     event_.eject_after = eject.time_or_never(true);
-    if (fails_over && event_.eject_after != kNever)
-      eject.fail("under `failover` a replica takes a dead node's place, and none is ejected; take this out");
     if (!in_cache && event_.eject_after != kNever)
       eject.fail("no other shard has a database node's rows; use a `replace` or a `restart`");
   }

@@ -12,8 +12,8 @@ bool is_at_default(const ResolvedValue& key) {
   const std::string word = key.node->value_or(std::string());
   const std::string text = parse_duration(word) == Duration{} ? R"("0s")" : to_toml(*key.node);
   const std::string_view fallback = key.spec.fallback;
-  return key.is_default || text == fallback || text + ".0" == fallback ||
-         (fallback.empty() && equal_in_any_case(word, "never"));
+  return (key.is_default && !key.is_preset) || text == fallback || text + ".0" == fallback ||
+         (fallback.empty() && (equal_in_any_case(word, "never") || text == "false"));
 }
 
 /// A key is a feature if it lacks a support that the tables around it have.
@@ -25,7 +25,7 @@ void add_features(const ResolvedValue& table, const std::string& path, unsigned 
     const std::string name = path + part.key + (part.kind.empty() ? "" : "." + part.kind);
     const unsigned support = around & part.spec.support;
     if (support != around && std::ranges::count(features, name, &Feature::name) == 0)
-      features.push_back({name, (support & kShortcuts) != 0, (support & kEstimate) != 0});
+      features.push_back({name, (support & kShortcuts) != 0, (support & kEstimate) != 0, part.is_preset});
     add_features(part, name + ".", support, features);
   }
 }

@@ -54,10 +54,11 @@ std::vector<KeySpec> keys_of(std::string_view spec) {
   return row_named(tables, "table", spec).keys;
 }
 
-Field::Field(ResolvedValue& resolved, std::string path, const Origin& parent)
+Field::Field(ResolvedValue& resolved, std::string path, const Origin& parent, std::span<const Preset> presets)
     : resolved_(&resolved),
       path_(std::move(path)),
-      origin_(resolved.origin.value_or(origin_of(*resolved.node, parent))) {
+      origin_(resolved.origin.value_or(origin_of(*resolved.node, parent))),
+      presets_(presets) {
   resolved.origin = origin_;
 }
 
@@ -164,7 +165,7 @@ std::vector<Field> Field::items() const {
   resolved_->parts.clear();
   for (const toml::node& item : *node().as_array()) {
     items.emplace_back(resolved_->parts.emplace_back(ResolvedValue{"", &item, is_default()}),
-                       fmt::format("{}.{}", path_, items.size() + 1), origin_);
+                       fmt::format("{}.{}", path_, items.size() + 1), origin_, presets_);
   }
   return items;
 }
@@ -213,16 +214,28 @@ std::string Section::path_of(std::string_view key) const {
   return whole_.path_.empty() ? std::string(key) : fmt::format("{}.{}", whole_.path_, key);
 }
 
+std::string_view Section::preset(std::string_view key) const {
+  if (whole_.presets_.empty()) return {};
+  const bool is_event =
+      whole_.path_.starts_with("event") && std::ranges::count(keys_, "action", &KeySpec::name) > 0;
+  const auto found = std::ranges::find(whole_.presets_,
+                                       is_event ? fmt::format("event.{}", key) : path_of(key), &Preset::key);
+  return found != whole_.presets_.end() ? found->value : "";
+}
+
 Field Section::get(std::string_view key, std::string_view fallback) const {
   std::list<ResolvedValue>& parts = whole_.resolved_->parts;
   const auto known = std::ranges::find(parts, key, &ResolvedValue::key);
-  if (known != parts.end()) return {*known, path_of(key), whole_.origin_};
+  if (known != parts.end()) return {*known, path_of(key), whole_.origin_, whole_.presets_};
+  const bool is_preset = !has(key) && !preset(key).empty();
+  if (is_preset) fallback = preset(key);
   if (!has(key) && fallback.empty()) whole_.fail(fmt::format("`{}` is missing, and has no default", key));
   ResolvedValue& resolved = parts.emplace_back(
       ResolvedValue{std::string(key), whole_.node().as_table()->get(key), !has(key) || whole_.is_default()});
   resolved.spec = row_named(keys_, "key", key);
+  resolved.is_preset = is_preset;
   if (!has(key)) hold(resolved, fallback);
-  return {resolved, path_of(key), whole_.origin_};
+  return {resolved, path_of(key), whole_.origin_, whole_.presets_};
 }
 
 Field Section::operator[](std::string_view key) const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/options.hpp"
+#include "scenario/programs/program.hpp"
 
 namespace stampede {
 
@@ -47,6 +48,8 @@ struct ResolvedValue {
   KeySpec spec;
   /// This names the value, if it has less support than its key.
   std::string kind;
+  /// The value is a default that a preset gave.
+  bool is_preset = false;
 };
 
 class Section;
@@ -55,7 +58,9 @@ class Section;
 /// that gives its line, what was found and what was wanted.
 class Field {
  public:
-  Field(ResolvedValue& resolved, std::string path, const Origin& parent);
+  /// The presets must outlive the field and all its parts.
+  Field(ResolvedValue& resolved, std::string path, const Origin& parent,
+        std::span<const Preset> presets = {});
 
   const Origin& origin() const { return origin_; }
   const std::string& path() const { return path_; }
@@ -70,6 +75,8 @@ class Field {
   bool is_number() const { return node().is_number(); }
   /// Returns whether the value is a number in quotes, as in `nodes = "4"`.
   bool is_quoted_number() const;
+  /// Returns whether the value is `false`, which switches off a table that would be on by default.
+  bool is_off() const { return node().value_exact<bool>() == false; }
   bool is_list() const { return node().is_array(); }
   bool is_table() const { return node().is_table(); }
 
@@ -113,6 +120,7 @@ class Field {
   ResolvedValue* resolved_;
   std::string path_;
   Origin origin_;
+  std::span<const Preset> presets_;
 };
 
 /// A table of a scenario. An unknown key is refused when the table is opened, and a key that was never read
@@ -123,6 +131,8 @@ class Section {
 
   const Field& whole() const { return whole_; }
   bool has(std::string_view key) const { return whole_.node().as_table()->contains(key); }
+  /// Returns the default that a preset gives the key, or nothing. It comes before any other default.
+  std::string_view preset(std::string_view key) const;
   /// Returns the key's value, or else its default. It must have one or the other.
   Field operator[](std::string_view key) const;
   /// Works like `operator[]`, for a default that depends on other keys. `fallback` is TOML.

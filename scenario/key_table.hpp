@@ -51,7 +51,7 @@ struct KeyRow : KeySpec {
       : KeySpec{key, usual, supported}, read([=, &table](const Field& field, Owner& owner) {
           auto& part = std::invoke(member, owner);
           if constexpr (requires { part.emplace(); }) {
-            table.read(field, part.emplace());
+            if (!field.is_off()) table.read(field, part.emplace());
           } else {
             table.read(field, part);
           }
@@ -72,7 +72,8 @@ struct KeyTable {
   /// Reads one key, if it is given or has a default.
   void read(const Section& table, std::string_view key, Owner& owner) const {
     const KeyRow<Owner>& row = row_named(rows, "key", key);
-    if (row.read && (table.has(key) || !row.fallback.empty())) row.read(table[key], owner);
+    if (row.read && (table.has(key) || !row.fallback.empty() || !table.preset(key).empty()))
+      row.read(table[key], owner);
   }
 
   /// Reads every key that its row alone explains.

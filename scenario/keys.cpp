@@ -39,6 +39,43 @@ Duration period(const Field& field) {
   return field.time_or_never();
 }
 
+std::vector<Duration> periods(const Field& field) {
+  std::vector<Duration> all;
+  for (const Field& item : field.items()) all.push_back(period(item));
+  if (all.empty()) field.want("at least one time");
+  return all;
+}
+
+std::array<double, 2> range_of_shares(const Field& field) {
+  const std::vector<Field> ends = field.items();
+  if (ends.size() != 2) field.want("the least and the greatest share, as [0.05, 0.5]");
+  return {ends[0].number(0, 1), ends[1].number(ends[0].number(0, 1), 1)};
+}
+
+std::vector<Fault> faults(const Field& field) {
+  constexpr std::array<std::string_view, 3> kFaults{"refusals", "timeouts", "errors"};
+  std::vector<Fault> all;
+  for (const Field& item : field.items())
+    all.push_back(static_cast<Fault>(item.choice("kind of failure", kFaults)));
+  return all;
+}
+
+std::optional<std::uint32_t> tries(const Field& field) {
+  if (field.is_word("copies")) return std::nullopt;
+  if (field.is_word("all")) return kNoLimit;
+  if (!field.is_number()) field.want(R"(a number of nodes, "copies" or "all")");
+  return whole_in(1, kMostMembers)(field);
+}
+
+std::optional<Bytes> size_limit(const Field& field) {
+  return field.is_word("none") ? std::nullopt : std::optional(read_positive_size(field));
+}
+
+ReadCopy copy_to_read(const Field& field) {
+  return static_cast<ReadCopy>(
+      field.choice("copy", std::array<std::string_view, 3>{"first", "client", "random"}));
+}
+
 /// This is the member at the end of a chain of members.
 template <auto... kMembers>
 constexpr auto kAt = [](auto& owner) -> auto& {
@@ -66,7 +103,14 @@ const KeyTable<LocalCacheOptions> kLocalCacheKeys{"local_cache", {
 
 const KeyTable<EjectionOptions> kEjectionKeys{"ejection", {
     {"failures", "2", kShortcuts, &EjectionOptions::failures, count_limit},
-    {"retry_after", R"("30s")", kShortcuts, &EjectionOptions::retry_after, period},
+    {"counts", R"(["refusals", "timeouts", "errors"])", kShortcuts, &EjectionOptions::counts, faults},
+    {"on_refusal", "false", kShortcuts, &EjectionOptions::ejects_on_refusal, &Field::flag},
+    {"pipelined", "false", kShortcuts, &EjectionOptions::is_pipelined, &Field::flag},
+    {"within", R"("0s")", kShortcuts, &EjectionOptions::within, &Field::time},
+    {"pause", R"("0s")", kShortcuts, &EjectionOptions::pause, &Field::time},
+    {"max_share", "1.0", kShortcuts, &EjectionOptions::most_share, number_in(0, 1)},
+    {"retry_after", R"("30s")", kShortcuts, &EjectionOptions::retry_after, periods},
+    {"jitter", "[0.0, 0.0]", kShortcuts, &EjectionOptions::jitter, range_of_shares},
     {"probe", "false", kShortcuts, &EjectionOptions::probe, &Field::flag},
     {"rehash", "true", kShortcuts, &EjectionOptions::rehash, &Field::flag},
     {"shared", "false", kShortcuts, &EjectionOptions::shared, &Field::flag}}};
@@ -76,15 +120,10 @@ const KeyTable<GutterOptions> kGutterKeys{"gutter", {
     {"ttl", R"("10s")", kBoth, &GutterOptions::ttl, &Field::positive_time}}};
 
 const KeyTable<TierOptions> kReplicaKeys{"replicas", {
-    {"count", "1", kBoth, &TierOptions::replicas, whole_in(0, 1000)},
+    {"count", "1", kBoth, &TierOptions::replicas, whole_in(0, kMostReplicas)},
     {"lag", R"("0s")", kBoth, &TierOptions::replica_lag, read_delay},
     {"reads", "", kBoth},
     {"apply", "", kBoth, &TierOptions::replica_apply, read_delay}}};
-
-const KeyTable<FailoverOptions> kFailoverKeys{"failover", {
-    {"detection", R"("15s")", kBoth, &FailoverOptions::detection, &Field::time},
-    {"promotion", R"("1s")", kBoth, &FailoverOptions::promotion, &Field::time},
-    {"full_coverage", "false", kBoth}}};
 
 const KeyTable<WorkloadDatabase> kWorkloadDatabaseKeys{"workload.database", {
     {"service", "", kBoth | kLive, &WorkloadDatabase::service, read_delay},
@@ -115,7 +154,7 @@ std::vector<KeyRow<Options>> tier_rows(std::string_view nodes, std::string_view 
       {"queue_limit", "", kBoth | kLive, kAt<&Options::station, &StationOptions::queue_limit>, whole_in(0, kBillion)},
       {"price", "", kBoth, &Options::price, number_in(0, 1e12)},
       {"replicas", "", kBoth, kSelf, kReplicaKeys},
-      {"failover", "", kBoth, &Options::failover, kFailoverKeys}};
+      {"failover", "", kBoth}};
   rows.insert(rows.end(), own.begin(), own.end());
   return rows;
 }
@@ -186,6 +225,8 @@ const KeyTable<ClientOptions> kClientKeys{"clients", {
     {"hedge_after", "", kLive, &ClientOptions::hedge_after, any_time_limit},
     {"on_cache_error", R"("database")", kBoth | kLive, &ClientOptions::fails_on_cache_error, either("response", "database", "fail")},
     {"delete_on_error", "false", kShortcuts | kLive, &ClientOptions::deletes_on_error, &Field::flag},
+    {"cache_tries", R"("copies")", kBoth, &ClientOptions::cache_tries, tries},
+    {"miss_failover", "false", kNeither, &ClientOptions::miss_failover, &Field::flag},
     {"ejection", "", kShortcuts, &ClientOptions::ejection, kEjectionKeys}}};
 
 const KeyTable<Member> kNodeKeys{"node", {
@@ -194,7 +235,18 @@ const KeyTable<Member> kNodeKeys{"node", {
     {"zone", "", kBoth, &Member::zone, &Field::text},
     {"slots", "", kBoth, &Member::slots, &Field::any_text},
     {"first_key", "", kBoth, &Member::first_key, &Field::any_text},
-    {"down", "", kBoth, &Member::down, &Field::flag}}};
+    {"down", "", kBoth, &Member::down, &Field::flag},
+    {"replicas", "", kBoth, &Member::replicas, read_replicas}}};
+
+const KeyTable<FailoverOptions> kFailoverKeys{"failover", {
+    {"detection", R"("15s")", kBoth, &FailoverOptions::detection, &Field::time},
+    {"promotion", R"("1s")", kBoth, &FailoverOptions::promotion, &Field::time},
+    {"full_coverage", "false", kBoth}, {"quorum", "false", kBoth}}};
+
+const KeyTable<Replica> kOwnReplicaKeys{"replica", {
+    {"name", "", kBoth, &Replica::name, &Field::text},
+    {"zone", "", kBoth, &Replica::zone, &Field::text},
+    {"failover", "true", kBoth, &Replica::may_take_over, &Field::flag}}};
 
 const KeyTable<CacheOptions> kCacheKeys{"cache", tier_rows<CacheOptions>("", "1", R"("10us")", {
     {"bandwidth", "", kNeither, &CacheOptions::bandwidth, read_positive_size},
@@ -206,7 +258,10 @@ const KeyTable<CacheOptions> kCacheKeys{"cache", tier_rows<CacheOptions>("", "1"
     {"early_refresh", "0.0", kNeither, &CacheOptions::early_refresh, number_in(0, 1000)},
     {"fill", "true", kBoth | kLive, &CacheOptions::fill, &Field::flag},
     {"leases", "false", kBoth | kLive, &CacheOptions::leases, &Field::flag},
-    {"copies", "1", kEstimate, &CacheOptions::copies, whole_in(1, 100)},
+    {"max_item_size", "", kBoth, &CacheOptions::max_item_size, size_limit},
+    {"copies", "1", kEstimate}, {"program", "", kBoth},
+    {"read_copy", R"("first")", kNeither, &CacheOptions::read_copy, copy_to_read},
+    {"eject_after", "", kBoth, &CacheOptions::eject_after, any_time_limit},
     {"gutter", "", kBoth, &CacheOptions::gutter, kGutterKeys}})};
 
 const KeyTable<DatabaseOptions> kDatabaseKeys{"database",
@@ -252,7 +307,7 @@ const KeyTable<Tolerances> kRecoveryKeys{"recovery", {
 std::vector<TableSpec> scenario_schema() {
   return {kTopKeys.spec(), kWorkloadKeys.spec(), kWorkloadCacheKeys.spec(), kWorkloadDatabaseKeys.spec(), kTraceKeys.spec(),
       kColumnKeys.spec(), kUserKeys.spec(), kClientKeys.spec(), kRetryKeys.spec(), kBreakerKeys.spec(), kLocalCacheKeys.spec(),
-      kEjectionKeys.spec(), kNodeKeys.spec(), kCacheKeys.spec(), kGutterKeys.spec(), kDatabaseKeys.spec(), kReplicaKeys.spec(),
+      kEjectionKeys.spec(), kNodeKeys.spec(), kOwnReplicaKeys.spec(), kCacheKeys.spec(), kGutterKeys.spec(), kDatabaseKeys.spec(), kReplicaKeys.spec(),
       kFailoverKeys.spec(), kEventKeys.spec(), kHotKeyKeys.spec(), kDetectKeys.spec(), kRecoveryKeys.spec(),
       value_table("rate", {{"file"}, {"column"}}),
       value_table("arrivals", {{"kind"}, {"users"}, {"think", R"("0s")"}}),

@@ -17,6 +17,8 @@ extern const KeyTable<TraceOptions> kTraceKeys;
 extern const KeyTable<UserOptions> kUserKeys;
 extern const KeyTable<ClientOptions> kClientKeys;
 extern const KeyTable<Member> kNodeKeys;
+extern const KeyTable<FailoverOptions> kFailoverKeys;
+extern const KeyTable<Replica> kOwnReplicaKeys;
 extern const KeyTable<CacheOptions> kCacheKeys;
 extern const KeyTable<DatabaseOptions> kDatabaseKeys;
 extern const KeyTable<EventOptions> kEventKeys;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/ascii.hpp"
+#include "scenario/programs/program.hpp"
 #include "scenario/sections.hpp"
 #include "scenario/slips.hpp"
 #include "workloads/dashboard/rate_curve.hpp"
@@ -80,6 +81,18 @@ void let_events_wait(toml::table& document) {
   for (toml::table* event : events) event->insert("postpone", true);
 }
 
+/// A partitioner only placed keys, replicas took over only under `failover`, and Envoy never panicked.
+void keep_behaviour(toml::table& table, bool is_cache) {
+  if (table.contains("replicas")) table.insert("failover", false);
+  const std::string kind =
+      table["partitioner"]["kind"].value_or(table["partitioner"].value_or(std::string()));
+  const auto is_named = [&](const Program& program) { return equal_in_any_case(program.name, kind); };
+  if (is_cache && std::ranges::any_of(programs(), is_named)) table.insert("program", "none");
+  if (auto* options = table.get_as<toml::table>("partitioner");
+      options != nullptr && equal_in_any_case(kind, "envoy"))
+    options->insert("panic_threshold", 0.0);
+}
+
 /// `load` left a trace as it was, and unknown commands of Redis were skipped.
 void keep_replay(toml::table& workload, double load) {
   auto* trace = workload.get_as<toml::table>("trace");
@@ -146,7 +159,10 @@ void migrate(toml::table& document, const std::filesystem::path& file) {
   const std::string written_by = document["version"].value_or("");
   if (!written_by.starts_with("1.0.") && !written_by.starts_with("1.1.")) return;
   for (const std::string_view key : {"cache", "database", "event"}) {
-    for (toml::table* table : entries_of(document, key)) list_bare_names(*table);
+    for (toml::table* table : entries_of(document, key)) {
+      list_bare_names(*table);
+      keep_behaviour(*table, key == "cache");
+    }
   }
   rename_bare_ranges(document);
   let_events_wait(document);

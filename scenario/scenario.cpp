@@ -9,6 +9,7 @@
 #include "scenario/document.hpp"
 #include "scenario/features.hpp"
 #include "scenario/keys.hpp"
+#include "scenario/presets.hpp"
 #include "scenario/sections.hpp"
 #include "scenario/slips.hpp"
 
@@ -93,8 +94,8 @@ void check_rows(const Section& top, const Model& model) {
   if (model.duration == kNever) return;
   const double windows = std::ceil(to_seconds(model.duration) / to_seconds(model.window));
   const auto nodes =
-      static_cast<double>((model.cache ? model.cache->members.size() * (1 + model.cache->replicas) : 0) +
-                          model.database.members.size() * (1 + model.database.replicas));
+      static_cast<double>((model.cache ? model.cache->members.size() + model.cache->all_replicas() : 0) +
+                          model.database.members.size() + model.database.all_replicas());
   const double most = std::min({static_cast<double>(kMostWindows), kMostNodeRows / nodes,
                                 kMostWorkloadRows / static_cast<double>(model.workloads.size())});
   if (windows <= most) return;
@@ -139,21 +140,6 @@ void warn_of_perfect_cache(Scenario& scenario) {
                   model.has_events() ? " but for the events" : ""));
 }
 
-void warn_of_unused_gutter(Scenario& scenario) {
-  const Model& model = scenario.model;
-  if (!model.cache || !model.cache->gutter || model.clients.cache_timeout < kNever) return;
-  const auto leaves_clients_trying = [&](const EventOptions& event) {
-    if (event.tier == Tier::cache && event.action == Action::fail) return true;
-    const bool is_outage =
-        event.tier == Tier::cache && (event.action == Action::crash || event.action == Action::restart);
-    return is_outage && (event.eject_after > Duration{} || model.clients.view_delay.mean() > Duration{});
-  };
-  if (std::ranges::any_of(model.events, leaves_clients_trying)) return;
-  scenario.warnings.emplace_back(
-      "The gutter is used only while clients still try a node that is down; give a `crash` an "
-      "`eject_after`.");
-}
-
 void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, Scenario& scenario) {
   Model& model = scenario.model;
   read_version(top);
@@ -172,9 +158,10 @@ void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, 
 Model model_with(ScenarioSource source, const std::vector<Setting>& settings) {
   source.settings.insert(source.settings.end(), settings.begin(), settings.end());
   const toml::table document = parse_document(source);
+  const std::vector<Preset> presets = presets_for(document);
   ResolvedValue resolved{.node = &document};
   Scenario scenario{.origin = {source.file.string()}};
-  read_cluster_and_traffic(Field(resolved, "", scenario.origin).table("scenario"), source, scenario);
+  read_cluster_and_traffic(Field(resolved, "", scenario.origin, presets).table("scenario"), source, scenario);
   scenario.model.features = features_in(resolved);
   return scenario.model;
 }
@@ -194,9 +181,10 @@ void add_features_of_events(Model& model) {
 
 Scenario load_scenario(const ScenarioSource& source) {
   const toml::table document = parse_document(source);
+  const std::vector<Preset> presets = presets_for(document);
   ResolvedValue resolved{.node = &document};
   Scenario scenario{.origin = {source.file.string()}};
-  const Section top = Field(resolved, "", scenario.origin).table("scenario");
+  const Section top = Field(resolved, "", scenario.origin, presets).table("scenario");
   Model& model = scenario.model;
   read_cluster_and_traffic(top, source, scenario);
   const ModelReader read_with = [&](const std::vector<Setting>& settings) {
@@ -209,7 +197,6 @@ Scenario load_scenario(const ScenarioSource& source) {
   check_warm_start(top, model);
   check_warmup(top, model);
   warn_of_perfect_cache(scenario);
-  warn_of_unused_gutter(scenario);
   model.features = features_in(resolved);
   add_features_of_events(model);
   scenario.files.insert(scenario.files.begin(), source.file);

@@ -22,6 +22,22 @@ void read_replica_reads(const Section& table, Tier tier, TierOptions& options) {
         "bounded-load and reads from replicas do not work together, as both choose among a key's nodes");
 }
 
+/// A tier that has replicas fails over to them, unless it is told not to.
+void read_failover(const Section& table, Tier tier, TierOptions& options) {
+  const bool has_replicas = options.replicas > 0 || options.all_replicas() > 0;
+  if (!has_replicas && !table.has("failover") && table.preset("failover").empty()) return;
+  const Field field = table.get("failover", "{}");
+  if (field.is_off()) return;
+
+  FailoverOptions& failover = options.failover.emplace();
+  const Section keys = kFailoverKeys.read(field, failover);
+  failover.full_coverage = tier == Tier::cache && keys["full_coverage"].flag();
+  failover.needs_quorum = tier == Tier::cache && keys["quorum"].flag();
+  keys.finish("the database");
+  table.refuse_idle("failover", !has_replicas && !failover.full_coverage && !failover.needs_quorum,
+                    "there is no replica to fail over to; add `replicas = { count = 1 }`");
+}
+
 /// Reads the keys of a tier that depend on others.
 void finish_tier(const Section& table, Tier tier, Partitioners partitioners, TierOptions& options) {
   const Field partitioner = table["partitioner"];
@@ -30,13 +46,26 @@ void finish_tier(const Section& table, Tier tier, Partitioners partitioners, Tie
     partitioner.limit_support(kNeither, options.partitioner.kind->name);
   const Origin nodes = table["nodes"].origin();
   options.origin = partitioner.is_default() ? nodes : partitioner.origin();
-  if (table.has("replicas")) read_replica_reads(table["replicas"].table("replicas"), tier, options);
-  if (!options.failover) return;
-  const Section failover = table["failover"].table("failover");
-  options.failover->full_coverage = tier == Tier::cache && failover["full_coverage"].flag();
-  failover.finish("the database");
-  table.refuse_idle("failover", options.replicas == 0 && !options.failover->full_coverage,
-                    "there is no replica to fail over to; add `replicas = { count = 1 }`");
+  if (table.has("replicas") || options.all_replicas() > 0)
+    read_replica_reads(table.get("replicas", "{ count = 0 }").table("replicas"), tier, options);
+  read_failover(table, tier, options);
+}
+
+void read_copies(const Section& table, CacheOptions& cache) {
+  const Field copies = table["copies"];
+  const std::size_t nodes = cache.members.size();
+  cache.copies_to_all = copies.is_word("all");
+  if (cache.copies_to_all && nodes > kMostCopies) copies.fail("a key can have at most 100 copies");
+  cache.copies = static_cast<std::uint32_t>(
+      cache.copies_to_all ? nodes : copies.count(1, static_cast<std::int64_t>(std::min(nodes, kMostCopies))));
+  if (cache.copies > 1 && cache.partitioner.kind->bounds_load) {
+    copies.fail(
+        fmt::format("copies and the {} partitioner do not work together, as both choose among a key's nodes",
+                    cache.partitioner.kind->name));
+  }
+  table.refuse_idle("read_copy",
+                    cache.read_copy != ReadCopy::first && cache.copies == 1 && !cache.copies_to_all,
+                    "a key has only one copy; set `copies`");
 }
 
 }  // namespace
@@ -53,11 +82,11 @@ void read_cache(const Field& field, Partitioners partitioners, Model& model) {
                                    std::pair("grace", cache.lifetime.grace > Duration{}),
                                    std::pair("early_refresh", cache.early_refresh > 0)})
     table.refuse_idle(key, is_on && !expires, "nothing expires; set `ttl`");
-  table["copies"].count(1, std::ssize(cache.members));
-  if (cache.copies > 1 && cache.partitioner.kind->bounds_load) {
-    table["copies"].fail(
-        fmt::format("copies and the {} partitioner do not work together, as both choose among a key's nodes",
-                    cache.partitioner.kind->name));
+  read_copies(table, cache);
+  if (const auto program = table.find("program")) {
+    std::vector<std::string_view> names = names_of(programs());
+    names.emplace_back("none");
+    program->choice("program", names);
   }
 }
 

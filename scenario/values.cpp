@@ -162,8 +162,28 @@ std::vector<Member> read_members(const Field& field) {
     members.push_back(read_member(item));
     if (!names.insert(members.back().name).second)
       item.fail(fmt::format("{} is listed twice", in_quotes(members.back().name)));
+    for (const Replica& replica : members.back().replicas.value_or(std::vector<Replica>())) {
+      if (!replica.name.empty() && !names.insert(replica.name).second)
+        item.fail(fmt::format("{} is listed twice", in_quotes(replica.name)));
+    }
   }
   return members;
+}
+
+std::vector<Replica> read_replicas(const Field& field) {
+  if (field.is_number()) return std::vector<Replica>(field.count(0, kMostReplicas));
+  if (!field.is_list() || field.items().size() > kMostReplicas)
+    field.want(R"(a count, or a list of at most 1,000, as [{ name = "r1", zone = "b" }])");
+  std::vector<Replica> replicas;
+  for (const Field& item : field.items()) {
+    Replica& replica = replicas.emplace_back();
+    if (item.is_table()) {
+      kOwnReplicaKeys.read(item, replica);
+    } else {
+      replica.name = item.text();
+    }
+  }
+  return replicas;
 }
 
 std::vector<Member> read_tier_members(const Field& field) {

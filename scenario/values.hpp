@@ -27,6 +27,8 @@ std::vector<Member> read_tier_members(const Field& field);
 void check_is_one_name(const Field& field);
 /// Reads names, or tables with a name. A repeated name is refused.
 std::vector<Member> read_members(const Field& field);
+/// Reads a count, or a list of names or tables.
+std::vector<Replica> read_replicas(const Field& field);
 /// Reads one text, or a list of texts that all differ.
 std::vector<std::string> read_names(const Field& field);
 /// Reads the entry's `name`, which is STEM-POSITION by default, and adds it to `taken`.

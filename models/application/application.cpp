@@ -68,14 +68,15 @@ void Application::stack_call_layers(Backend& backend) {
   if (model_.ever([](const Model& m) { return m.clients.connections < kNoLimit; }))
     add<ConnectionPool>(context_, clients.connections);
   if (clients.breaker) add<CircuitBreaker>(context_, *clients.breaker);
-  if (clients.ejection) add<Ejection>(context_, *clients.ejection, ejected_);
+  if (clients.ejection) add<Ejection>(context_, *clients.ejection, clients.cache_timeout, ejected_);
   if (model_.ever([](const Model& m) { return m.clients.hedge_after < kNever; })) {
-    add<Hedging>(context_, clients.hedge_after, [this](const Call& call) {
-      return router_.next_cache_node(context_.calls.request(call), call);
-    });
+    add<Hedging>(context_, clients.hedge_after,
+                 [this](const Call& call) { return router_.next_copy(context_.calls.request(call), call); });
   }
-  if (cache.copies > 1 || cache.gutter || cache.replicas_serve_reads) add<NextCopy>(backend.calls, router_);
-  if (cache.copies > 1 && cache.capacity) add<CopyRenewal>(context_, router_, backend.cluster);
+  const bool has_copies = cache.copies > 1 || cache.copies_to_all;
+  if (has_copies || cache.gutter || cache.replicas_serve_reads || clients.cache_tries > 1U)
+    add<NextCopy>(backend.calls, router_, clients.miss_failover);
+  if (has_copies && cache.capacity) add<CopyRenewal>(context_, router_, backend.cluster);
   if (model_.ever([&](const Model& m) { return std::ranges::any_of(m.workloads, scatters); })) {
     add<Scatter>(context_, model_.workloads,
                  [this](const Request& request) { return router_.all_database_nodes(request); });

@@ -26,7 +26,7 @@ class CacheReplication {
     const Slot slot = primary.store->find(request.key, scheduler_.now());
     log_of(call.node).add({scheduler_.now() + lag, request.key,
                            slot != kNoSlot ? std::optional(primary.store->value(slot)) : std::nullopt,
-                           call.kind != CallKind::fill});
+                           call.kind});
   }
 
   /// Returns the oldest change to the key that this replica has not received, or null if it is up to date.
@@ -34,8 +34,8 @@ class CacheReplication {
     return log_of(replica.primary).oldest_missing(key);
   }
 
-  /// Takes out of the replica's store what it had not received. Returns the number of writes that are lost.
-  std::uint64_t promote(const Node& replica) {
+  /// Takes out of the replica's store what it had not received. Returns what is lost.
+  LostChanges promote(const Node& replica) {
     return logs_[replica.primary].log.lose(
         cluster_[replica.primary], [&](const ReplicationLog::Change& change) {
           change.before ? replica.store->put(change.key, *change.before, scheduler_.now())

@@ -42,6 +42,8 @@ Answer CacheServer::execute(Node& node, const Request& request, Call& call) {
   } else if (call.kind == CallKind::update || call.kind == CallKind::remove) {
     change(node, request, call);
     leases_.revoke(request.key);
+  } else if (call.kind == CallKind::increment) {
+    replicate(node, request, call);
   } else if (call.kind == CallKind::old_owner || call.kind == CallKind::touch) {
     const Slot slot = find_unexpired(store, request.key);
     return slot == kNoSlot ? Answer::miss : hit(store, slot, call);
@@ -105,10 +107,14 @@ bool CacheServer::is_due_for_refresh(const Store& store, Slot slot, const Reques
 
 [[gnu::noinline, gnu::flatten]] void CacheServer::change(Node& node, const Request& request,
                                                          const Call& call) {
+  replicate(node, request, call);
+  call.kind == CallKind::remove ? node.store->erase(request.key) : put(node, request, call);
+}
+
+void CacheServer::replicate(const Node& node, const Request& request, const Call& call) {
   if (!node.replicas.empty()) [[unlikely]]
     replication_.note_change(request, call, calls_.payload(call).size,
-                             draws_.of(request, call, cluster_[call.node], Draw::lag));
-  call.kind == CallKind::remove ? node.store->erase(request.key) : put(node, request, call);
+                             draws_.of(request, call, node, Draw::lag));
 }
 
 void CacheServer::put(Node& node, const Request& request, const Call& call) {

@@ -14,7 +14,7 @@ class CacheServer final : public Server {
 
   Service serve(Node& node, Call& call) override;
   void finish(Call& call) override { leases_.end_fill(call); }
-  std::uint64_t promote(const Node& replica) override { return replication_.promote(replica); }
+  LostChanges promote(const Node& replica) override { return replication_.promote(replica); }
 
   /// Returns how long the first lookup for this arrival takes on a node that has not been slowed.
   Duration lookup_time(const Arrival& arrival) const {
@@ -31,6 +31,7 @@ class CacheServer final : public Server {
   bool is_due_for_refresh(const Store& store, Slot slot, const Request& request, const Call& call) const;
   Answer refresh(Store& store, Slot slot, const Request& request, const Call& call);
   void change(Node& node, const Request& request, const Call& call);
+  void replicate(const Node& node, const Request& request, const Call& call);
   void put(Node& node, const Request& request, const Call& call);
   Slot find_unexpired(Store& store, Key key) const;
 

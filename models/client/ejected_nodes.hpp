@@ -20,6 +20,8 @@ class EjectedNodes {
   /// ejection is `shared`.
   std::uint32_t group_of(std::uint32_t client) const { return is_shared_ ? 0 : client; }
 
+  /// Returns the number of the cache's members, ejected or not.
+  std::size_t members() const { return cluster_.routing(Tier::cache).latest()->shards().size(); }
   void eject(std::uint32_t group, NodeId node);
   void restore(std::uint32_t group, NodeId node);
 

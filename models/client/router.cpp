@@ -9,10 +9,12 @@ Router::Router(const Model& model, const ClientView& view, const HotKeys& hot_ke
     : view_(view),
       hot_keys_(hot_keys),
       draws_(model.seed),
-      copies_(model.copies(Tier::cache)),
+      copies_(model.cache && model.cache->copies_to_all ? kMostRanks : model.copies(Tier::cache)),
+      tries_(std::min(model.clients.cache_tries.value_or(kMostRanks), kMostRanks)),
       model_(model),
-      reads_cache_replicas_(model.cache && model.cache->replicas > 0 && model.cache->replicas_serve_reads),
-      reads_database_replicas_(model.database.replicas > 0 && model.database.replicas_serve_reads) {
+      read_copy_(model.cache ? model.cache->read_copy : ReadCopy::first),
+      reads_cache_replicas_(model.cache && model.cache->reads_replicas()),
+      reads_database_replicas_(model.database.reads_replicas()) {
   for (const Tier tier : kTiers) {
     const auto isolates = [&](const HotKeyOptions& hot) { return hot.remedy.effect == isolating(tier); };
     const bool rehashes = tier == Tier::cache && model.clients.ejection && model.clients.ejection->rehash;
@@ -81,13 +83,26 @@ bool Router::walk_isolated_nodes(const HotKeys::Rule& rule, Key key, std::uint32
   return chosen_;
 }
 
+/// Unless reads begin with the first copy, each client or each request begins with one of its own.
+std::span<const NodeId> Router::holders_to_read(const Request& request) {
+  const std::span<const NodeId> nodes = holders(request);
+  if (read_copy_ == ReadCopy::first || nodes.size() == 1) return nodes;
+  const std::uint64_t start = read_copy_ == ReadCopy::client
+                                  ? request.client % nodes.size()
+                                  : draws_.of(request, Draw::holder).below(nodes.size());
+  std::ranges::sort(chosen_);
+  std::ranges::rotate(chosen_, chosen_.begin() + static_cast<std::ptrdiff_t>(start));
+  return chosen_;
+}
+
 /// Each holder shares its reads evenly with its replicas, if they serve reads.
 [[gnu::noinline]] std::span<const NodeId> Router::readable_nodes(const Request& request) {
-  if (!reads_cache_replicas_) return holders(request);
+  if (!chooses_reader()) return holders(request);
   readable_.clear();
-  for (const NodeId holder : holders(request)) {
+  for (const NodeId holder : holders_to_read(request)) {
     const std::size_t first = readable_.size();
     readable_.push_back(holder);
+    if (!reads_cache_replicas_) continue;
     std::ranges::copy_if(view_.replicas(holder), std::back_inserter(readable_),
                          [&](NodeId id) { return !view_.avoids(id); });
     const std::span group = std::span(readable_).subspan(first);
@@ -97,12 +112,22 @@ bool Router::walk_isolated_nodes(const HotKeys::Rule& rule, Key key, std::uint32
 }
 
 /// If the call's node has been ejected meanwhile, the nodes after it have each moved up a place.
-std::optional<Router::Choice> Router::next_cache_node(const Request& request, const Call& call) {
-  const std::span<const NodeId> nodes = readable_nodes(request);
-  const bool is_gone = (copies_ > 1 || reads_cache_replicas_) && std::ranges::count(nodes, call.node) == 0;
-  const std::size_t next = call.rank + (is_gone ? 0U : 1U);
-  const bool exists = next < nodes.size() && next <= std::numeric_limits<std::uint8_t>::max();
-  return exists ? std::optional(Choice{nodes[next], static_cast<std::uint8_t>(next)}) : std::nullopt;
+std::optional<Router::Choice> Router::choice_after(const Call& call, std::span<const NodeId> nodes) {
+  const std::size_t next = call.rank + (std::ranges::count(nodes, call.node) == 0 ? 0U : 1U);
+  if (next >= std::min<std::size_t>(nodes.size(), kMostRanks)) return std::nullopt;
+  return Choice{nodes[next], static_cast<std::uint8_t>(next)};
+}
+
+std::optional<Router::Choice> Router::next_copy(const Request& request, const Call& call) {
+  return copies_ > 1 || chooses_reader() ? choice_after(call, readable_nodes(request)) : std::nullopt;
+}
+
+std::optional<Router::Choice> Router::next_try(const Request& request, const Call& call) {
+  if (call.rank + 1U >= tries_) return std::nullopt;
+  const bool goes_past_copies = model_.clients.cache_tries && tries_ > copies_ && !chooses_reader();
+  if (!goes_past_copies) return call.kind == CallKind::lookup ? next_copy(request, call) : std::nullopt;
+  if (!routings_[Tier::cache]->has_failover(request.key)) return std::nullopt;
+  return choice_after(call, first_choices(request, call.rank + 2U));
 }
 
 std::span<const NodeId> Router::fill_targets(const Request& request, const Call& call) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,13 +34,14 @@ class Router {
     return spills(tier, request) ? spill(tier, request) : Choice{owner(tier, request), 0};
   }
 
-  /// These return where a lookup goes first, and where it goes after this call's node if there is another.
   Choice first_cache_node(const Request& request) {
-    return reads_cache_replicas_ ? Choice{readable_nodes(request).front(), 0}
-                                 : first_choice(Tier::cache, request);
+    return chooses_reader() ? Choice{readable_nodes(request).front(), 0} : first_choice(Tier::cache, request);
   }
-  std::optional<Choice> next_cache_node(const Request& request, const Call& call);
-
+  /// Returns the copy or replica that a lookup can ask after this call's node.
+  std::optional<Choice> next_copy(const Request& request, const Call& call);
+  /// Returns where a call goes when its node has not answered. With `cache_tries` that may be a node which
+  /// keeps no copy.
+  std::optional<Choice> next_try(const Request& request, const Call& call);
   /// Returns the cache nodes that keep the key, its owner first.
   std::span<const NodeId> holders(const Request& request) { return first_choices(request, copies_); }
   /// Returns the nodes that should store the value which a read has fetched with this call.
@@ -71,6 +73,9 @@ class Router {
   std::vector<NodeId> all_database_nodes(const Request& request);
 
  private:
+  static constexpr std::uint32_t kMostRanks = std::numeric_limits<std::uint8_t>::max();
+
+  static std::optional<Choice> choice_after(const Call& call, std::span<const NodeId> nodes);
   static Key key_in(Tier tier, const Request& request) {
     return tier == Tier::cache ? request.key : request.row();
   }
@@ -98,6 +103,8 @@ class Router {
   Choice spill(Tier tier, const Request& request);
   std::span<const NodeId> first_choices(const Request& request, std::size_t count);
   std::span<const NodeId> only(NodeId node) { return {&(only_ = node), 1}; }
+  bool chooses_reader() const { return reads_cache_replicas_ || read_copy_ != ReadCopy::first; }
+  std::span<const NodeId> holders_to_read(const Request& request);
   std::span<const NodeId> readable_nodes(const Request& request);
   NodeId pick_replica(NodeId shard, const Request& request);
 
@@ -109,7 +116,9 @@ class Router {
   const HotKeys& hot_keys_;
   Draws draws_;
   std::uint32_t copies_;
+  std::uint32_t tries_;
   const Model& model_;
+  ReadCopy read_copy_;
   bool reads_cache_replicas_;
   bool reads_database_replicas_;
   std::vector<NodeId> readable_;

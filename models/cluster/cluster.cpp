@@ -40,6 +40,7 @@ Node& Cluster::add_node(NodeState state) {
     node.store =
         std::make_shared<Store>(StoreOptions{.capacity = model_.cache->capacity,
                                              .eviction = model_.cache->eviction,
+                                             .max_item_size = model_.cache->max_item_size,
                                              .grace = model_.cache->lifetime.grace,
                                              .keeps_sizes = model_.minds_sizes(),
                                              .keeps_query_times = model_.cache->early_refresh > 0,
@@ -47,6 +48,13 @@ Node& Cluster::add_node(NodeState state) {
                                              .count_until = std::min(model_.duration, kLongestTime)});
   }
   return node;
+}
+
+std::optional<NodeId> Cluster::heir_of(NodeId primary) const {
+  for (const NodeId replica : nodes_[primary].replicas) {
+    if (nodes_[replica].health == Health::up && nodes_[replica].may_take_over) return replica;
+  }
+  return std::nullopt;
 }
 
 void Cluster::resync_replicas(NodeId primary) {

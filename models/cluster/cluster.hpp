@@ -26,6 +26,8 @@ class Cluster {
   Node& add_node(NodeState state);
   /// Returns the node itself, or the one that has taken its place in a failover.
   NodeId primary_of(NodeId id) const { return nodes_[id].role == Role::replica ? nodes_[id].primary : id; }
+  /// Returns the first of the node's replicas that is up and may take its place.
+  std::optional<NodeId> heir_of(NodeId primary) const;
   /// Gives the node's replicas that are up its data, at once and at no cost.
   void resync_replicas(NodeId primary);
 

@@ -29,22 +29,23 @@ std::shared_ptr<const ShardMap> build_shard_map(const Model& model, const KeySam
   }
   auto shard_map = std::make_shared<ShardMap>(options.partitioner, std::move(shards), model.copies(tier),
                                               nullptr, traffic_sample(model, key_sample, Time{}));
-  // A node that is marked `down` must not count as live, or the others would look skewed. Under failover it
-  // stays up, because a replica would otherwise take its place.
+  // A node that is marked `down` must not count as live, or the others would look skewed.
   for (const Shard& shard : shard_map->shards()) {
-    if (shard_map->has_ejected(shard.node) && !options.failover) nodes[shard.node].health = Health::refusing;
+    if (shard_map->has_ejected(shard.node)) nodes[shard.node].health = Health::refusing;
   }
   return shard_map;
 }
 
-/// Replicas are spread over the tier's `zones`, or else over those of its members.
-std::vector<std::string> zones_for_replicas(const Model& model, Tier tier) {
-  const TierOptions& options = model.tier(tier);
-  if (!options.zones.empty()) return options.zones;
-  std::set<std::string> zones;
-  for (const Member& member : options.members) zones.insert(member.zone);
-  zones.erase("");
-  return {zones.begin(), zones.end()};
+/// Returns the zones of the tier and of its members other than this one, beginning with the next after it.
+std::vector<std::string> zones_after(const std::string& own, const TierOptions& options) {
+  std::vector<std::string> zones = options.zones;
+  std::set<std::string_view> known(options.zones.begin(), options.zones.end());
+  for (const Member& member : options.members) {
+    if (!member.zone.empty() && known.insert(member.zone).second) zones.push_back(member.zone);
+  }
+  std::ranges::rotate(zones, std::ranges::find(zones, own));
+  std::erase(zones, own);
+  return zones;
 }
 
 std::vector<NodeId> add_pool(const NodeState& like, std::uint32_t count, NodeNamer& namer,
@@ -64,7 +65,11 @@ std::vector<NodeId> add_pool(const NodeState& like, std::uint32_t count, NodeNam
 NodeNamer::NodeNamer(const Model& model, const std::vector<NodeState>& nodes) : seed_(model.seed) {
   for (const NodeState& node : nodes) taken_.insert(node.name);
   for (const Tier tier : kTiers) {
-    for (const Member& member : model.tier(tier).members) taken_.insert(member.name);
+    for (const Member& member : model.tier(tier).members) {
+      taken_.insert(member.name);
+      for (const Replica& replica : member.replicas.value_or(std::vector<Replica>()))
+        taken_.insert(replica.name);
+    }
   }
 }
 
@@ -84,19 +89,21 @@ std::string NodeNamer::next(const std::string& stem) {
 
 std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& member, std::size_t count,
                                  NodeNamer& namer) {
-  const std::size_t replicas = model.tier(tier).replicas;
-  check_node_count(count + 1 + replicas);
-  const std::vector<std::string> zones =
-      replicas > 0 ? zones_for_replicas(model, tier) : std::vector<std::string>();
-  const std::size_t own_zone = std::ranges::find(zones, member.zone) - zones.begin();
+  const TierOptions& options = model.tier(tier);
+  check_node_count(count + 1 + options.replicas_of(member));
   std::vector<NodeState> nodes{{.name = member.name, .tier = tier, .zone = member.zone, .draw = member.draw}};
-  for (std::size_t i = 1; i <= replicas; ++i) {
-    nodes.front().replicas.push_back(static_cast<NodeId>(count + i));
-    nodes.push_back({.name = namer.next(member.name + "-replica"),
+  if (options.replicas_of(member) == 0) return nodes;
+
+  std::vector<std::string> zones = zones_after(member.zone, options);
+  if (zones.empty()) zones = {member.zone};
+  for (const Replica& replica : member.replicas.value_or(std::vector<Replica>(options.replicas))) {
+    nodes.front().replicas.push_back(static_cast<NodeId>(count + nodes.size()));
+    nodes.push_back({.name = replica.name.empty() ? namer.next(member.name + "-replica") : replica.name,
                      .tier = tier,
                      .role = Role::replica,
-                     .zone = zones.empty() ? member.zone : zones[(own_zone + i) % zones.size()],
-                     .primary = static_cast<NodeId>(count)});
+                     .zone = replica.zone.empty() ? zones[(nodes.size() - 1) % zones.size()] : replica.zone,
+                     .primary = static_cast<NodeId>(count),
+                     .may_take_over = replica.may_take_over});
   }
   return nodes;
 }

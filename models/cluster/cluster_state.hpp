@@ -36,6 +36,7 @@ struct NodeState {
   std::vector<NodeId> replicas;
   /// This is the node that a replica follows.
   NodeId primary = 0;
+  bool may_take_over = true;
   /// A member keeps its `draw` when it leaves and joins again.
   std::uint64_t draw = 0;
 

@@ -23,6 +23,7 @@ enum class Draw : std::uint16_t {
   work = 0xb00,
   user_backoff = 0xc00,
   client = 0xd00,
+  holder = 0xe00,
 };
 
 /// Gives each choice a generator of its own, which does not depend on the other choices that were made. So a
@@ -50,6 +51,8 @@ class Draws {
     return stream_[(address(request, call.attempt, draw) | address(call.kind)) ^ own];
   }
 
+  /// Returns the generator for a choice that a client makes about a node, and not for a request.
+  Random of_link(std::uint64_t link, Time now) const { return stream_[mix(link, now.count())]; }
   /// Returns the generator for the first lookup of the request that this arrival would become.
   Random of_first_lookup(const Arrival& arrival, Draw draw) const {
     return stream_[address(static_cast<std::uint32_t>(arrival.seed), 1, draw) | address(CallKind::lookup)];

@@ -34,6 +34,7 @@ class Placement {
   /// one by one.
   void owners(std::span<const Arrival> arrivals, std::span<NodeId> nodes);
   void walk(Key key, const ShardMap::Visitor& visit);
+  bool has_failover(Key key) { return shard_map_->partitioner().has_failover(names_->text(key)); }
 
   const std::shared_ptr<const ShardMap>& shard_map() const { return shard_map_; }
 

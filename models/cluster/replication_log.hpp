@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "models/cluster/node.hpp"
+#include "models/cluster/server.hpp"
 
 namespace stampede {
 
@@ -19,8 +20,8 @@ class ReplicationLog {
     /// In a cache, this is what the key held before. In the database, its `as_of` is the last time
     /// before the commit.
     std::optional<Value> before;
-    /// A fill is a change but not a write.
-    bool is_write;
+    /// This kind of call made the change. A fill is a change but not a write.
+    CallKind kind;
     /// This is the serial number of the next change to this key.
     std::optional<std::uint64_t> next;
   };
@@ -57,14 +58,17 @@ class ReplicationLog {
     return chain != nullptr ? &changes_[chain->oldest - first_serial_] : nullptr;
   }
 
-  /// Visits the changes that a failover loses, newest first, and returns how many of them were writes.
+  /// Visits the changes that a failover loses, newest first, and counts them.
   template <class Undo>
-  std::uint64_t lose(const Node& primary, Undo undo) {
+  LostChanges lose(const Node& primary, Undo undo) {
     catch_up(primary, primary.down_since);
     std::for_each(changes_.rbegin(), changes_.rend(), undo);
-    const auto writes = std::ranges::count_if(changes_, &Change::is_write);
+    const auto count = [&](CallKind kind) -> std::uint64_t {
+      return std::ranges::count(changes_, kind, &Change::kind);
+    };
+    const LostChanges lost{changes_.size() - count(CallKind::fill), count(CallKind::increment)};
     *this = {};
-    return writes;
+    return lost;
   }
 
  private:

@@ -24,6 +24,8 @@ class Routing {
   NodeId owner(Key key, Time seen) { return is_settled() ? settled_->owner(key) : trace(key, seen); }
   /// Visits the owner, then the other nodes in the key's order of preference.
   void walk(Key key, Time seen, const ShardMap::Visitor& visit);
+  /// Returns whether a call that fails at the key's owner has another node to go to.
+  bool has_failover(Key key) { return epochs_.back().placement->has_failover(key); }
 
   const std::shared_ptr<Placement>& oldest_placement() const { return epochs_[0].placement; }
   bool is_settled() const { return settled_ != nullptr; }

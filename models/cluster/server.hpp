@@ -17,6 +17,12 @@ struct Service {
   static Service open_ended() { return {Duration{}, Answer::pending, true}; }
 };
 
+/// The changes that a failover loses. The increments are those of write-behind, and count as writes too.
+struct LostChanges {
+  std::uint64_t writes = 0;
+  std::uint64_t increments = 0;
+};
+
 /// The program that runs on every node of one tier.
 class Server {
  public:
@@ -26,8 +32,8 @@ class Server {
   virtual Service serve(Node& node, Call& call) = 0;
   /// A call that `is_watched` is ending, served or not. The server may still change its answer.
   virtual void finish(Call& call) = 0;
-  /// The replica is taking its primary's place. Returns the number of writes that it never received.
-  virtual std::uint64_t promote(const Node& replica) = 0;
+  /// The replica is taking its primary's place. Returns what it never received.
+  virtual LostChanges promote(const Node& replica) = 0;
 };
 
 }  // namespace stampede

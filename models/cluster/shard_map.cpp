@@ -25,12 +25,15 @@ ShardMap::ShardMap(Policy<PartitionerKind> policy, std::vector<Shard> shards, st
 
 /// A member that is down leaves the partitioner, and its keys find new owners. But where keys have copies it
 /// stays and is skipped, so that they go to the nodes that already hold them. Clients that have ejected every
-/// node go on trying them all.
+/// node go on trying them all, and so does Envoy while fewer than its `panic_threshold` are up.
 void ShardMap::place_members(std::uint32_t copies) {
-  const bool all_down = std::ranges::all_of(shards_, [](const Shard& shard) { return shard.member.down; });
+  const auto up = std::ranges::count(shards_, false, [](const Shard& shard) { return shard.member.down; });
+  const double threshold =
+      policy_.options.has("panic_threshold") ? policy_.options.number("panic_threshold") : 0;
+  const bool panics = up == 0 || static_cast<double>(up) < threshold * static_cast<double>(shards_.size());
   std::map<std::string_view, std::uint16_t> zones;
   for (const Shard& shard : shards_) {
-    const bool is_down = shard.member.down && !all_down;
+    const bool is_down = shard.member.down && !panics;
     if (is_down) ejected_.push_back(shard.node);
     weights_.resize(std::max<std::size_t>(weights_.size(), shard.node + 1));
     total_weight_ += weights_[shard.node] = is_down ? 0 : shard.member.weight;
@@ -47,7 +50,7 @@ void ShardMap::place_members(std::uint32_t copies) {
 
 bool ShardMap::places_like(const ShardMap& other) const {
   const auto placing = [](const Member& m) {
-    return std::tie(m.name, m.weight, m.slots, m.first_key, m.down);
+    return std::tie(m.name, m.weight, m.zone, m.slots, m.first_key, m.down);
   };
   return std::ranges::equal(members_, other.members_, {}, placing, placing);
 }

@@ -77,7 +77,11 @@ void Actions::replace(const Step& step, std::vector<Shard>& shards) {
     const auto shard = membership_.shard_of(step.nodes[i], shards);
     Member heir{.name = event.with.empty() ? "" : event.with[step.first + i],
                 .weight = shard->member.weight,
-                .zone = shard->member.zone};
+                .zone = shard->member.zone,
+                .replicas = shard->member.replicas};
+    if (heir.replicas) {
+      for (Replica& replica : *heir.replicas) replica.name.clear();
+    }
     const NodeId node = membership_.enrol(event.tier, heir);
     if (event.keep_position) {
       shard->node = node;
@@ -126,9 +130,10 @@ void Actions::mark_shards(const Step& step, const Outage& outage, bool down) {
 
 void Actions::crash(const Step& step) {
   const Outage outage = take_down(step);
-  if (const auto& failover = model_.tier(step.event.tier).failover)
-    return scheduler_.at(scheduler_.now() + failover->detection + failover->promotion, step.done);
-  if (step.event.eject_after == kNever) return step.done();
+  const std::optional<FailoverOptions>& failover = model_.tier(step.event.tier).failover;
+  if (step.event.eject_after == kNever)
+    return failover ? scheduler_.at(scheduler_.now() + failover->detection + failover->promotion, step.done)
+                    : step.done();
   scheduler_.at(scheduler_.now() + step.event.eject_after, [this, step, outage] {
     mark_shards(step, outage, true);
     step.done();

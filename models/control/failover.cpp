@@ -1,6 +1,7 @@
 #include "models/control/failover.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace stampede {
@@ -11,33 +12,57 @@ Failover::Failover(const Model& model, Backend& backend, Membership& membership)
       cluster_(backend.cluster),
       recorder_(backend.recorder),
       membership_(membership),
-      servers_{{&backend.cache_server, &backend.database_server}} {}
+      servers_{{&backend.cache_server, &backend.database_server}} {
+  for (const Tier tier : kTiers) {
+    const TierOptions& options = model.tier(tier);
+    is_watched_[tier] = options.failover || options.replicas > 0 || options.all_replicas() > 0;
+  }
+}
 
+/// A shard that clients have ejected needs no replica, as the others have its keys.
 void Failover::review(Tier tier) {
-  const TierOptions& options = model_.tier(tier);
-  if (options.replicas == 0 && !options.failover) return;
+  if (!is_watched_[tier]) return;
+  const std::optional<FailoverOptions>& options = model_.tier(tier).failover;
+  const bool has_quorum = !options || !options->needs_quorum || has_majority(tier);
   bool lacks_shard = false;
   for (const Shard& shard : cluster_.routing(tier).latest()->shards()) {
-    if (cluster_[shard.node].health == Health::up) {
+    const bool is_up = cluster_[shard.node].health == Health::up;
+    if (is_up) cluster_.resync_replicas(shard.node);
+    if (is_up || shard.member.down) {
       outages_.erase(shard.node);
-      cluster_.resync_replicas(shard.node);
-    } else if (options.failover) {
-      lacks_shard |= is_detected(shard.node, *options.failover);
+    } else if (options) {
+      lacks_shard |= is_detected(shard.node, *options, has_quorum);
     }
   }
-  if (!options.failover || !options.failover->full_coverage) return;
+  if (!options || (!options->full_coverage && !options->needs_quorum)) return;
   for (Node& node : cluster_.nodes()) {
-    if (node.tier == tier && node.role != Role::gutter) node.is_cluster_down = lacks_shard;
+    if (node.tier == tier && node.role != Role::gutter)
+      node.is_cluster_down = lacks_shard && (options->full_coverage || !has_quorum);
   }
+}
+
+/// In Redis Cluster, only the masters that hold slots have a vote.
+bool Failover::has_majority(Tier tier) const {
+  const ShardMap& shard_map = *cluster_.routing(tier).latest();
+  std::set<NodeId> voters;
+  if (shard_map.policy().kind->takes_slots) {
+    for (const Arc& arc : shard_map.partitioner().arcs()) voters.insert(shard_map.node_of(arc.member));
+  } else {
+    for (const Shard& shard : shard_map.shards()) voters.insert(shard.node);
+  }
+  const auto is_up = [&](NodeId id) { return cluster_[id].health == Health::up; };
+  return 2 * std::ranges::count_if(voters, is_up) > std::ssize(voters);
 }
 
 /// Returns whether the primary's outage has been detected. It starts the detection of a new outage, and the
 /// promotion for a detected one.
-bool Failover::is_detected(NodeId primary, const FailoverOptions& options) {
+bool Failover::is_detected(NodeId primary, const FailoverOptions& options, bool has_quorum) {
   const auto [entry, is_new] = outages_.try_emplace(primary, PrimaryOutage{cluster_[primary].down_since});
   PrimaryOutage& outage = entry->second;
   if (is_new) later(options.detection, primary, &Failover::detect);
-  if (outage.is_detected && live_replica(primary) && !std::exchange(outage.is_promoting, true))
+  outage.has_quorum = has_quorum;
+  if (outage.is_detected && has_quorum && cluster_.heir_of(primary) &&
+      !std::exchange(outage.is_promoting, true))
     later(options.promotion, primary, &Failover::promote);
   return outage.is_detected;
 }
@@ -54,25 +79,20 @@ void Failover::later(Duration delay, NodeId primary, void (Failover::*step)(Node
 
 void Failover::detect(NodeId /*primary*/, PrimaryOutage& outage) { outage.is_detected = true; }
 
-std::optional<NodeId> Failover::live_replica(NodeId primary) const {
-  const std::vector<NodeId>& replicas = cluster_[primary].replicas;
-  const auto live =
-      std::ranges::find_if(replicas, [&](NodeId id) { return cluster_[id].health == Health::up; });
-  return live == replicas.end() ? std::nullopt : std::optional(*live);
-}
-
 /// The shard keeps its name in the partitioner, so no key moves.
 void Failover::promote(NodeId primary, PrimaryOutage& outage) {
   outage.is_promoting = false;
   const Tier tier = cluster_[primary].tier;
   Membership::Change change = membership_.current(tier);
   const auto shard = std::ranges::find(change.shards, primary, &Shard::node);
-  const std::optional<NodeId> replica = live_replica(primary);
-  if (!replica || shard == change.shards.end()) return;
+  const std::optional<NodeId> replica = cluster_.heir_of(primary);
+  if (!replica || !outage.has_quorum || shard == change.shards.end()) return;
 
   Counts& counts = recorder_.counts(scheduler_.now(), 0);
   ++counts[Count::failovers];
-  counts[Count::lost_writes] += servers_[tier]->promote(cluster_[*replica]);
+  const LostChanges lost = servers_[tier]->promote(cluster_[*replica]);
+  counts[Count::lost_writes] += lost.writes;
+  counts[Count::lost_increments] += lost.increments;
   promotions_.push_back({.name = cluster_[primary].name,
                          .action = "failover",
                          .tier = tier,

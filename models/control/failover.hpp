@@ -24,13 +24,14 @@ class Failover {
     Time since;
     bool is_detected = false;
     bool is_promoting = false;
+    bool has_quorum = true;
   };
 
-  bool is_detected(NodeId primary, const FailoverOptions& options);
+  bool has_majority(Tier tier) const;
+  bool is_detected(NodeId primary, const FailoverOptions& options, bool has_quorum);
   void later(Duration delay, NodeId primary, void (Failover::*step)(NodeId, PrimaryOutage&));
   void detect(NodeId primary, PrimaryOutage& outage);
   void promote(NodeId primary, PrimaryOutage& outage);
-  std::optional<NodeId> live_replica(NodeId primary) const;
   void swap_roles(NodeId primary, NodeId replica);
 
   const Model& model_;
@@ -39,6 +40,7 @@ class Failover {
   Recorder& recorder_;
   Membership& membership_;
   PerTier<Server*> servers_;
+  PerTier<bool> is_watched_;
   std::map<NodeId, PrimaryOutage> outages_;
   std::vector<EventRecord> promotions_;
 };

@@ -193,8 +193,12 @@ NodeId Membership::enrol(Tier tier, Member& member) {
     namer_.note(member.name);
     if (member.zone.empty() && !zones.empty()) member.zone = zones[enrolled_[tier]++ % zones.size()];
     const auto id = static_cast<NodeId>(cluster_.nodes().size());
-    for (NodeState& node : new_nodes(model_, tier, member, id, namer_))
+    for (NodeState& node : new_nodes(model_, tier, member, id, namer_)) {
+      if (node.role == Role::replica && find(tier, node.name))
+        throw InputError(fmt::format("{} is already in the {}; a new replica needs a new name",
+                                     in_quotes(node.name), name_of(tier)));
       recorder_.watch(cluster_.add_node(std::move(node)));
+    }
     return id;
   }
   Node& node = cluster_[*known];

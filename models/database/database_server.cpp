@@ -115,7 +115,7 @@ void DatabaseServer::finish(Call& call) {
   if (call.answer != Answer::done) return;
   if (request.operation == Operation::reserve && !reserve(request, call)) {
     call.answer = Answer::sold_out;
-  } else if (options_.replicas > 0) {
+  } else if (!cluster_[call.node].replicas.empty()) {
     replicate(request, call);
   }
 }
@@ -131,16 +131,16 @@ void DatabaseServer::replicate(const Request& request, const Call& call) {
   const Node& primary = cluster_[call.node];
   const Payload& written = calls_.payload(call);
   jobs_.replicate(primary, options_, request.workload, written.size);
-  if (!options_.failover || primary.replicas.empty()) return;
+  if (!options_.failover) return;
   rolled_back_.erase(request.row().bits());
   ReplicationLog& log = logs_[call.node];
   log.catch_up(primary, scheduler_.now());
   log.add(
       {written.as_of + options_.replica_lag.draw(draws_.of(request, call, cluster_[call.node], Draw::lag)),
-       request.row(), Value{written.as_of - Duration(1)}, true});
+       request.row(), Value{written.as_of - Duration(1)}, CallKind::query});
 }
 
-std::uint64_t DatabaseServer::promote(const Node& replica) {
+LostChanges DatabaseServer::promote(const Node& replica) {
   return logs_[replica.primary].lose(cluster_[replica.primary], [&](const ReplicationLog::Change& change) {
     rolled_back_[change.key.bits()] = change.before.value_or(Value{}).as_of;
   });

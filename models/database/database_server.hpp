@@ -22,7 +22,7 @@ class DatabaseServer final : public Server {
 
   Service serve(Node& node, Call& call) override;
   void finish(Call& call) override;
-  std::uint64_t promote(const Node& replica) override;
+  LostChanges promote(const Node& replica) override;
 
   /// Returns the stock of each workload.
   std::span<Stock> stocks() { return stocks_; }

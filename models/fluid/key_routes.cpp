@@ -8,11 +8,23 @@
 
 namespace stampede {
 
+namespace {
+
+/// Clients that rehash the keys of a dead node come to its next one too, only some failures later.
+std::size_t nodes_tried(const Model& model, Tier tier) {
+  const std::optional<EjectionOptions>& ejection = model.clients.ejection;
+  if (ejection && ejection->rehash && ejection->failures < kNoLimit) return kNoLimit;
+  return model.clients.cache_tries.value_or(model.copies(tier));
+}
+
+}  // namespace
+
 KeyRoutes::KeyRoutes(const Model& model, const KeySample& key_sample, Tier tier, const ClusterState& start)
     : key_sample_(key_sample),
       keys_(key_sample.keys()),
       tier_(tier),
       copies_(model.copies(tier)),
+      tries_(nodes_tried(model, tier)),
       gutter_(start.gutter),
       shard_map_(start.shard_maps[tier]),
       placed_(sample_owners(key_sample, *shard_map_)),
@@ -45,12 +57,12 @@ void KeyRoutes::remap(const std::shared_ptr<const ShardMap>& next, const Pace& p
   }
 }
 
-/// A read that gets no answer goes on to the key's next copy, and then to the gutter.
+/// A read that gets no answer goes on to the key's next node, and then to the gutter.
 NodeId KeyRoutes::find_server(std::uint32_t key, std::span<const NodeState> nodes) const {
   const auto is_up = [&](NodeId node) { return nodes[node].health == Health::up; };
   if (tier_ == Tier::database || is_up(owners_[key])) return owners_[key];
   NodeId server = kNoServer;
-  if (std::size_t left = copies_; left > 1) {
+  if (std::size_t left = tries_; left > 1 && shard_map_->partitioner().has_failover(keys_[key].text)) {
     shard_map_->walk(keys_[key].text, [&](NodeId holder) {
       if (is_up(holder)) server = holder;
       return server == kNoServer && --left > 0;

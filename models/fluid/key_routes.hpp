@@ -91,6 +91,7 @@ class KeyRoutes {
   std::span<const SampledKey> keys_;
   Tier tier_;
   std::size_t copies_;
+  std::size_t tries_;
   std::vector<NodeId> gutter_;
   std::shared_ptr<const ShardMap> shard_map_;
   /// For each key, these hold its owner in the latest shard map, the owner that it has switched to, and the

@@ -88,7 +88,12 @@ bool may_fill_in_bursts(const Model& model) {
 std::vector<std::string> omissions_in(const Model& model) {
   std::vector<std::string> omissions;
   const bool never_ejects = model.clients.ejection && model.clients.ejection->failures == kNoLimit;
+  const bool has_faults = std::ranges::any_of(model.events, [](const EventOptions& event) {
+    return event.tier == Tier::cache && acts_on_tier(event.action) && !changes_membership(event.action) &&
+           event.action != Action::flush;
+  });
   for (const Feature& feature : model.features) {
+    if (feature.is_preset && !has_faults) continue;
     if (never_ejects && feature.name == "clients.ejection") continue;
     if (!feature.is_estimated) omissions.push_back(feature.name);
   }
@@ -97,6 +102,7 @@ std::vector<std::string> omissions_in(const Model& model) {
     if (applies) omissions.emplace_back(what);
   };
   add_if(model.cache && !model.cache->eviction->keeps_most_recent, "cache.eviction (it is taken as lru)");
+  add_if(model.may_exceed_item_size() && !model.has_trace(), "cache.max_item_size");
   add_if(may_expire_in_waves(model), "the waves in which items that were filled together expire together");
   add_if(changes_ttl(model), "the time for which cached items keep their old TTL after a `set`");
   add_if(store_same_keys_differently(model),
@@ -117,7 +123,7 @@ std::vector<std::string> omissions_in(const Model& model) {
   const auto strains_cache = [](const EventOptions& event) {
     return event.tier == Tier::cache && (event.action == Action::slow || event.action == Action::fail);
   };
-  add_if(model.cache && (model.cache->copies > 1 || model.cache->gutter) &&
+  add_if(model.cache && (model.cache->copies > 1 || model.cache->gutter || model.clients.cache_tries > 1U) &&
              std::ranges::any_of(model.events, strains_cache),
          "the reads that go on to a copy or the gutter from a node that is slow or failing");
   add_if(static_cast<double>(model.clients.connections) * model.clients.count <=

@@ -27,6 +27,11 @@ struct GutterOptions {
   Duration ttl{};
 };
 
+inline constexpr std::size_t kMostCopies = 100;
+
+/// Says which of a key's copies a read asks first.
+enum class ReadCopy : std::uint8_t { first, client, random };
+
 struct CacheOptions : TierOptions {
   std::optional<Capacity> capacity;
   const EvictionKind* eviction = eviction_kinds().data();
@@ -36,8 +41,15 @@ struct CacheOptions : TierOptions {
   bool leases = false;
   /// If this is set, a read stores what it has fetched from the database.
   bool fill = true;
+  /// A larger value is never stored.
+  std::optional<Bytes> max_item_size;
   std::uint32_t copies = 1;
+  /// Every node keeps every key, also one that joins. Then `copies` is the number of nodes at the start.
+  bool copies_to_all = false;
+  ReadCopy read_copy = ReadCopy::first;
   std::optional<GutterOptions> gutter;
+  /// This is the default of each crash and restart.
+  std::optional<Duration> eject_after;
 };
 
 }  // namespace stampede

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "models/options/cache.hpp"
 
@@ -36,16 +39,35 @@ struct LocalCacheOptions {
   Duration ttl = kNever;
 };
 
+/// The ways in which a call to a cache node can fail.
+enum class Fault : std::uint8_t { refusal, timeout, error };
+
 struct EjectionOptions {
-  /// A client ejects a cache node after this many errors or timeouts in a row.
+  /// A client ejects a cache node after this many failures in a row.
   std::uint32_t failures = 2;
-  Duration retry_after{};
+  /// Only these faults are failures.
+  std::vector<Fault> counts{Fault::refusal, Fault::timeout, Fault::error};
+  bool ejects_on_refusal = false;
+  /// Calls share one connection, which a timeout closes. So all that were under way count as one failure.
+  bool is_pipelined = false;
+  /// A success does not end the run of failures until this long after the last one.
+  Duration within{};
+  /// After each failure, calls to the node fail at once for this long, and do not count.
+  Duration pause{};
+  /// A client ejects at most this share of the nodes.
+  double most_share = 1;
+  /// These are the waits before each further try of a node. The last one repeats.
+  std::vector<Duration> retry_after;
+  /// Each wait is made longer by a random share between these two.
+  std::array<double, 2> jitter{};
   /// After `retry_after`, the node is used again only once it has answered a probe.
   bool probe = false;
   /// The ejected node's keys go to the other nodes.
   bool rehash = true;
   /// All clients share one view of the nodes' health, as they do behind one proxy.
   bool shared = false;
+
+  Duration longest_wait() const { return scaled(std::ranges::max(retry_after), 1 + jitter.back()); }
 };
 
 /// The callers of the application.
@@ -82,6 +104,10 @@ struct ClientOptions {
   /// A read that no cache node answers fails, and does not go to the database.
   bool fails_on_cache_error = false;
   bool deletes_on_error = false;
+  /// A call that gets no answer goes to at most this many cache nodes. By default those are the key's copies.
+  std::optional<std::uint32_t> cache_tries;
+  /// After a miss, a read asks the key's next copy before the database.
+  bool miss_failover = false;
   std::optional<EjectionOptions> ejection;
 };
 

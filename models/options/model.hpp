@@ -23,6 +23,8 @@ struct Feature {
   /// A cache node may serve calls ahead of the clock, and a hit may be settled when it arrives.
   bool allows_shortcuts = false;
   bool is_estimated = false;
+  /// The scenario has it only because the program that it names does.
+  bool is_preset = false;
 };
 
 /// The whole simulated world, as plain values.
@@ -94,6 +96,8 @@ struct Model {
   bool allows_shortcuts() const { return std::ranges::all_of(features, &Feature::allows_shortcuts); }
   bool has_trace() const;
   bool has_writes() const;
+  /// Returns whether some values may be larger than `cache.max_item_size`.
+  bool may_exceed_item_size() const;
   /// Returns whether the size of a value changes anything.
   bool minds_sizes() const;
 };

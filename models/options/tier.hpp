@@ -33,6 +33,7 @@ struct PerTier {
 using NodeId = std::uint16_t;
 /// A tier has at most this many members at one time.
 inline constexpr std::size_t kMostMembers = 10'000;
+inline constexpr std::size_t kMostReplicas = 1000;
 /// A whole run has at most this many nodes, counting every kind.
 inline constexpr std::size_t kMostNodes = 65'000;
 
@@ -44,6 +45,8 @@ struct FailoverOptions {
   Duration promotion{};
   /// Every node refuses while one shard is known to be dead, as Redis Cluster does by default.
   bool full_coverage = false;
+  /// The cluster serves, and promotes a replica, only while most of its primaries are up.
+  bool needs_quorum = false;
 };
 
 /// The options that the two tiers have in common.
@@ -62,13 +65,24 @@ struct TierOptions {
   /// This is the price of one node, in any currency and for any period.
   std::optional<double> price;
 
-  /// Each member has this many replicas, which trail it by `replica_lag`.
+  /// A member that lists no replicas has this many. They trail it by `replica_lag`.
   std::uint32_t replicas = 0;
   Delay replica_lag;
   /// This is a write's service time on a replica. By default it is the same as on the primary.
   std::optional<Delay> replica_apply;
   bool replicas_serve_reads = false;
   std::optional<FailoverOptions> failover;
+
+  std::size_t replicas_of(const Member& member) const {
+    return member.replicas ? member.replicas->size() : replicas;
+  }
+  /// Returns the number of replicas at the start.
+  std::size_t all_replicas() const {
+    std::size_t count = 0;
+    for (const Member& member : members) count += replicas_of(member);
+    return count;
+  }
+  bool reads_replicas() const { return replicas_serve_reads && (replicas > 0 || all_replicas() > 0); }
 };
 
 }  // namespace stampede

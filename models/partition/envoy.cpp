@@ -24,7 +24,15 @@ std::vector<OptionSpec> envoy_options() {
   return {OptionSpec::choice("policy", {"ring_hash", "maglev"}),
           OptionSpec::count("minimum_ring_size", 1024, 1, kEnvoyLargestRing),
           OptionSpec::count("maximum_ring_size", kEnvoyLargestRing, 1, kEnvoyLargestRing),
-          OptionSpec::choice("hash_function", {"xx_hash", "murmur_hash_2"}), maglev_table_size_option()};
+          OptionSpec::choice("hash_function", {"xx_hash", "murmur_hash_2"}),
+          maglev_table_size_option(),
+          OptionSpec::choice("key_hash", {"xx_hash", "murmur_hash_2"}),
+          HashTag::option(),
+          OptionSpec::number("panic_threshold", 0.5, 0, 1)};
+}
+
+HashFunction envoy_hash(const Options& options, std::string_view option) {
+  return options.text(option) == "xx_hash" ? envoy_xx_hash : envoy_murmur_hash;
 }
 
 void refuse_other_policys_options(const Options& options) {
@@ -56,17 +64,18 @@ double envoy_ring_size(const Layout& layout) {
 std::unique_ptr<Partitioner> build_envoy(const Layout& layout) {
   require_whole_weights(layout.members, "envoy");
   refuse_other_policys_options(layout.options);
+  const HashFunction hash = envoy_hash(layout.options, "key_hash");
+  const HashTag tag = HashTag::from(layout.options);
   if (layout.options.text("policy") == "maglev") {
-    return std::make_unique<TablePartitioner>(layout.members, maglev_table(layout), envoy_xx_hash);
+    return std::make_unique<TablePartitioner>(layout.members, maglev_table(layout), hash, tag);
   }
-  return std::make_unique<RingPartitioner>(layout.members, envoy_ring(layout), envoy_xx_hash);
+  return std::make_unique<RingPartitioner>(layout.members, envoy_ring(layout), hash, tag);
 }
 
 }  // namespace
 
 HashRing envoy_ring(const Layout& layout) {
-  const HashFunction hash =
-      layout.options.text("hash_function") == "xx_hash" ? envoy_xx_hash : envoy_murmur_hash;
+  const HashFunction hash = envoy_hash(layout.options, "hash_function");
   const double size = envoy_ring_size(layout);
   const double total = total_weight(layout.members);
   std::vector<RingPoint> points;

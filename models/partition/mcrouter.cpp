@@ -5,6 +5,7 @@
 
 #include <array>
 #include <bit>
+#include <map>
 
 #include "models/partition/hashes.hpp"
 #include "models/partition/kinds.hpp"
@@ -85,45 +86,93 @@ std::size_t weighted_furc_hash(std::string_view key, std::span<const double> wei
   }
 }
 
+std::string text_or_empty(const Options& options, std::string_view name) {
+  return options.has(name) ? options.text(name) : "";
+}
+
+/// The servers of one pool, in order, and the hash that chooses among them.
+class McrouterPool {
+ public:
+  explicit McrouterPool(bool uses_crc32) : uses_crc32_(uses_crc32) {}
+
+  void add(std::size_t index, const Member& member) {
+    if (member.weight > 1) {
+      throw InputError(fmt::format("node {} has weight {}; mcrouter's WeightedCh3 takes weights from 0 to 1",
+                                   in_quotes(member.name), member.weight));
+    }
+    members_.push_back(index);
+    weights_.push_back(member.weight);
+    is_weighted_ = is_weighted_ || member.weight < 1;
+  }
+
+  std::size_t member_for(std::string_view text) const {
+    if (uses_crc32_) return members_[(crc32_hash(text) & 0x7fffffff) % members_.size()];
+    return members_[is_weighted_ ? weighted_furc_hash(text, weights_) : furc_hash(text, members_.size())];
+  }
+
+ private:
+  bool uses_crc32_;
+  bool is_weighted_ = false;
+  std::vector<std::size_t> members_;
+  std::vector<double> weights_;
+};
+
 class Mcrouter : public Partitioner {
  public:
   explicit Mcrouter(const Layout& layout)
       : Partitioner(layout.members),
-        salt_(layout.options.has("salt") ? layout.options.text("salt") : ""),
-        uses_crc32_(layout.options.text("hash") == "crc32") {
-    if (uses_crc32_) require_no_weights(layout.members, "mcrouter's Crc32");
-    for (const Member& member : layout.members) {
-      if (member.weight > 1) {
+        prefix_(text_or_empty(layout.options, "key_prefix")),
+        salt_(text_or_empty(layout.options, "salt")) {
+    if (layout.options.has("failover_salt")) failover_salt_ = layout.options.text("failover_salt");
+    const bool uses_crc32 = layout.options.text("hash") == "crc32";
+    const bool has_pools = layout.options.flag("zones_are_pools");
+    if (uses_crc32) require_no_weights(layout.members, "mcrouter's Crc32");
+    std::map<std::string_view, std::size_t> pool_of;
+    for (const std::uint32_t index : in_listed_order(layout.members)) {
+      const Member& member = layout.members[index];
+      if (has_pools && member.zone.empty())
         throw InputError(
-            fmt::format("node {} has weight {}; mcrouter's WeightedCh3 takes weights from 0 to 1",
-                        in_quotes(member.name), member.weight));
-      }
-      weights_.push_back(member.weight);
-      is_weighted_ = is_weighted_ || member.weight < 1;
+            fmt::format("node {} is in no pool; give it its pool as its `zone`", in_quotes(member.name)));
+      const auto [pool, is_new] =
+          pool_of.emplace(has_pools ? std::string_view(member.zone) : "", pools_.size());
+      if (is_new) pools_.emplace_back(uses_crc32);
+      pools_[pool->second].add(index, member);
     }
   }
 
-  std::size_t owner(std::string_view key) const override {
-    return salt_.empty() ? member_for(routing_key(key)) : member_for(std::string(routing_key(key)) + salt_);
+  std::size_t owner(std::string_view key) const override { return member_in(pools_.front(), key, salt_); }
+
+  bool has_failover(std::string_view key) const override {
+    return !failover_salt_ || member_in(pools_.front(), key, *failover_salt_) != owner(key);
   }
 
  private:
-  std::size_t member_for(std::string_view text) const {
-    if (uses_crc32_) return (crc32_hash(text) & 0x7fffffff) % weights_.size();
-    return is_weighted_ ? weighted_furc_hash(text, weights_) : furc_hash(text, weights_.size());
+  void lead(std::string_view key, Walk& walk) const override {
+    for (const McrouterPool& pool : pools_) walk.offer(member_in(pool, key, salt_));
+    if (failover_salt_) walk.offer(member_in(pools_.front(), key, *failover_salt_));
   }
 
+  /// A ModifyKeyRoute adds its prefix only to the keys that lack it.
+  std::size_t member_in(const McrouterPool& pool, std::string_view key, const std::string& salt) const {
+    const std::string_view hashed = routing_key(key);
+    const std::string_view prefix = hashed.starts_with(prefix_) ? std::string_view() : prefix_;
+    if (prefix.empty() && salt.empty()) return pool.member_for(hashed);
+    return pool.member_for(std::string(prefix).append(hashed).append(salt));
+  }
+
+  std::string prefix_;
   std::string salt_;
-  bool uses_crc32_;
-  bool is_weighted_ = false;
-  std::vector<double> weights_;
+  std::optional<std::string> failover_salt_;
+  std::vector<McrouterPool> pools_;
 };
 
 }  // namespace
 
 PartitionerKind mcrouter_kind() {
   return {.name = "mcrouter",
-          .options = {OptionSpec::choice("hash", {"ch3", "crc32"}), OptionSpec::text("salt")},
+          .options = {OptionSpec::choice("hash", {"ch3", "crc32"}), OptionSpec::text("salt"),
+                      OptionSpec::text("failover_salt"), OptionSpec::text("key_prefix"),
+                      OptionSpec::flag("zones_are_pools", false)},
           .build = [](const Layout& layout) { return std::make_unique<Mcrouter>(layout); },
           .costly = true,
           .takes_zero_weight = true};

@@ -15,6 +15,13 @@
 
 namespace stampede {
 
+/// One of a member's own replicas. Without a name or a zone it is given them.
+struct Replica {
+  std::string name;
+  std::string zone;
+  bool may_take_over = true;
+};
+
 /// A node as a partitioner sees it.
 struct Member {
   std::string name;
@@ -30,6 +37,8 @@ struct Member {
   /// A generated name stands for one that is not known, so its hash is varied by this, which the seed
   /// decides. It is 0 for a name that the scenario gives, and for a partitioner that is not `is_general`.
   std::uint64_t draw = 0;
+  /// If these are not given, the member has as many replicas as its tier says.
+  std::optional<std::vector<Replica>> replicas;
 };
 
 /// A key that stands for a share of all requests.
@@ -62,6 +71,9 @@ class Partitioner {
   /// Copies, failover and spills follow it. Unless a scheme has an order of its own, the rest are
   /// ranked by a hash of the key and their names.
   virtual void walk(std::string_view key, const Visitor& visit) const;
+
+  /// Returns false if a call that fails at the key's owner would only be sent there again.
+  virtual bool has_failover(std::string_view /*key*/) const { return true; }
 
   /// Returns the key's slot, if the scheme moves keys slot by slot and redirects clients meanwhile.
   virtual std::optional<std::uint32_t> slot(std::string_view /*key*/) const { return std::nullopt; }

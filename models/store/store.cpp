@@ -27,6 +27,11 @@ Store::Store(const StoreOptions& options)
 [[gnu::flatten, gnu::noinline]] void Store::put(Key key, const Value& value, Time now) {
   const std::uint32_t weight = weight_of(value.size);
   if (untouched_) untouched_->reclaim(now);
+  if (options_.max_item_size && value.size > *options_.max_item_size) return erase(key);
+  if (lru_ == nullptr) {
+    eviction_->note_time(now);
+    if (is_refused(weight, now)) return;
+  }
   Slot slot = items_.find(key);
   if (slot == kNoSlot && untouched_ && take_untouched(key) && weight > capacity_) untouched_->forget(key);
   if (slot != kNoSlot && weight_of(sizes_.get(slot)) != weight) remove(std::exchange(slot, kNoSlot));
@@ -40,6 +45,13 @@ Store::Store(const StoreOptions& options)
   }
   set_value(slot, value);
   note_expiry(slot);
+}
+
+/// Redis refuses a store while it is full, even one that would replace a value.
+bool Store::is_refused(std::uint32_t weight, Time now) {
+  if (options_.eviction->evicts) return false;
+  reclaim_for(weight, now);
+  return weight_ + weight > capacity_;
 }
 
 void Store::set_value(Slot slot, const Value& value) {

@@ -17,6 +17,7 @@ namespace stampede {
 struct StoreOptions {
   std::optional<Capacity> capacity;
   const EvictionKind* eviction = eviction_kinds().data();
+  std::optional<Bytes> max_item_size;
   Duration grace{};
   bool keeps_sizes = false;
   bool keeps_query_times = false;
@@ -61,7 +62,7 @@ class Store {
     return {items_[slot].as_of, items_[slot].expires, sizes_.get(slot), query_times_.get(slot)};
   }
 
-  /// A value larger than the whole cache is not kept.
+  /// A value that is larger than `max_item_size` or the whole cache only takes the old one out.
   void put(Key key, const Value& value, Time now);
   void erase(Key key);
   /// Erases this share of the items, chosen at random.
@@ -104,6 +105,7 @@ class Store {
   }
   [[gnu::noinline]] Slot peek_again(Key key) { return peek(key); }
   std::uint32_t weight_of(std::uint32_t size) const { return is_in_bytes_ ? size : 1; }
+  bool is_refused(std::uint32_t weight, Time now);
   Slot insert(Key key, std::uint32_t weight);
   void set_value(Slot slot, const Value& value);
   void remove(Slot slot);

@@ -29,6 +29,9 @@ class InitialLayout {
   /// Returns the homes of a key, or of one copy that a remedy makes. They are valid until the next call.
   std::span<const NodeId> homes(Key stored, WorkloadId workload);
 
+  /// Returns false for the layout of the clients' own caches.
+  bool is_of_tier() const { return placement_ != nullptr; }
+
  private:
   /// This takes the place of a rule's own node if clients had ejected it.
   static constexpr NodeId kEjected = kMostNodes;

@@ -44,7 +44,10 @@ SteadyState::SteadyState(Setup setup, Demand demand, std::size_t homes, Random r
       row_sizes_(setup_.model, setup_.traffic),
       lives_(random(), "lives"),
       last_uses_(std::move(demand), random),
-      horizons_(homes, kEternity) {}
+      horizons_(homes, kEternity) {
+  if (setup_.layout->is_of_tier() && setup_.model.may_exceed_item_size())
+    max_item_size_ = setup_.model.cache->max_item_size;
+}
 
 void SteadyState::sample(double oldest, std::uint64_t stride, const Visitor& visit) {
   last_uses_.sample(oldest, stride, [&](Key key, const LastUse& of_key, double keys) {
@@ -104,10 +107,11 @@ std::optional<SteadyState::Candidate> SteadyState::candidate(NodeId home, Key st
   if (!minds_sizes_) return found;
   const WorkloadId author = row_sizes_.author_of(stored, storer);
   const double mean_bytes = std::clamp(setup_.model.workloads[author].value_bytes.mean(), 1.0, 0x1p32 - 1);
-  const std::uint32_t bytes = items > 1 ? static_cast<std::uint32_t>(std::lround(mean_bytes))
-                                        : setup_.traffic.size_of(stored, author);
+  const std::uint32_t bytes = items > 1 && !max_item_size_
+                                  ? static_cast<std::uint32_t>(std::lround(mean_bytes))
+                                  : setup_.traffic.size_of(stored, author);
   found.value.size = piece_of(bytes, remedy != nullptr ? remedy->pieces() : 1);
-  return found;
+  return max_item_size_ && found.value.size > *max_item_size_ ? std::nullopt : std::optional(found);
 }
 
 std::optional<InitialItems::Found> SteadyState::find(std::size_t home, Key key, double oldest) {

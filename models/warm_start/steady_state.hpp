@@ -66,6 +66,8 @@ class SteadyState final : public InitialItems {
 
   Setup setup_;
   bool minds_sizes_;
+  /// This is empty unless it keeps some values out.
+  std::optional<Bytes> max_item_size_;
   RowSizes row_sizes_;
   Stream lives_;
   LastUses last_uses_;

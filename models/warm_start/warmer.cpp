@@ -117,9 +117,13 @@ void Warmer::keep_youngest(Contents& contents) const {
                                   [](const Candidate& a, const Candidate& b) { return a.age < b.age; });
   if (!setup_.capacity) return;
   std::size_t kept = 0;
-  for (double weight = 0; kept < candidates.size() && weight < static_cast<double>(setup_.capacity->amount);)
+  double weight = 0;
+  while (kept < candidates.size() && weight < static_cast<double>(setup_.capacity->amount))
     weight += weight_of(candidates[kept++]);
   candidates.resize(kept);
+  // A store that cannot evict would refuse the youngest item, which goes in last.
+  if (!setup_.eviction->evicts && weight > static_cast<double>(setup_.capacity->amount))
+    candidates.pop_back();
 }
 
 UntouchedItems Warmer::histogram_of(const Contents& contents, NodeId home, Time now,

@@ -133,7 +133,7 @@ Time ejections_tested_by(const Subject& subject, Time last_change) {
   };
   const Model& model = subject.model;
   if (!model.clients.ejection || std::ranges::none_of(model.events, lasts)) return Time{};
-  return last_change + model.clients.ejection->retry_after + 2 * subject.tolerances.quiet;
+  return last_change + model.clients.ejection->longest_wait() + 2 * subject.tolerances.quiet;
 }
 
 /// An event just before the end leaves no time for harm to return in, but the control may show that it does.

@@ -84,17 +84,17 @@ void WriteBehind::sum_counter(Counter counter, const HotKeys::Rule& rule) {
   pass_down(total);
 }
 
-/// Returns whether a replica has taken the node's place with its data, or can still do so.
-bool WriteBehind::is_failing_over(const Node& node) const {
-  const auto is_up = [&](NodeId id) { return cluster_[id].health == Health::up; };
+/// Returns whether a replica has taken the node's place, or can still do so. The failover then counts what
+/// the replica lacks.
+bool WriteBehind::is_failing_over(NodeId id) const {
+  const Node& node = cluster_[id];
   return node.role == Role::replica ||
-         (cluster_.model().tier(Tier::cache).failover && node.health != Health::up &&
-          std::ranges::any_of(node.replicas, is_up));
+         (cluster_.model().tier(Tier::cache).failover && node.health != Health::up && cluster_.heir_of(id));
 }
 
 void WriteBehind::count_losses(Counter& counter) {
   std::erase_if(counter.held, [&](const Held& held) {
-    const bool is_lost = held.wipes != cluster_[held.node].wipes && !is_failing_over(cluster_[held.node]);
+    const bool is_lost = held.wipes != cluster_[held.node].wipes && !is_failing_over(held.node);
     context_.recorder.counts(context_.now(), 0)[Count::lost_increments] += is_lost ? held.increments : 0;
     return is_lost;
   });

@@ -54,7 +54,7 @@ class WriteBehind final : public RequestLayer {
   void sum_every(const HotKeys::Rule& rule, Duration every);
   void sum(const HotKeys::Rule& rule);
   void sum_counter(Counter counter, const HotKeys::Rule& rule);
-  bool is_failing_over(const Node& node) const;
+  bool is_failing_over(NodeId id) const;
   void count_losses(Counter& counter);
   void cache_total(Request& total);
   void end_save(Request& total, bool has_failed);

@@ -2,6 +2,7 @@
 
 #include "models/store/eviction/clock.hpp"
 #include "models/store/eviction/fifo.hpp"
+#include "models/store/eviction/lfu.hpp"
 #include "models/store/eviction/lru.hpp"
 #include "models/store/eviction/s3fifo.hpp"
 #include "models/store/eviction/sieve.hpp"
@@ -15,6 +16,8 @@ std::span<const EvictionKind> eviction_kinds() {
       {.name = "clock", .build = build_eviction<Clock>},
       {.name = "sieve", .build = build_eviction<Sieve>},
       {.name = "s3fifo", .build = build_eviction<S3Fifo>},
+      {.name = "lfu", .build = build_eviction<Lfu>},
+      {.name = "none", .build = build_eviction<Fifo>, .evicts = false},
   };
   return kinds;
 }

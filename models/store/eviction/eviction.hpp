@@ -16,6 +16,8 @@ class Eviction {
  public:
   virtual ~Eviction() = default;
 
+  /// This is called before each store.
+  virtual void note_time(Time /*now*/) {}
   /// This is called when a key is about to be inserted, before room is made for it.
   virtual void expect(Key /*key*/) {}
   virtual void inserted(Slot slot, std::uint32_t weight) = 0;
@@ -32,6 +34,8 @@ struct EvictionKind {
   /// This is true if the steady state holds the keys used last, so that a warm start can sample it and
   /// need not replay.
   bool keeps_most_recent = false;
+  /// If this is false, a full cache refuses stores.
+  bool evicts = true;
   std::vector<OptionSpec> options;
 };
 

@@ -72,8 +72,8 @@ TEST_CASE("Layer: an open breaker rejects queries, and closes when a trial succe
 
 TEST_CASE("Layer: only failures in a row eject a node, for their own client, until it answers a probe") {
   LayerRig rig;
-  const EjectionOptions options{.failures = 2, .retry_after = 1s, .probe = true};
-  Ejection layer(rig.context, options, rig.ejected);
+  const EjectionOptions options{.failures = 2, .retry_after = {1s}, .probe = true};
+  Ejection layer(rig.context, options, kNever, rig.ejected);
   CallFakes fakes(layer);
   const auto is_sent = [&](std::uint32_t client, Answer answer) {
     const std::size_t before = fakes.below.sent.size();
