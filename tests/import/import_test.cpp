@@ -40,7 +40,7 @@ constexpr std::string_view kNginx = R"(http {
   upstream pages {  # not upstream other {
     hash ${host}$request_uri consistent;
     server 10.0.0.1:80 weight=2 max_fails=3;
-    server "unix:/run/b.sock";
+    server "unix:/run/b.sock" max_fails=3;
     server 10.0.0.3 down;
     keepalive 16;
   }
@@ -87,8 +87,9 @@ TEST_CASE("a CLUSTER NODES reply is imported as its masters with their slots") {
   const std::string scenario = imported(kClusterNodes);
   check_cache(scenario, R"(
     partitioner = "redis-cluster"
-    nodes = [{ name = "10.0.0.1:7000", slots = "0-99,200" }, { name = "10.0.0.2:7000", slots = "100-199,201-16383" },
-             { name = "10.0.0.4:7000", slots = "" }])");
+    nodes = [{ name = "10.0.0.1:7000", slots = "0-99,200", replicas = [] },
+             { name = "10.0.0.2:7000", slots = "100-199,201-16383", replicas = [{ name = "10.0.0.3:7000" }] },
+             { name = "10.0.0.4:7000", slots = "", replicas = [] }])");
   CHECK_THAT(scenario, says("not yet moved") && says("\"10.0.0.5:7000\" has failed"));
   CHECK(imported("10.0.0.1:7000> cluster nodes\n" + std::string(kClusterNodes)) == scenario);
 }
@@ -109,7 +110,7 @@ TEST_CASE("twemproxy's timeout and ejection are carried over, and names of one s
       "p:\n  timeout: 400\n  auto_eject_hosts: true\n  server_retry_timeout: 2000\n  servers: [a:1:1 x, "
       "b:1:1 y, a:1:1 z]\n");
   check_table("clients", scenario, R"(cache_timeout = "400ms"
-    ejection = { failures = 2, retry_after = "2s", rehash = true, shared = true })");
+    ejection = { failures = 2, retry_after = "2s", counts = ["refusals", "timeouts"], pipelined = true, rehash = true, shared = true })");
   CHECK_THAT(scenario, says("3 names are only 2 servers") && says(R"(name = "z", weight = 1, zone = "a:1")"));
 }
 
@@ -117,10 +118,12 @@ TEST_CASE("Redis Cluster's replicas and failover are carried over, and a node ma
   const std::string scenario = imported(
       "a1 :7000@17000 myself,master - 0 0 1 connected 0-99\n"
       "b2 :0@0 master,noaddr - 0 0 2 disconnected 100-16383\n"
-      "c3 h:1@2 slave a1 0 0 1 connected\nd4 h:2@2 slave b2 0 0 2 connected\n");
-  check_cache(scenario, R"(nodes = [{ name = "a1", slots = "0-99" }, { name = "b2", slots = "100-16383" }]
+      "c3 h:1@2 slave a1 0 0 1 connected\nd4 h:2@2,,availability-zone=z slave,nofailover b2 0 0 2 "
+      "connected\n");
+  check_cache(scenario, R"(nodes = [{ name = "a1", slots = "0-99", replicas = [{ name = "h:1" }] },
+      { name = "b2", slots = "100-16383", replicas = [{ name = "h:2", zone = "z", failover = false }] }]
     replicas = { count = 1 }
-    failover = { detection = "15s", promotion = "750ms", full_coverage = true })");
+    failover = { detection = "19s", promotion = "900ms", full_coverage = true, quorum = true })");
   CHECK_THAT(scenario, says(R"(# rebalance = "migrate")"));
 }
 
@@ -132,11 +135,13 @@ TEST_CASE("nginx's last method counts, as do the failure settings in force where
                  server a max_fails=3 fail_timeout=1m30s; server a weight=2 max_fails=3 fail_timeout=90; } })";
   check_cache(imported(config), R"(nodes = [{ name = "a", weight = 2 }])");
   check_table("clients", imported(config), R"(cache_timeout = "250ms"
-    ejection = { failures = 3, retry_after = "90s", rehash = true, shared = true })");
+    ejection = { failures = 3, retry_after = "90s", within = "90s", probe = true, rehash = true, shared = true })");
   const std::string never_fails = edited(config, "max_fails=3", "max_fails=0");
-  CHECK_THAT(imported(never_fails), says("rehash = true"));
+  CHECK_THAT(imported(never_fails), says(R"(failures = "never")") && !says("cache_tries"));
   CHECK_THAT(imported(edited(never_fails, "http {", "http { proxy_next_upstream off;")),
-             says("rehash = false"));
+             says("cache_tries = 1"));
+  CHECK_THROWS_WITH(imported(edited(config, "http {", "http { proxy_next_upstream error;")),
+                    says("cluster:1") && says("only one of"));
 }
 
 TEST_CASE("mcrouter's pool is imported with its weights, salt, timeout and gutter") {
@@ -157,7 +162,10 @@ TEST_CASE("what mcrouter's import cannot reproduce is refused by line") {
       {"0.5", "5", "cluster:9: a weight"},
       {R"("pool": "main")", R"("pool": "mian")", "cluster:8: there is no pool"},
       {R"("normal": "sharded")", R"x("normal": "@shard(main)")x", "cluster:15: macros"},
-      {R"("normal": "sharded")", R"("normal": "LatestRoute|Pool|main")", "cluster:15: this route treats"},
+      {R"("normal": "sharded")", R"("normal": "LatestRoute|Pool|main")", "cluster:15: this route is inside"},
+      {R"("pool": "main")", R"("pool": "main", "bucketize": true)", "cluster:8: \"bucketize\""},
+      {"FailoverWithExptimeRoute", "WarmUpRoute", "cluster:14: the route \"WarmUpRoute\""},
+      {R"(["sharded", "PoolRoute|gutter"])", R"(["PoolRoute|gutter"])", "a delete does not go"},
       {R"("type": "PoolRoute", "pool": "main")", R"("child": "sharded")", "loop"},
       {"200 }", "200", "is not JSON"},
   }));
@@ -240,6 +248,8 @@ TEST_CASE("what an import cannot reproduce is refused by name and line") {
            {kNginx, "# ';", "# '", "cluster:2:", "semicolon"},
            {kNginx, "down", "backup", "cluster:7:", "backup"},
            {kNginx, "max_fails=3", "route=a", "cluster:5:", "route=a"},
+           {kNginx, "weight=2 max_fails=3", "max_fails=2", "cluster:6:", "differs"},
+           {kNginx, "weight=2", "max_conns=9", "cluster:5:", "max_conns"},
            {kNginx, "hash $", "#", "cluster:3:", "round robin"},
            {kNginx, "  }\n}\n", "", "cluster:3:", "never closed"},
            {kNginx, "b.sock", "\xe9", "cluster:6:", "UTF-8"},
@@ -256,11 +266,55 @@ TEST_CASE("a file of no known format is refused") {
     CHECK_THROWS_WITH(imported("", {}, format), says("no "));
 }
 
-TEST_CASE("mcrouter's failover pool keeps its route's salt, and a failover within one pool is pointed out") {
+TEST_CASE("mcrouter's failover pool keeps its route's salt, and a failover within one pool is carried over") {
   const std::string config = R"({"pools": {"a": {"servers": ["x:1"]}, "b": {"servers": ["y:1"]}},
     "route": {"type": "FailoverRoute", "children": ["PoolRoute|a", {"type": "PoolRoute", "pool": "b", "hash": {"salt": "s"}}]}})";
   CHECK_THAT(imported(config, "b"), says(R"(salt = "s")"));
-  CHECK_THAT(imported(edited(config, R"("pool": "b")", R"("pool": "a")")), says("the same pool"));
+  CHECK_THAT(imported(edited(config, R"("pool": "b")", R"("pool": "a")")),
+             says(R"(failover_salt = "s")") && says("cache_tries = 2"));
+}
+
+TEST_CASE("mcrouter's replicated pools become copies") {
+  const std::string config = R"({"pools": {"a": {"servers": ["x:1", "y:1"]}, "b": {"servers": ["z:1"]}},
+    "route": {"type": "OperationSelectorRoute", "default_policy": {"type": "AllSyncRoute", "children": CHILDREN},
+              "operation_policies": {"get": {"type": "MissFailoverRoute", "children": CHILDREN}}}})";
+  const std::string pools = imported(edited(config, "CHILDREN", R"(["PoolRoute|a", "PoolRoute|b"])"));
+  check_cache(pools, R"(partitioner = { kind = "mcrouter", zones_are_pools = true }
+    nodes = [{ name = "x:1", weight = 1, zone = "a" }, { name = "y:1", weight = 1, zone = "a" }, { name = "z:1", weight = 1, zone = "b" }]
+    copies = 2)");
+  check_table("clients", pools, "miss_failover = true");
+  const std::string servers = edited(edited(config, "CHILDREN", R"("Pool|a")"), "MissFailover", "Latest");
+  check_cache(imported(servers), "copies = 'all'\nread_copy = 'client'");
+  CHECK_THROWS_WITH(imported(edited(servers, "AllSync", "Random")),
+                    says("cluster:3") && says("copies of all keys"));
+}
+
+TEST_CASE("an Envoy cluster is imported with its proxy's hash, and its ways to find a dead host") {
+  const std::string config = R"(listeners: [{ settings: { op_timeout: 0.25s, enable_hashtagging: true } }]
+clusters:
+- { name: other, lb_policy: ROUND_ROBIN }
+- name: cache
+  lb_policy: RING_HASH
+  ring_hash_lb_config: { minimum_ring_size: 2048 }
+  common_lb_config: { healthy_panic_threshold: { value: 25 } }
+  health_checks: [{ interval: 2s, unhealthy_threshold: 3 }]
+  outlier_detection: { base_ejection_time: 10s, max_ejection_time: 25s }
+  load_assignment:
+    endpoints:
+    - locality: { zone: a }
+      lb_endpoints:
+      - { endpoint: { address: { socket_address: { address: 10.0.0.1, port_value: 6379 } } }, load_balancing_weight: 2 }
+)";
+  check_cache(imported(config), R"(nodes = [{ name = "10.0.0.1:6379", weight = 2, zone = "a" }]
+    partitioner = { kind = "envoy", policy = "ring_hash", minimum_ring_size = 2048, panic_threshold = 0.25, key_hash = "murmur_hash_2", hash_tag = "{}" }
+    eject_after = "5s")");
+  CHECK_THAT(imported(config), says(R"(["10s", "20s", "25s"])") && says(R"(cache_timeout = "250ms")"));
+  CHECK(imported(edited(config, "lb_policy", "lbPolicy")) == imported(config));
+  CHECK_NOTHROW(load_scenario(source_of(imported(config))));
+  CHECK_THROWS_WITH(imported(config, "other"), says("cluster:3"));
+  CHECK_THROWS_WITH(imported(edited(config, "10.0.0.1", "redis")), says("cluster:14") && says("resolves to"));
+  CHECK_THROWS_WITH(imported(edited(config, "health_checks", "circuit_breakers")),
+                    says("cluster:8") && says("circuit_breakers"));
 }
 
 }  // namespace stampede

@@ -93,9 +93,13 @@ class ScenarioWriter : Draft {
     if (has_second_node_) sometimes(2, "hedge_after = '<0s|500us|3ms>'");
     sometimes(6, "on_cache_error = 'fail'");
     sometimes(6, "delete_on_error = true");
-    sometimes(3,
-              "ejection = { failures = <1|3>, retry_after = '<50ms|1s>'<|, probe = true><|, rehash = "
-              "false><|, shared = true> }");
+    sometimes(
+        3,
+        "ejection = { failures = <1|3>, retry_after = '<50ms|1s>'<|, probe = true><|, rehash = "
+        "false><|, shared = true><||, pipelined = true|, pause = '20ms'|, within = '1s'|, on_refusal = true>"
+        "<||, counts = ['timeouts']|, max_share = 0.4|, jitter = [0.1, 0.5]> }");
+    sometimes(6, "cache_tries = <1|2|'all'>");
+    if (has_second_node_) sometimes(3, "miss_failover = true");
   }
 
   void clients() {
@@ -122,11 +126,15 @@ class ScenarioWriter : Draft {
   void cache() {
     add("[cache]\nnodes = <3|4|6>\nzones = ['a', 'b'<|, 'c'>]");
     partitioner(!has_second_node_);
-    const bool reads_replicas = has_second_node_ && !sometimes(2, "copies = <2|3>");
+    const bool reads_replicas =
+        has_second_node_ &&
+        !sometimes(2, "copies = <2|3|'all'><||\nread_copy = 'client'|\nread_copy = 'random'>");
     if (reads_replicas) add("replicas = { count = <1|2>, lag = '<0s|100ms>', reads = true }");
     if (reads_replicas || sometimes(3, "replicas = { lag = <'0s'|'100ms'|{ mean = '50ms' }> }"))
-      cache_fails_over_ = sometimes(
-          2, "failover = { detection = '<0s|300ms>', promotion = '<0s|200ms>'<|, full_coverage = true> }");
+      sometimes(2,
+                "failover = { detection = '<0s|300ms>', promotion = '<0s|200ms>'<|, full_coverage = true><|, "
+                "quorum = true> }");
+    sometimes(8, "max_item_size = '4KiB'");
     sometimes(15, "fill = false");
     sometimes(2, "service = <'0s'|'1ms'|{ mean = '3ms' }>");
     sometimes(3, "concurrency = 3");
@@ -202,7 +210,7 @@ class ScenarioWriter : Draft {
   void details(Action action, bool in_cache) {
     if (action == Action::crash || action == Action::restart) {
       if (has_timeout_ || (in_cache && has_cache_timeout_)) sometimes(2, "mode = 'hang'");
-      if (in_cache && !cache_fails_over_) sometimes(2, "eject_after = '<0s|200ms|never>'");
+      if (in_cache) sometimes(2, "eject_after = '<0s|200ms|never>'");
     }
     if (action == Action::restart) add("downtime = '<0s|100ms|700ms>'");
     if (action == Action::restart && in_cache) sometimes(2, "keep_data = true");
@@ -243,7 +251,6 @@ class ScenarioWriter : Draft {
   /// A key has a second copy, or a replica that serves reads.
   bool has_second_node_ = has_cache_ && one_in(4);
   bool has_post_ = false;
-  bool cache_fails_over_ = false;
   bool has_timeout_ = false;
   bool has_cache_timeout_ = false;
   std::size_t workloads_ = 0;
