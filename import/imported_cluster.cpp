@@ -78,6 +78,10 @@ std::string node_line(const Member& member) {
   line +=
       member.slots ? ", slots = " + toml_string(*member.slots) : fmt::format(", weight = {}", member.weight);
   if (!member.zone.empty()) line += ", zone = " + toml_string(member.zone);
+  if (const auto count = member.ejection.max_fails)
+    line += fmt::format(", max_fails = {}", std::min<std::uint32_t>(*count, kMostFailures));
+  if (const auto time = member.ejection.fail_timeout)
+    line += ", fail_timeout = " + toml_time(to_seconds(*time));
   if (member.replicas) line += ", replicas = " + replicas_text(*member.replicas);
   return line + (member.down ? ", down = true }," : " },");
 }

@@ -71,14 +71,12 @@ class UpstreamReader {
                          from_file(file_.name, "next upstream"));
     if (proxying.is_memcached) set_memcached_limit(draft_);
 
-    const FailurePolicy policy = policy_.value_or(FailurePolicy{});
     if (servers_ == 1)
       return set_no_ejection(from_file(file_.name, "nginx never gives up its only server"), draft_);
-    if (policy.failures == 0 || policy.seconds == 0)
-      return set_no_ejection(from_file(file_.name, "max_fails or fail_timeout is 0"), draft_);
+    if (!policy_) return set_no_ejection(from_file(file_.name, "max_fails or fail_timeout is 0"), draft_);
     const std::string source = from_file(file_.name, "max_fails and fail_timeout");
-    set_ejection(policy.failures, policy.seconds, source, draft_);
-    draft_.ejection.set("within", toml_time(policy.seconds), source);
+    set_ejection(policy_->failures, policy_->seconds, source, draft_);
+    draft_.ejection.set("within", toml_time(policy_->seconds), source);
   }
 
  private:
@@ -145,13 +143,20 @@ class UpstreamReader {
     }
     ++servers_;
     if (std::ranges::count(words, "backup") > 0) return leave_out_backup(member, origin);
-    if (!member.down && policy != policy_.value_or(policy)) {
-      throw InputError(origin,
-                       "this server's max_fails or fail_timeout differs from the others', which cannot be "
-                       "simulated; give them all those of the server that you will fail");
-    }
-    if (!member.down) policy_ = policy;
+    if (!member.down) note_policy(policy, member);
     cluster_.add_by_address(std::move(member), origin.line);
+  }
+
+  /// The first server that can be ejected gives the scenario its settings, and those that differ keep their
+  /// own.
+  void note_policy(FailurePolicy policy, Member& member) {
+    if (policy.failures == 0 || policy.seconds == 0) {
+      member.ejection.max_fails = 0;
+    } else if (!policy_) {
+      policy_ = policy;
+    } else if (policy != *policy_) {
+      member.ejection = {policy.failures, from_seconds(policy.seconds)};
+    }
   }
 
   void leave_out_backup(const Member& member, const Origin& origin) {
@@ -179,6 +184,8 @@ class UpstreamReader {
     }
     if (!unused_.empty())
       draft_.cache.note(fmt::format("These settings change no result: {}.", fmt::join(unused_, ", ")));
+    for (ImportedNode& node : cluster_.nodes)
+      node.member.ejection = policy_ ? node.member.ejection : OwnEjection{};
     return std::move(cluster_);
   }
 

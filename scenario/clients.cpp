@@ -33,6 +33,11 @@ void read_clients(const Field& field, Model& model) {
                                    std::pair("cache_tries", clients.cache_tries.has_value()),
                                    std::pair("ejection", clients.ejection.has_value())})
     table.refuse_idle(key, is_on && !model.cache, "there is no [cache] for it to apply to; add one");
+  const auto has_own_ejection = [](const Member& m) {
+    return m.ejection.max_fails || m.ejection.fail_timeout;
+  };
+  if (model.cache && !clients.ejection && std::ranges::any_of(model.cache->members, has_own_ejection))
+    field.fail("a node has `max_fails` or `fail_timeout`, but no node is ever ejected; add `ejection = {}`");
   table.refuse_idle("late_fill", clients.late_fill && clients.timeout == kNever,
                     "no answer is late; set `timeout`");
   table.refuse_idle("queue_limit", !table.has("workers"), "no request waits for a worker; set `workers`");

@@ -52,11 +52,11 @@ std::array<double, 2> range_of_shares(const Field& field) {
   return {ends[0].number(0, 1), ends[1].number(ends[0].number(0, 1), 1)};
 }
 
-std::vector<Fault> faults(const Field& field) {
+std::vector<CallFault> faults(const Field& field) {
   constexpr std::array<std::string_view, 3> kFaults{"refusals", "timeouts", "errors"};
-  std::vector<Fault> all;
+  std::vector<CallFault> all;
   for (const Field& item : field.items())
-    all.push_back(static_cast<Fault>(item.choice("kind of failure", kFaults)));
+    all.push_back(static_cast<CallFault>(item.choice("kind of failure", kFaults)));
   return all;
 }
 
@@ -236,6 +236,8 @@ const KeyTable<Member> kNodeKeys{"node", {
     {"slots", "", kBoth, &Member::slots, &Field::any_text},
     {"first_key", "", kBoth, &Member::first_key, &Field::any_text},
     {"down", "", kBoth, &Member::down, &Field::flag},
+    {"max_fails", "", kBoth, kAt<&Member::ejection, &OwnEjection::max_fails>, whole_in(0, 1'000'000)},
+    {"fail_timeout", "", kBoth, kAt<&Member::ejection, &OwnEjection::fail_timeout>, period},
     {"replicas", "", kBoth, &Member::replicas, read_replicas}}};
 
 const KeyTable<FailoverOptions> kFailoverKeys{"failover", {

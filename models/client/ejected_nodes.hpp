@@ -22,6 +22,7 @@ class EjectedNodes {
 
   /// Returns the number of the cache's members, ejected or not.
   std::size_t members() const { return cluster_.routing(Tier::cache).latest()->shards().size(); }
+  const OwnEjection& settings_of(NodeId node) const { return cluster_[node].ejection; }
   void eject(std::uint32_t group, NodeId node);
   void restore(std::uint32_t group, NodeId node);
 

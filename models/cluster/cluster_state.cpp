@@ -91,7 +91,11 @@ std::vector<NodeState> new_nodes(const Model& model, Tier tier, const Member& me
                                  NodeNamer& namer) {
   const TierOptions& options = model.tier(tier);
   check_node_count(count + 1 + options.replicas_of(member));
-  std::vector<NodeState> nodes{{.name = member.name, .tier = tier, .zone = member.zone, .draw = member.draw}};
+  std::vector<NodeState> nodes{{.name = member.name,
+                                .tier = tier,
+                                .zone = member.zone,
+                                .draw = member.draw,
+                                .ejection = member.ejection}};
   if (options.replicas_of(member) == 0) return nodes;
 
   std::vector<std::string> zones = zones_after(member.zone, options);

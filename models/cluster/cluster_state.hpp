@@ -39,6 +39,7 @@ struct NodeState {
   bool may_take_over = true;
   /// A member keeps its `draw` when it leaves and joins again.
   std::uint64_t draw = 0;
+  OwnEjection ejection;
 
   bool serves_every_call() const { return health == Health::up && !is_cluster_down && error_share == 0; }
 };

@@ -78,7 +78,8 @@ void Actions::replace(const Step& step, std::vector<Shard>& shards) {
     Member heir{.name = event.with.empty() ? "" : event.with[step.first + i],
                 .weight = shard->member.weight,
                 .zone = shard->member.zone,
-                .replicas = shard->member.replicas};
+                .replicas = shard->member.replicas,
+                .ejection = shard->member.ejection};
     if (heir.replicas) {
       for (Replica& replica : *heir.replicas) replica.name.clear();
     }

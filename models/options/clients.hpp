@@ -40,13 +40,13 @@ struct LocalCacheOptions {
 };
 
 /// The ways in which a call to a cache node can fail.
-enum class Fault : std::uint8_t { refusal, timeout, error };
+enum class CallFault : std::uint8_t { refusal, timeout, error };
 
 struct EjectionOptions {
   /// A client ejects a cache node after this many failures in a row.
   std::uint32_t failures = 2;
   /// Only these faults are failures.
-  std::vector<Fault> counts{Fault::refusal, Fault::timeout, Fault::error};
+  std::vector<CallFault> counts{CallFault::refusal, CallFault::timeout, CallFault::error};
   bool ejects_on_refusal = false;
   /// Calls share one connection, which a timeout closes. So all that were under way count as one failure.
   bool is_pipelined = false;

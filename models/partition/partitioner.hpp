@@ -22,6 +22,14 @@ struct Replica {
   bool may_take_over = true;
 };
 
+/// The settings of ejection that nginx lets each server have for itself.
+struct OwnEjection {
+  /// This replaces `failures`. With 0 the node is never ejected.
+  std::optional<std::uint32_t> max_fails;
+  /// This replaces `within` and `retry_after`.
+  std::optional<Duration> fail_timeout;
+};
+
 /// A node as a partitioner sees it.
 struct Member {
   std::string name;
@@ -39,6 +47,7 @@ struct Member {
   std::uint64_t draw = 0;
   /// If these are not given, the member has as many replicas as its tier says.
   std::optional<std::vector<Replica>> replicas;
+  OwnEjection ejection;
 };
 
 /// A key that stands for a share of all requests.

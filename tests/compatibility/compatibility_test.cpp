@@ -31,7 +31,8 @@ std::vector<fs::path> stored_files(const fs::path& folder, std::string_view exte
 void gather_words(const toml::node& node, const std::string& name, Words& words) {
   if (const auto* text = node.as_string()) words.insert(text->get());
   if (const toml::array* list = node.as_array()) {
-    for (const toml::node& item : *list) gather_words(item, name == "nodes" ? "node" : name, words);
+    const std::string each = name == "nodes" ? "node" : name == "replicas" ? "replica" : name;
+    for (const toml::node& item : *list) gather_words(item, each, words);
   }
   const toml::table* table = node.as_table();
   if (table == nullptr) return;

@@ -40,7 +40,7 @@ constexpr std::string_view kNginx = R"(http {
   upstream pages {  # not upstream other {
     hash ${host}$request_uri consistent;
     server 10.0.0.1:80 weight=2 max_fails=3;
-    server "unix:/run/b.sock" max_fails=3;
+    server "unix:/run/b.sock";
     server 10.0.0.3 down;
     keepalive 16;
   }
@@ -97,7 +97,7 @@ TEST_CASE("a CLUSTER NODES reply is imported as its masters with their slots") {
 TEST_CASE("an nginx upstream is imported, and a down server counts only in plain mode") {
   check_cache(imported(kNginx), R"(
     partitioner = { kind = "nginx", mode = "consistent" }
-    nodes = [{ name = "10.0.0.1:80", weight = 2 }, { name = "unix:/run/b.sock", weight = 1 }])");
+    nodes = [{ name = "10.0.0.1:80", weight = 2 }, { name = "unix:/run/b.sock", weight = 1, max_fails = 1, fail_timeout = "10s" }])");
   const toml::table plain = toml::parse(imported(edited(kNginx, " consistent", "")));
   CHECK(plain["cache"]["partitioner"]["mode"] == "plain");
   CHECK(plain["cache"]["nodes"][2]["name"] == "10.0.0.3");
@@ -248,7 +248,6 @@ TEST_CASE("what an import cannot reproduce is refused by name and line") {
            {kNginx, "# ';", "# '", "cluster:2:", "semicolon"},
            {kNginx, "down", "backup", "cluster:7:", "backup"},
            {kNginx, "max_fails=3", "route=a", "cluster:5:", "route=a"},
-           {kNginx, "weight=2 max_fails=3", "max_fails=2", "cluster:6:", "differs"},
            {kNginx, "weight=2", "max_conns=9", "cluster:5:", "max_conns"},
            {kNginx, "hash $", "#", "cluster:3:", "round robin"},
            {kNginx, "  }\n}\n", "", "cluster:3:", "never closed"},

@@ -79,6 +79,15 @@ TEST_CASE("An error reply ejects a server under nginx, and not under twemproxy o
     CHECK(metric(run_under(name, {"event.1.action=fail", "clients.ejection={}"}), "ejections") == 0);
 }
 
+TEST_CASE("A server of nginx may have its own max_fails and fail_timeout") {
+  const auto with = [](const std::string& own) {
+    return run_under("nginx", {"cache.nodes=['a', { name = 'b', " + own + " }]", "event.1.action=restart",
+                               "event.1.downtime=1s"});
+  };
+  CHECK(metric(with("max_fails = 0"), "ejections") == 0);
+  CHECK(to_seconds(with("fail_timeout = '3s'").run.ejections.at(0).end.value()) == near(4, 0.05));
+}
+
 TEST_CASE("mcrouter's probes back off") {
   const RunResult result =
       run_under("mcrouter", {"duration=80s", "workload.1.rate=100", "clients.ejection.jitter=[0, 0]",

@@ -7,9 +7,9 @@ namespace stampede {
 
 namespace {
 
-Fault fault_of(Answer answer) {
-  if (answer == Answer::unreachable) return Fault::refusal;
-  return answer == Answer::timed_out ? Fault::timeout : Fault::error;
+CallFault fault_of(Answer answer) {
+  if (answer == Answer::unreachable) return CallFault::refusal;
+  return answer == Answer::timed_out ? CallFault::timeout : CallFault::error;
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void Ejection::abandon(Call& call) {
 
 /// An error that does not count shows that the node is alive.
 bool Ejection::is_success(Answer answer) const {
-  return was_served(answer) || (fault_of(answer) == Fault::error && !counts(Fault::error));
+  return was_served(answer) || (fault_of(answer) == CallFault::error && !counts(CallFault::error));
 }
 
 void Ejection::note(const EarlyHit& hit) {
@@ -69,23 +69,25 @@ void Ejection::note(const EarlyHit& hit) {
 void Ejection::on_success(Link link) {
   const Suspicion* suspicion = suspects_.find(link.bits());
   if (suspicion != nullptr && !suspicion->is_ejected &&
-      context_.now() >= suspicion->last_failure + options_.within)
+      context_.now() >=
+          suspicion->last_failure + ejected_.settings_of(link.node).fail_timeout.value_or(options_.within))
     suspects_.erase(link.bits());
 }
 
-void Ejection::on_fault(Link link, Fault fault) {
-  if (!counts(fault)) return;
+void Ejection::on_fault(Link link, CallFault fault) {
+  const std::uint32_t limit = ejected_.settings_of(link.node).max_fails.value_or(options_.failures);
+  if (!counts(fault) || limit == 0) return;
   for (const Success& success : successes_) {
     if (success.at > context_.now()) set(success_timer_, success.at, success.link);
   }
   successes_.clear();
 
   Suspicion& suspicion = suspects_[link.bits()];
-  const bool closes_connection = options_.is_pipelined && fault == Fault::timeout;
+  const bool closes_connection = options_.is_pipelined && fault == CallFault::timeout;
   const Duration spacing = std::max(options_.pause, closes_connection ? cache_timeout_ : Duration{});
   if (suspicion.is_ejected || context_.now() - spacing < suspicion.last_failure) return;
   suspicion.last_failure = context_.now();
-  if (++suspicion.failures >= options_.failures || (options_.ejects_on_refusal && fault == Fault::refusal))
+  if (++suspicion.failures >= limit || (options_.ejects_on_refusal && fault == CallFault::refusal))
     eject(link, suspicion);
 }
 
@@ -103,7 +105,8 @@ void Ejection::eject(Link link, Suspicion& suspicion) {
 
 void Ejection::retry_later(Link link, Suspicion& suspicion) {
   const std::vector<Duration>& waits = options_.retry_after;
-  const Duration wait = waits[std::min<std::size_t>(suspicion.retries++, waits.size() - 1)];
+  const Duration wait = ejected_.settings_of(link.node).fail_timeout.value_or(
+      waits[std::min<std::size_t>(suspicion.retries++, waits.size() - 1)]);
   const double draw = context_.draws.of_link(link.bits(), context_.now()).uniform();
   const double jitter = std::lerp(options_.jitter.front(), options_.jitter.back(), draw);
   set(retry_timer_, context_.now() + std::min(wait + scaled(wait, jitter), kNever), link);

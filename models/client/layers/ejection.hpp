@@ -48,16 +48,16 @@ class Ejection final : public CallLayer {
   Link link_of(const Call& call) const {
     return {ejected_.group_of(context_.calls.request(call).client), call.node};
   }
-  bool counts(Fault fault) const { return std::ranges::count(options_.counts, fault) > 0; }
+  bool counts(CallFault fault) const { return std::ranges::count(options_.counts, fault) > 0; }
   bool is_success(Answer answer) const;
   void on_success(Link link);
-  void on_fault(Link link, Fault fault);
+  void on_fault(Link link, CallFault fault);
   void eject(Link link, Suspicion& suspicion);
   void retry_later(Link link, Suspicion& suspicion);
   void set(Scheduler::Timer timer, Time at, Link link);
   Link take(Slot slot);
   void on_success_due(Slot slot) { on_success(take(slot)); }
-  void on_timeout_due(Slot slot) { on_fault(take(slot), Fault::timeout); }
+  void on_timeout_due(Slot slot) { on_fault(take(slot), CallFault::timeout); }
   void on_retry_due(Slot slot);
   void restore(Link link);
 
