@@ -33,7 +33,8 @@ EventScheduler::EventScheduler(const Model& initial, Backend& backend, const Key
       failover_(backend.model, backend, membership_),
       settings_(initial, backend.model, cluster_.start().settings, std::move(on_settings_changed)),
       actions_(backend, membership_, failover_, throttles_, settings_),
-      impossible_step_(impossible_step) {
+      impossible_step_(impossible_step),
+      duration_(initial.duration) {
   for (const EventOptions& event : initial.events) events_.push_back({event});
   for (EventProgress& progress : events_) {
     if (!progress.event.after) scheduler_.at(progress.event.at, [this, &progress] { advance(progress); });
@@ -48,8 +49,11 @@ void EventScheduler::advance(EventProgress& progress) {
   try {
     progress.record ? step(progress, *progress.record) : begin(progress);
   } catch (const InputError& error) {
-    if (impossible_step_ == ImpossibleStep::refuse) throw;
-    if (!progress.event.may_be_postponed) throw out_of_order(progress.event, scheduler_.now(), error);
+    // A step after the scenario's end was never checked. It waits, and so leaves the run unfinished.
+    const bool is_in_scenario = scheduler_.now() < duration_;
+    if (is_in_scenario && impossible_step_ == ImpossibleStep::refuse) throw;
+    if (is_in_scenario && !progress.event.may_be_postponed)
+      throw out_of_order(progress.event, scheduler_.now(), error);
     progress.taken = taken;
     progress.steps_under_way = under_way;
     if (progress.record) progress.record->nodes.resize(listed);

@@ -65,6 +65,7 @@ class EventScheduler {
   Actions actions_;
   std::vector<EventProgress> events_;
   ImpossibleStep impossible_step_;
+  Duration duration_;
   std::vector<EventProgress*> postponed_;
 };
 

@@ -5,15 +5,17 @@
 namespace stampede {
 
 DatabaseCapacity::QueryCost DatabaseCapacity::take_cost(const Model& model) {
-  // This much of each workload's own mix decides only where no query was sent.
-  constexpr double kPrior = 1e-12;
+  // Where no query was sent, the mixes of the workloads that begin first decide.
+  const bool is_idle = std::ranges::all_of(sent_, [](Queries sent) { return sent.reads + sent.writes <= 0; });
+  const Time first = std::ranges::min_element(model.workloads, {}, &WorkloadOptions::from)->from;
   QueryCost sum;
   double queries = 0;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     const Queries sent = std::exchange(sent_[id], {});
     const double read_share = model.workloads[id].share_of(Operation::read);
-    const double reads = sent.reads + kPrior * read_share;
-    const double writes = sent.writes + kPrior * (1 - read_share);
+    const double prior = is_idle && model.workloads[id].from == first ? 1 : 0;
+    const double reads = sent.reads + prior * read_share;
+    const double writes = sent.writes + prior * (1 - read_share);
     const Duration write = model.write_service(id).mean();
     sum.read += reads * to_seconds(model.read_service(id).mean());
     sum.write += writes * to_seconds(write);

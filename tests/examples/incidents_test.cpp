@@ -71,16 +71,18 @@ TEST_CASE("Wikimedia 2013: one silent node holds every worker, until it is taken
 }
 
 TEST_CASE("Wikimedia 2020: a node flaps once in each probe delay, until it is firewalled", "[release]") {
-  // One flap is the delay of 3 s, about 1 s for the queue to grow as long as the timeout, and that timeout.
+  // One flap is the delay of 3 s and its jitter of 0.8 s, about 1 s for the queue to grow as long as the
+  // timeout, and that timeout.
   const RunResult unfixed = run(example("incident-wikimedia-2020", {"event.firewall=unset"}));
-  CHECK(static_cast<double>(unfixed.run.ejections.size()) == near(75 / 5.0, 2));
+  CHECK(static_cast<double>(unfixed.run.ejections.size()) == near(75 / 5.8, 2));
   CHECK(failing_in(unfixed, {50, 80}) > 0.01);
 
   const RunResult fixed = run(example("incident-wikimedia-2020"));
   CHECK(verdict(fixed) == "recovered");
   CHECK(failing_in(fixed, {50, 80}) == 0);
 
-  const Settings slow_probes{"event.firewall=unset", "clients.ejection.retry_after=60s"};
+  const Settings slow_probes{"event.firewall=unset", "clients.ejection.retry_after=60s",
+                             "clients.ejection.jitter=[0, 0]"};
   CHECK(run(example("incident-wikimedia-2020", slow_probes)).run.ejections.size() == 2);
 }
 

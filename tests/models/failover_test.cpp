@@ -13,7 +13,7 @@ constexpr std::string_view kReplicatedCache = R"(
 )";
 
 TEST_CASE("A dead shard is out of reach until its warm replica takes over, and no key moves") {
-  const RunResult result = run(kReplicatedCache);
+  const RunResult result = run(kReplicatedCache, {"cache.failover.full_coverage=false"});
   CHECK(hit_ratio_in(result, 1, 4) == near(2 / 3.0, 0.03));
   CHECK(hit_ratio_in(result, 4, 10) == 1);
   CHECK(metric(result, "failovers") == 1);

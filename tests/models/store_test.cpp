@@ -69,8 +69,10 @@ TEST_CASE("Every eviction policy stays within its bytes, and returns only what w
         is_sound = is_sound && store.value(slot).size == sizes[key.bits()];
         store.use(slot);
       } else {
-        sizes[key.bits()] = static_cast<std::uint32_t>(1 + random.below(random.below(50) == 0 ? 1500 : 100));
-        store.put(key, {.size = sizes[key.bits()]}, 0s);
+        const auto size = static_cast<std::uint32_t>(1 + random.below(random.below(50) == 0 ? 1500 : 100));
+        const bool is_refused = !kind.evicts && store.weight() + size > 1000;
+        if (!is_refused) sizes[key.bits()] = size;
+        store.put(key, {.size = size}, 0s);
       }
       std::uint64_t bytes = 0;
       store.for_each_listed_key([&](Key held) { bytes += sizes.at(held.bits()); });

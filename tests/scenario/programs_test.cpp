@@ -8,7 +8,7 @@ namespace {
 /// Every read is a hit, and each key is read once a second.
 constexpr std::string_view kFourNodes = R"(
   duration = "30s"
-  workload = [{ rate = 1000, keys = 1000, zipf = 0 }]
+  workload = [{ rate = 1000, keys = 1000, zipf = 0, key_pattern = "user:$id:profile" }]
   clients = { count = 1 }
   cache = { nodes = ["a:1", "b:1", "c:1", "d:1"] }
   database = { concurrency = 1000 }

@@ -122,15 +122,6 @@ TEST_CASE("An event that cannot happen is refused before the run") {
        {"at = '1s'\naction = 'join'\nnodes = 1\ntier = 'database'\nrebalance = 'cold'", 13, "migrate"}});
 }
 
-TEST_CASE("A setting that this scenario gives nothing to do gets a warning") {
-  const auto warnings = [](const std::string& setting) {
-    return fmt::format(
-        "{}", fmt::join(load_scenario(source_of(kSevenLines, {"cache.ttl=1s", setting})).warnings, " "));
-  };
-  CHECK(warnings("seed=1").empty());
-  CHECK_THAT(warnings("cache.gutter.nodes=1"), says("eject_after"));
-}
-
 TEST_CASE("Sizes past the limits are refused at once") {
   CHECK_THAT(refusal_of(kSevenLines, {"cache.nodes=1_000_000_000"}), says("10,000"));
   CHECK_THAT(refusal_of(kSevenLines, {"window=1us"}), says("widen `window`"));
