@@ -23,17 +23,16 @@ namespace {
 constexpr std::uint64_t kCheckEvery = 1 << 19;
 
 bool migrates(const Model& model, Tier tier) {
-  return std::ranges::any_of(model.events, [&](const EventOptions& event) {
-    return event.tier == tier && event.migrates();
-  });
+  return std::ranges::any_of(
+      model.events, [&](const EventOptions& event) { return event.tier == tier && event.migrates(); });
 }
 
-class Simulation final : public Run {
+class Simulation {
  public:
   /// Nothing arrives or begins from `horizon` on.
-  Simulation(const RunSetup& setup, Time horizon)
+  Simulation(const RunSetup& setup, Model initial, Time horizon)
       : setup_(setup),
-        initial_(setup.model.has_trace() ? setup.model : holding_final_load(setup.model)),
+        initial_(std::move(initial)),
         backend_(initial_, setup.cluster_state, setup.records_nodes, horizon),
         traffic_(
             model_.workloads, model_.seed, model_.duration, cluster_.names(),
@@ -55,7 +54,7 @@ class Simulation final : public Run {
     throw out_of_memory();
   }
 
-  void advance_to(Time time) override try {
+  void advance_to(Time time) try {
     play_before(time);
     if (end_ == kNever && time == kNever) end_with_the_traces();
     scheduler_.advance_to(std::clamp(time, std::min(scheduler_.now(), scheduler_.end()), scheduler_.end()));
@@ -63,20 +62,20 @@ class Simulation final : public Run {
     throw out_of_memory();
   }
 
-  Recording so_far() override {
+  Recording so_far() {
     Recording recording{.steps = backend_.recorder.steps()};
     events_.list_events(recording);
     recording.final_state = events_.state_at(std::min(scheduler_.now(), scheduler_.end() - Duration(1)));
     return recording;
   }
 
-  bool has_settled() override {
+  bool has_settled() {
     bool is_any_left = !backend_.recorder.has_ended();
     backend_.requests.for_each([&](const Request& request) { is_any_left |= request.arrived < end_; });
     return !is_any_left;
   }
 
-  void stop() override try {
+  void stop() try {
     assert(backend_.recorder.has_ended());
     scheduler_.set_end(std::min(scheduler_.now(), scheduler_.end()));
     scheduler_.drain();
@@ -85,15 +84,9 @@ class Simulation final : public Run {
     throw out_of_memory();
   }
 
-  Recording take_recording() override {
+  Recording take_recording() {
     assert(has_settled());
     return backend_.recorder.take_recording();
-  }
-
-  Recording run_to_end() {
-    advance_to(end_);
-    stop();
-    return take_recording();
   }
 
  private:
@@ -230,33 +223,79 @@ class Simulation final : public Run {
   Bytes memory_limit_ = memory_limit();
 };
 
+/// A simulation that is right whether or not eviction reaches the items whose uses it left unrecorded. If it
+/// does, the simulation starts again and records them all.
+class SimulatedRun final : public Run {
+ public:
+  SimulatedRun(const RunSetup& setup, Time horizon, EarlierRates rates)
+      : setup_(setup), horizon_(horizon), rates_(std::move(rates)) {
+    try {
+      start(setup.model.may_leave_uses_unrecorded);
+    } catch (const UnrecordedItemEvicted&) {
+      start(false);
+    }
+  }
+
+  void advance_to(Time time) override {
+    reached_ = std::max(reached_, time);
+    take([&] { simulation_->advance_to(time); });
+  }
+  void stop() override {
+    take([&] { simulation_->stop(); });
+  }
+  Recording so_far() override { return simulation_->so_far(); }
+  bool has_settled() override { return simulation_->has_settled(); }
+  Recording take_recording() override { return simulation_->take_recording(); }
+
+  Recording run_to_end() {
+    advance_to(setup_.model.duration);
+    stop();
+    return take_recording();
+  }
+
+ private:
+  void start(bool may_leave_uses_unrecorded) {
+    Model initial = setup_.model.has_trace() ? setup_.model : holding_final_load(setup_.model);
+    initial.may_leave_uses_unrecorded = may_leave_uses_unrecorded;
+    simulation_.reset();
+    simulation_ = std::make_unique<Simulation>(setup_, std::move(initial), horizon_);
+    simulation_->start(rates_);
+  }
+
+  void take(const std::function<void()>& step) try { step(); } catch (const UnrecordedItemEvicted&) {
+    start(false);
+    simulation_->advance_to(reached_);
+    step();
+  }
+
+  const RunSetup setup_;
+  Time horizon_;
+  EarlierRates rates_;
+  Time reached_{};
+  std::unique_ptr<Simulation> simulation_;
+};
+
 EarlierRates rates_before(const RunSetup& setup) {
   if (!setup.model.starts_warm) return {};
   return settled_rates(setup.model, [&](const Model& model, const EarlierRates& rates) {
-    Simulation trial({.model = model,
-                      .key_sample = setup.key_sample,
-                      .cluster_state = setup.cluster_state,
-                      .records_nodes = false,
-                      .measures_key_movement = false},
-                     model.duration);
-    trial.start(rates);
-    return trial.run_to_end();
+    const RunSetup trial{.model = model,
+                         .key_sample = setup.key_sample,
+                         .cluster_state = setup.cluster_state,
+                         .records_nodes = false,
+                         .measures_key_movement = false};
+    return SimulatedRun(trial, model.duration, rates).run_to_end();
   });
 }
 
 }  // namespace
 
 Recording simulate(const RunSetup& setup) {
-  Simulation simulation(setup, setup.model.duration);
-  simulation.start(rates_before(setup));
-  return simulation.run_to_end();
+  return SimulatedRun(setup, setup.model.duration, rates_before(setup)).run_to_end();
 }
 
 std::unique_ptr<Run> start_simulation(const RunSetup& setup) {
-  auto simulation =
-      std::make_unique<Simulation>(setup, setup.model.has_trace() ? setup.model.duration : kHorizon);
-  simulation->start(rates_before(setup));
-  return simulation;
+  return std::make_unique<SimulatedRun>(setup, setup.model.has_trace() ? setup.model.duration : kHorizon,
+                                        rates_before(setup));
 }
 
 }  // namespace stampede

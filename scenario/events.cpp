@@ -125,11 +125,13 @@ class EventReader {
     read_rolling();
   }
 
-  /// A node that crashes is ejected at once if nothing else in the scenario deals with it.
+  /// A node that crashes is ejected at once if nothing else in the scenario deals with it. It is as good as
+  /// ejected if it refuses, and every call then goes on to the next node.
   std::string usual_ejection() const {
     if (event_.tier != Tier::cache) return "never";
-    const bool is_left_alone =
-        event_.action == Action::restart || model_.cache->failover || model_.clients.ejection;
+    const bool is_passed_over = !event_.hangs && model_.clients.cache_tries == kNoLimit;
+    const bool is_left_alone = event_.action == Action::restart || model_.cache->failover ||
+                               (model_.clients.ejection && !is_passed_over);
     const Duration delay = model_.cache->eject_after.value_or(is_left_alone ? kNever : Duration{});
     return delay == kNever ? "never" : format_duration(delay);
   }

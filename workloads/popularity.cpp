@@ -28,16 +28,6 @@ void Popularity::keys_at(std::span<const std::uint64_t> ranks, std::span<Key> ke
   });
 }
 
-std::optional<std::uint64_t> Popularity::rank_of(Key key) const {
-  if (!literals_.empty()) {
-    const std::uint64_t* rank = literal_ranks_.find(key.bits());
-    return rank != nullptr ? std::optional(*rank) : std::nullopt;
-  }
-  const auto id = names_.id_in(pattern_, key);
-  if (!id || *id < 1 || *id > size_) return std::nullopt;
-  return shuffle_ ? shuffle_->undo(*id - 1) + 1 : *id;
-}
-
 KeyNames key_names_for(const std::vector<WorkloadOptions>& workloads) {
   KeyNames names;
   for (const WorkloadOptions& workload : workloads) names.add_pattern(workload.key_pattern);

@@ -26,7 +26,15 @@ class Popularity {
     return names_.key(pattern_, shuffle_ ? (*shuffle_)(rank - 1) + 1 : rank);
   }
   void keys_at(std::span<const std::uint64_t> ranks, std::span<Key> keys) const;
-  std::optional<std::uint64_t> rank_of(Key key) const;
+  std::optional<std::uint64_t> rank_of(Key key) const {
+    if (!literals_.empty()) {
+      const std::uint64_t* rank = literal_ranks_.find(key.bits());
+      return rank != nullptr ? std::optional(*rank) : std::nullopt;
+    }
+    const auto id = names_.id_in(pattern_, key);
+    if (!id || *id < 1 || *id > size_) return std::nullopt;
+    return shuffle_ ? shuffle_->undo(*id - 1) + 1 : *id;
+  }
 
  private:
   KeyNames& names_;

@@ -47,7 +47,8 @@ void EarlyHits::draw_lookups(std::span<const Arrival> batch) {
   }
   for (const std::size_t i : std::span(likely_hits).first(count)) {
     Forecast& forecast = forecasts_[i];
-    forecast.store->items().prefetch_neighbours(forecast.slot);
+    forecast.store->prefetch_use(forecast.slot);
+    forecast.had_lasting = forecast.store->had_lasting(forecast.slot, batch[i].key);
     forecast.service = backend_.cache_server.lookup_time(batch[i]);
   }
   for (const std::size_t i : std::span(likely_hits).first(count))
@@ -72,11 +73,13 @@ bool EarlyHits::settle(const Arrival& arrival, std::size_t index) {
   if (found.slot == 0 || valid_after_actions_ != backend_.scheduler.actions_taken()) return false;
   Node& node = backend_.cluster[found.node];
   if (node.station.waiting() > 0 || !node.serves_every_call()) return false;
-  const Slot slot = found.store->confirm(found.slot, arrival.key);
+  const bool is_lasting = found.had_lasting && found.store->keeps_lasting(arrival.key);
+  const Slot slot = is_lasting ? 0 : found.store->confirm(found.slot, arrival.key);
   if (slot == kNoSlot) return false;
-  const Item& item = found.store->items()[slot];
+  const Time as_of = is_lasting ? Time{} : found.store->items()[slot].as_of;
+  const Time expires = is_lasting ? found.store->lasting_until() : found.store->items()[slot].expires;
   const Duration wait = node.station.wait_at(arrival.at);
-  if (arrival.at + wait >= item.expires || node.station.is_full(arrival.at)) return false;
+  if (arrival.at + wait >= expires || node.station.is_full(arrival.at)) return false;
 
   const Duration service = node.slowed(found.service);
   const Duration lookup = wait + service + found.round_trip;
@@ -84,12 +87,12 @@ bool EarlyHits::settle(const Arrival& arrival, std::size_t index) {
   const Duration latency =
       to_ask_.empty()
           ? lookup
-          : ask_layers({arrival, application_.client_of(arrival), found.node, item.as_of, lookup, lookup});
+          : ask_layers({arrival, application_.client_of(arrival), found.node, as_of, lookup, lookup});
   if (!is_in_time(arrival, latency)) return false;
 
   node.offer(arrival.key);
   node.station.book(arrival.at, service);
-  found.store->use(slot);
+  if (!is_lasting) found.store->use(slot);
   backend_.recorder.hit(arrival.workload, latency);
   return true;
 }

@@ -32,6 +32,8 @@ class EarlyHits {
     /// The slot that most likely holds the key, or 0 if the arrival will not be settled early.
     Slot slot;
     NodeId node;
+    /// The key had an item at 0 s whose uses need no record.
+    bool had_lasting;
     /// The lookup's service on a node that has not been slowed, and its round trip.
     Duration service;
     Duration round_trip;

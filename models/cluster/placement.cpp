@@ -34,8 +34,9 @@ void Placement::make_room() {
   if (!list_) throw std::bad_alloc();
   listed_ = count;
   if (!is_costly()) return;
-  others_.assign(
-      std::bit_ceil(std::clamp(likely_.others + likely_.consecutive - count, kFewAnswers, kManyAnswers)), {});
+  // Few of very many keys would be found again, and then a table that fits the processor's cache is quicker.
+  const std::uint64_t others = likely_.consecutive > kMostListed ? 2 * kFewAnswers : likely_.others;
+  others_.assign(std::bit_ceil(std::clamp(others, kFewAnswers, kManyAnswers)), {});
   mask_ = others_.size() - 1;
 }
 

@@ -19,12 +19,12 @@ bool Model::has_trace() const {
 
 bool Model::has_writes() const { return std::ranges::any_of(workloads, &WorkloadOptions::may_write); }
 
-bool Model::may_exceed_item_size() const {
+bool Model::may_have_values_over(Bytes size) const {
   constexpr double kRounding = 1e-12;
-  return cache && cache->max_item_size && std::ranges::any_of(workloads, [&](const WorkloadOptions& w) {
-           const double kept = w.value_bytes.mean_up_to(static_cast<double>(*cache->max_item_size));
-           return w.trace || kept < (1 - kRounding) * w.value_bytes.mean();
-         });
+  return std::ranges::any_of(workloads, [&](const WorkloadOptions& w) {
+    const double kept = w.value_bytes.mean_up_to(static_cast<double>(size));
+    return w.trace || kept < (1 - kRounding) * w.value_bytes.mean();
+  });
 }
 
 bool Model::minds_sizes() const {

@@ -40,6 +40,8 @@ struct Model {
   bool starts_warm = true;
   /// A large cache starts without listing its items. Tests turn this off, to compare the two.
   bool may_start_lazily = true;
+  /// Such a cache keeps no record of hits on items that are far from eviction.
+  bool may_leave_uses_unrecorded = true;
 
   std::vector<WorkloadOptions> workloads;
   UserOptions users;
@@ -96,8 +98,10 @@ struct Model {
   bool allows_shortcuts() const { return std::ranges::all_of(features, &Feature::allows_shortcuts); }
   bool has_trace() const;
   bool has_writes() const;
-  /// Returns whether some values may be larger than `cache.max_item_size`.
-  bool may_exceed_item_size() const;
+  bool may_have_values_over(Bytes size) const;
+  bool may_exceed_item_size() const {
+    return cache && cache->max_item_size && may_have_values_over(*cache->max_item_size);
+  }
   /// Returns whether the size of a value changes anything.
   bool minds_sizes() const;
 };

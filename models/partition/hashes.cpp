@@ -60,9 +60,28 @@ std::uint64_t xxh64_hash(std::string_view text, std::uint64_t seed) {
 
 std::uint64_t crc32_hash(std::string_view text) { return crc32_z(0, bytes_of(text), text.size()); }
 
+/// This CRC is linear, so each byte adds a term that depends only on its distance from the end. The processor
+/// can look those up side by side, where the usual loop waits for each step.
 std::uint64_t crc16_hash(std::string_view text) {
   // Boost's own `crc_xmodem_type` is another CRC.
-  return boost::crc<16, 0x1021, 0, 0, false, false>(text.data(), text.size());
+  const auto crc_of = [](const char* bytes, std::size_t size) {
+    return boost::crc<16, 0x1021, 0, 0, false, false>(bytes, size);
+  };
+  constexpr std::size_t kLongest = 32;
+  static const auto terms = [&] {
+    std::array<std::array<std::uint16_t, 256>, kLongest> all{};
+    for (std::size_t byte = 0; byte < 256; ++byte) {
+      const std::array<char, kLongest> padded{static_cast<char>(byte)};
+      for (std::size_t zeros = 0; zeros < kLongest; ++zeros)
+        all[zeros][byte] = crc_of(padded.data(), zeros + 1);
+    }
+    return all;
+  }();
+  if (text.size() > kLongest) return crc_of(text.data(), text.size());
+  std::uint64_t crc = 0;
+  for (std::size_t i = 0; i < text.size(); ++i)
+    crc ^= terms[text.size() - 1 - i][static_cast<unsigned char>(text[i])];
+  return crc;
 }
 
 std::uint64_t murmur3_hash(std::string_view text) {

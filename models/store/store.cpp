@@ -41,7 +41,7 @@ Store::Store(const StoreOptions& options)
     slot = insert(key, weight);
   } else {
     count_expiry(items_[slot].expires, -1);
-    eviction_->used(slot);
+    use(slot);
   }
   set_value(slot, value);
   note_expiry(slot);
@@ -144,6 +144,7 @@ std::uint64_t Store::weight() const {
 void Store::start_with(UntouchedItems untouched) {
   assert(size() == 0 && options_.eviction->keeps_most_recent);
   untouched_ = std::make_unique<UntouchedItems>(std::move(untouched));
+  keeps_order_ = !untouched_->has_lasting();
   evict_untouched(0);
 }
 
@@ -155,6 +156,10 @@ void Store::start_with(UntouchedItems untouched) {
   set_value(preview_, found->value);
   previewed_age_ = found->age;
   return preview_;
+}
+
+[[gnu::noinline]] void Store::use_previewed() {
+  if (!untouched_->had_lasting(items_[preview_].key)) list_previewed();
 }
 
 [[gnu::noinline]] Slot Store::list_previewed() {
@@ -169,6 +174,12 @@ void Store::start_with(UntouchedItems untouched) {
 }
 
 [[gnu::noinline]] bool Store::take_untouched(Key key) {
+  if (untouched_->had_lasting(key) && untouched_->has_kept(key) &&
+      untouched_->reclaimed_at() < lasting_until()) {
+    const InitialItems::Found item = untouched_->source().sure_item(key);
+    untouched_->take(item.age, weight_of(item.value.size));
+    return true;
+  }
   if (find_untouched(key) == kNoSlot) return false;
   untouched_->take(previewed_age_, weight_of(sizes_.get(preview_)));
   return true;
@@ -177,8 +188,9 @@ void Store::start_with(UntouchedItems untouched) {
 /// No listed item is evicted while any untouched one is left.
 [[gnu::noinline]] void Store::evict_untouched(std::uint32_t room_wanted) {
   const double needed = static_cast<double>(weight_ + room_wanted) - static_cast<double>(capacity_);
-  if (needed + untouched_->weight() > 0) untouched_->evict(needed + untouched_->weight());
-  if (needed > 0 || untouched_->empty()) untouched_.reset();
+  const double excess = needed > 0 ? std::numeric_limits<double>::infinity() : needed + untouched_->weight();
+  if (excess > 0) untouched_->evict(excess);
+  if (untouched_->empty()) untouched_.reset();
 }
 
 void Store::for_each_key(std::span<Store* const> stores, const std::function<void(std::size_t, Key)>& visit) {

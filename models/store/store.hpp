@@ -30,7 +30,8 @@ struct StoreOptions {
 /// memcached both reclaim expired items unasked.
 ///
 /// After a lazy warm start most items are *untouched*: they take room and can be found, but have no entry in
-/// the table. Such an item becomes a *listed* one when it is first used. Callers see no difference.
+/// the table. Such an item becomes a *listed* one when it is first used, unless it is a lasting one. Callers
+/// see no difference.
 class Store {
  public:
   explicit Store(const StoreOptions& options);
@@ -55,9 +56,20 @@ class Store {
     return guess != preview_ && items_[guess].key == key ? guess : peek_again(key);
   }
   void use(Slot slot) {
-    slot == preview_ ? static_cast<void>(list_previewed())
-                     : with_eviction([&](auto& policy) { policy.used(slot); });
+    if (slot == preview_) return use_previewed();
+    if (keeps_order_) with_eviction([&](auto& policy) { policy.used(slot); });
   }
+  /// Begins to fetch what `use` will need.
+  void prefetch_use(Slot slot) const {
+    if (keeps_order_) items_.prefetch_neighbours(slot);
+  }
+  /// Together these say that a read would hit an item that is unexpired until `lasting_until`, and would
+  /// change nothing. The first takes what `guess` returned, and can be asked ahead of the time.
+  bool had_lasting(Slot guess, Key key) const { return guess == preview_ && untouched_->had_lasting(key); }
+  bool keeps_lasting(Key key) const {
+    return untouched_ && untouched_->has_kept(key) && items_.find(key) == kNoSlot;
+  }
+  Time lasting_until() const { return untouched_->lasting_until(); }
   Value value(Slot slot) const {
     return {items_[slot].as_of, items_[slot].expires, sizes_.get(slot), query_times_.get(slot)};
   }
@@ -115,6 +127,7 @@ class Store {
   void count_departure(Time gone, int change);
 
   Slot find_untouched(Key key);
+  void use_previewed();
   Slot list_previewed();
   /// Returns whether the key had an untouched item.
   bool take_untouched(Key key);
@@ -123,6 +136,8 @@ class Store {
   StoreOptions options_;
   std::uint64_t capacity_;
   bool is_in_bytes_;
+  /// No listed item is evicted before the lasting ones are, so their order matters only if there are none.
+  bool keeps_order_ = true;
   /// This is the weight of the listed items.
   std::uint64_t weight_ = 0;
   ItemTable items_;

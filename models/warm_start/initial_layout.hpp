@@ -29,6 +29,8 @@ class InitialLayout {
   /// Returns the homes of a key, or of one copy that a remedy makes. They are valid until the next call.
   std::span<const NodeId> homes(Key stored, WorkloadId workload);
 
+  /// Returns the first home in the tier of a key that has no remedy.
+  NodeId owner(Key key) { return placement_->owner(key); }
   /// Returns false for the layout of the clients' own caches.
   bool is_of_tier() const { return placement_ != nullptr; }
 

@@ -45,8 +45,8 @@ double share_absent(const Demand::Parts& parts, const Stay& stay) {
 /// A hit is more likely to find an item with a long TTL, which drawing again until the item is alive gives.
 double ttl_left_at_hit(const Stay& stay, const Lifetime& lifetime, Random& random) {
   for (;;) {
-    const double left = to_seconds(lifetime.draw(lifetime.ttl, Random(random()))) -
-                        stay.draw_age(to_seconds(lifetime.ttl), random);
+    const double ttl = to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
+    const double left = ttl - stay.draw_age(to_seconds(lifetime.ttl), random);
     if (left >= 0) return left;
   }
 }
@@ -77,6 +77,22 @@ std::optional<LastStore> last_store(const Demand::Parts& parts, double age, doub
   const double left = was_hit ? ttl_left_at_hit(stay, lifetime, random)
                               : to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
   return LastStore{storer, left - age};
+}
+
+/// An exponential draw below a limit is at most the limit times the uniform draw that it is made from.
+double least_ttl_left(const Demand::Flow& flow, double age, double uses, double horizon, Random random) {
+  const KeyRates& rates = flow.rates;
+  if (!flow.fills || (rates.deletes > 0 && uses * rates.deletes > random.exponential() * rates.uses()))
+    return -1;
+  if (flow.lifetime.ttl == kNever) return kEternity;
+  const double ttl = to_seconds(flow.lifetime.ttl);
+  const double shortest = ttl * (1 - flow.lifetime.jitter);
+  if (random.uniform() * rates.uses() >= rates.reads) return shortest - age;
+
+  // These draws decide whether the read was a hit, the jitter, and whether the stay had passed the horizon.
+  for (int skipped = ttl > horizon ? 3 : 2; skipped > 0; --skipped) random();
+  const double first_part = ttl > horizon ? horizon : 0;
+  return shortest - first_part - random.uniform() * (ttl - first_part) - age;
 }
 
 }  // namespace stampede

@@ -17,6 +17,10 @@ LastUses::LastUses(Demand demand, Random random) : demand_(std::move(demand)) {
     for (std::uint64_t first = 1; first < end; first *= 2) {
       const std::uint64_t count = std::min(first, end - first);
       octaves.push_back({first, count, Shuffle(count, Random(random())), Stream(random(), "fractions")});
+      for (std::uint64_t eighth = 0; eighth < 8; ++eighth) {
+        const std::uint64_t rank = std::min(first + (eighth + 1) * first / 8, end - 1);
+        octaves.back().longest_gaps[eighth] = 1 / (flow.popularity->ranks().share(rank) * flow.rates.uses());
+      }
     }
   }
 }
@@ -46,6 +50,26 @@ LastUses::LastUse LastUses::of(Key key) const {
   LastUse last{.age = std::numeric_limits<double>::infinity()};
   add_flows(key, octaves_.size(), last);
   return last;
+}
+
+LastUses::AgeBound LastUses::bound_of(Key key) const {
+  constexpr double kPastRounding = 1 + 1e-6;
+  AgeBound bound;
+  for (std::size_t i = 0; i < octaves_.size(); ++i) {
+    const auto rank = demand_.flows()[i].popularity->rank_of(key);
+    if (!rank) continue;
+    const std::size_t level = std::bit_width(*rank) - 1;
+    if (bound.flow != nullptr || level >= octaves_[i].size()) return {};
+    const Octave& octave = octaves_[i][level];
+    const std::uint64_t offset = *rank - octave.first;
+    if (offset >= octave.count) return {};
+    // The series of -log(1 - s) is below that of s (1 - s / 2) / (1 - s), term by term.
+    const auto count = static_cast<double>(static_cast<std::int64_t>(octave.count));
+    const auto before = static_cast<double>(static_cast<std::int64_t>(octave.positions(offset) + 1));
+    const double uses = kPastRounding * before * (count - before / 2) / (count * (count - before));
+    bound = {&demand_.flows()[i], uses * octave.longest_gaps[offset * 8 >> level], uses};
+  }
+  return bound;
 }
 
 void LastUses::sample(double oldest, std::uint64_t stride, const Visitor& visit) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -31,6 +32,14 @@ class LastUses {
   /// The age is infinite if the key was never used.
   LastUse of(Key key) const;
 
+  /// Bounds the age that `of` gives from above, and the number of uses that are expected in that time.
+  struct AgeBound {
+    const Demand::Flow* flow = nullptr;
+    double age = 0;
+    double uses = 0;
+  };
+  /// Takes no logarithm and no power. The flow is null unless exactly one has the key, and uses it.
+  AgeBound bound_of(Key key) const;
   /// Visits one in `stride` of the keys that are younger than this age. The most popular keys
   /// are all visited. The work follows the number visited, not the number of keys.
   void sample(double oldest, std::uint64_t stride, const Visitor& visit) const;
@@ -42,6 +51,8 @@ class LastUses {
     std::uint64_t count;
     Shuffle positions;
     Stream fractions;
+    /// For each eighth of the octave, this is the mean time between two uses of its least popular key.
+    std::array<double, 8> longest_gaps{};
 
     /// Returns the age of the key at this position, if it is used once a second.
     double unit_age(std::uint64_t position) const;

@@ -129,6 +129,27 @@ std::optional<InitialItems::Found> SteadyState::find(std::size_t home, Key key, 
   return found ? std::optional(Found{found->age, found->value}) : std::nullopt;
 }
 
+bool SteadyState::is_plain() const {
+  const Model& model = setup_.model;
+  return setup_.layout->is_of_tier() && setup_.shields.empty() && model.hot_keys.empty() &&
+         model.copies(Tier::cache) == 1 && !max_item_size_ && setup_.now == Time{};
+}
+
+[[gnu::flatten]] bool SteadyState::surely_has(std::size_t home, Key key, double oldest, Time until) {
+  assert(is_plain());
+  const LastUses::AgeBound bound = last_uses_.bound_of(key);
+  return bound.flow != nullptr && bound.age < oldest &&
+         least_ttl_left(*bound.flow, bound.age, bound.uses, horizons_[home], lives_[key.bits()]) >
+             to_seconds(until) &&
+         setup_.layout->owner(key) == home;
+}
+
+InitialItems::Found SteadyState::sure_item(Key key) {
+  const LastUses::AgeBound bound = last_uses_.bound_of(key);
+  if (!minds_sizes_) return {bound.age};
+  return {bound.age, {.size = setup_.traffic.size_of(key, row_sizes_.author_of(key, bound.flow->workload))}};
+}
+
 void SteadyState::for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) {
   constexpr double kPastRounding = 1 + 1e-6;
   // `visit` may call `find`, which overwrites the layout's list of homes.

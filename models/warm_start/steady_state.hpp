@@ -52,6 +52,11 @@ class SteadyState final : public InitialItems {
   void set_horizon(NodeId home, double age) { horizons_[home] = age; }
 
   std::optional<Found> find(std::size_t home, Key key, double oldest) override;
+  /// Returns whether `surely_has` can tell anything. Each key must have one item, which sees all its
+  /// requests.
+  bool is_plain() const;
+  bool surely_has(std::size_t home, Key key, double oldest, Time until) override;
+  Found sure_item(Key key) override;
   void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) override;
 
  private:

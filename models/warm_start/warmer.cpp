@@ -65,7 +65,9 @@ double Warmer::warm(std::span<Store* const> stores, const SteadyState::Setup& it
     if (stores[home] == nullptr) continue;
     Contents contents = std::move(all[home]);
     if (is_lazy()) {
-      stores[home]->start_with(histogram_of(contents, home, items.now, state));
+      UntouchedItems untouched = histogram_of(contents, home, items.now, state);
+      if (state->is_plain()) mark_lasting(untouched, contents, items.model);
+      stores[home]->start_with(std::move(untouched));
       continue;
     }
     stores[home]->reserve(contents.candidates.size());
@@ -124,6 +126,16 @@ void Warmer::keep_youngest(Contents& contents) const {
   // A store that cannot evict would refuse the youngest item, which goes in last.
   if (!setup_.eviction->evicts && weight > static_cast<double>(setup_.capacity->amount))
     candidates.pop_back();
+}
+
+/// Under steady traffic, eviction works through the ages at one second a second. So it is unlikely to reach
+/// the younger half of them if the run is short. Only speed depends on this guess.
+void Warmer::mark_lasting(UntouchedItems& untouched, const Contents& contents, const Model& model) const {
+  if (!model.may_leave_uses_unrecorded || model.has_trace() || contents.candidates.empty()) return;
+  const bool is_in_bytes = setup_.capacity && setup_.capacity->is_bytes;
+  if (is_in_bytes && model.may_have_values_over(setup_.capacity->amount)) return;
+  const double half = contents.candidates.back().age / 2;
+  if (2 * to_seconds(model.duration) < half) untouched.leave_unrecorded(half, 4 * model.duration);
 }
 
 UntouchedItems Warmer::histogram_of(const Contents& contents, NodeId home, Time now,

@@ -58,6 +58,7 @@ class Warmer {
   std::vector<Contents> gather(std::span<Store* const> stores, SteadyState& state) const;
   double weight_of(const Candidate& candidate) const;
   void keep_youngest(Contents& contents) const;
+  void mark_lasting(UntouchedItems& untouched, const Contents& contents, const Model& model) const;
   UntouchedItems histogram_of(const Contents& contents, NodeId home, Time now,
                               const std::shared_ptr<SteadyState>& state) const;
 

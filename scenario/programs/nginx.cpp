@@ -8,7 +8,6 @@ namespace stampede {
 Program nginx_program() {
   return {"nginx",
           {
-              {"cache.eject_after", R"("never")", "a dead server stays in the upstream"},
               {"clients.cache_tries", R"("all")", "proxy_next_upstream"},
               {"clients.cache_timeout", R"("60s")", "proxy_read_timeout"},
               {"clients.ejection", "{}", "max_fails is above 0"},

@@ -11,6 +11,7 @@
 #include "models/analytic/popularity.hpp"
 #include "models/fluid/fluid_run.hpp"
 #include "models/warm_start/warm_start.hpp"
+#include "results/judgement/ending.hpp"
 #include "studies/run/fluid_model.hpp"
 
 namespace stampede {
@@ -33,6 +34,8 @@ constexpr double kBytesPerUsedItem = 56;
 constexpr double kBytesPerSampledItem = 36;
 constexpr double kBytesPerWrittenKey = 40;
 constexpr double kBytesPerWaitingRequest = 100;
+constexpr double kBytesPerLocalCache = 700;
+constexpr double kBytesPerClientRecord = 80;
 constexpr double kBytesPerNode = 2000;
 constexpr double kBytesPerWindow = 1200;
 constexpr double kBytesPerNodeWindow = 30;
@@ -112,8 +115,7 @@ RunWork work_of(const Model& model, const Recording& run, const WarmStartWork& s
         items_held(model, run, local->capacity, local->ttl, model.clients.count, 1.0 / model.clients.count);
   for (const TimeStep& step : run.steps) work.most_waiting = std::max(work.most_waiting, step.in_flight);
   for (const EventOptions& event : model.events) {
-    if (event.tier != Tier::cache || !event.migrates())
-      continue;
+    if (event.tier != Tier::cache || !event.migrates()) continue;
     const double items = std::max(start.listed_items + start.untouched_items, work.used_items);
     const auto changed =
         static_cast<double>(std::max<std::size_t>(event.nodes.count.value_or(event.nodes.named.size()), 1));
@@ -130,6 +132,29 @@ double seconds_for(const Model& model, const RunWork& work, const WarmStartWork&
          work.queries * kSecondsPerQuery + first_uses * kSecondsPerFirstUse +
          (start.listed_items + start.sampled_items + work.scanned_items) * kSecondsPerWarmItem +
          start.replayed_requests * kSecondsPerReplayedRequest;
+}
+
+/// The run may go on to its limit, and a warm start may then be watched for as long, to tell an overload from
+/// a storm. In a collapse every request makes all its attempts, and none takes a shortcut.
+double further_seconds_for(const Model& model, const Recording& run, const RunWork& work) {
+  const double further =
+      to_seconds(2 * run_on_limit(run.steps) - model.duration) / to_seconds(model.duration);
+  const double attempts = model.users.retry.attempts * model.clients.retry.attempts;
+  return further * attempts * (work.lookups * kSecondsPerLookup + work.queries * kSecondsPerQuery);
+}
+
+/// Returns the memory that clients and users take even while they are idle.
+double client_bytes(const Model& model) {
+  const ClientOptions& clients = model.clients;
+  const auto caches_locally = [](const HotKeyOptions& hot) {
+    return hot.remedy.effect == Effect::local_cache;
+  };
+  const auto caches = static_cast<double>(std::ranges::count_if(model.hot_keys, caches_locally) +
+                                          (clients.local_cache ? 1 : 0));
+  double records = clients.count * (clients.workers < kNoLimit ? 1.0 : 0.0);
+  for (const WorkloadOptions& workload : model.workloads)
+    records += workload.closed ? workload.closed->users : 0;
+  return clients.count * caches * kBytesPerLocalCache + records * kBytesPerClientRecord;
 }
 
 /// A `Placement` lists the owners of the largest workload's keys. Under a costly partitioner it also has a
@@ -152,7 +177,7 @@ double bytes_for(const Model& model, const RunWork& work, const WarmStartWork& s
   const double placements = nodes > 2 ? placement_bytes(model) : 0;
   return std::max(start.listed_items * kBytesPerListedItem, work.used_items * kBytesPerUsedItem) +
          start.sampled_items * kBytesPerSampledItem + work.written_keys * kBytesPerWrittenKey + placements +
-         nodes * kBytesPerNode;
+         nodes * kBytesPerNode + client_bytes(model);
 }
 
 std::string rough_count(double count) {
@@ -200,7 +225,9 @@ RunCost forecast_cost(const Experiment& experiment, bool with_control) {
                         static_cast<double>(experiment.key_sample().keys().size()) * kBytesPerSampledKey +
                         runs * (bytes_for(model, work, start, nodes) + windows * kBytesPerWindow) +
                         windows * nodes * kBytesPerNodeWindow + work.most_waiting * kBytesPerWaitingRequest +
-                        work.moved_items * kBytesPerMovedItem};
+                        work.moved_items * kBytesPerMovedItem,
+               .further_seconds = model.has_trace() ? 0 : further_seconds_for(model, run, work),
+               .cases = experiment.cases().size()};
   if (start.is_slowed_by_eviction) {
     cost.notes.push_back(fmt::format(
         "Only `lru` can start warm without listing every item. Under `{}` the start lists {} items and "
@@ -251,6 +278,16 @@ std::vector<std::string> describe_cost(const RunCost& cost) {
   std::vector<std::string> lines{fmt::format("The run has {}, and needs about {} and {} of memory.",
                                              counted(std::round(cost.requests), "request", "requests"),
                                              rough_time(cost.seconds), rough_bytes(cost.bytes))};
+  const auto runs = static_cast<double>(std::max<std::size_t>(cost.cases, 1));
+  if (cost.cases > 1) {
+    lines.push_back(fmt::format("`each` makes {} such runs, which take about {} of one processor in all.",
+                                cost.cases, rough_time(runs * cost.seconds)));
+  }
+  if (const std::string longest = rough_time(runs * (cost.seconds + cost.further_seconds));
+      longest != rough_time(runs * cost.seconds))
+    lines.push_back(fmt::format(
+        "A run that ends impaired goes on until its verdict is clear. Then it may take up to {} in all.",
+        longest));
   lines.insert(lines.end(), cost.notes.begin(), cost.notes.end());
   const auto limit = static_cast<double>(memory_limit());
   if (cost.bytes > limit)

@@ -17,6 +17,10 @@ struct RunCost {
   double requests = 0;
   double seconds = 0;
   double bytes = 0;
+  /// A run that ends impaired goes on until its verdict is clear, which may take this much longer.
+  double further_seconds = 0;
+  /// The figures above are those of one run. With `each`, there is one for each case.
+  std::size_t cases = 0;
   /// These notes say what makes the run slower than its requests alone would.
   std::vector<std::string> notes;
 };

@@ -52,6 +52,42 @@ TEST_CASE("A lazy warm start agrees with one that lists every item", "[release]"
   }
 }
 
+/// At this rate the cache remembers its keys for about 40 s, so a run of 4 s leaves the younger half
+/// unrecorded.
+Recording record_slowly(Settings settings, bool leaves_unrecorded, bool takes_shortcuts = true) {
+  settings.insert(settings.begin(), "workload.1.rate=8000");
+  Scenario scenario = load_scenario(source_of(kLargeCache, settings));
+  scenario.model.may_leave_uses_unrecorded = leaves_unrecorded;
+  const Experiment experiment(scenario);
+  return simulate({.model = experiment.model(),
+                   .key_sample = experiment.key_sample(),
+                   .cluster_state = experiment.cluster_state(),
+                   .takes_shortcuts = takes_shortcuts});
+}
+
+TEST_CASE(
+    "Leaving hits unrecorded changes no result, on either side of the point where eviction reaches them") {
+  // The new keys replace from a tenth of the cache to all of it, and the unrecorded items are about 60%.
+  const int rate = GENERATE(1000, 10'000, 14'000, 18'000, 50'000);
+  CAPTURE(rate);
+  const Settings flood{
+      fmt::format(
+          "workload=[{{ rate = 8000, keys = 600_000, zipf = 0.7, mix = {{ read = 0.9, write = 0.1 }} }}, "
+          "{{ rate = {}, keys = 1e9, zipf = 0, from = '1ms' }}]",
+          rate),
+      "database.concurrency=1000"};
+  CHECK(record_slowly(flood, true).total.counts == record_slowly(flood, false).total.counts);
+}
+
+TEST_CASE("An item that surely lasts is one that the full search finds unexpired") {
+  const Settings settings =
+      GENERATE(Settings{"cache.ttl=20s", "cache.ttl_jitter=0.1"},
+               Settings{"cache.ttl=30s", "workload.1.mix={ read = 0.8, delete = 0.2 }"},
+               Settings{"cache.ttl=2m", "cache.ttl_jitter=0.5", "workload.1.mix={ read = 0.8, write = 0.2 }",
+                        "clients.write_policy=update"});
+  CHECK(record_slowly(settings, true).total == record_slowly(settings, true, false).total);
+}
+
 TEST_CASE("Counting hits on untouched items early changes no result") {
   const Experiment experiment(load_scenario(
       source_of(kLargeCache, {"duration=2s", "cache.ttl=15s", "workload.1.mix={ read = 0.9, write = 0.1 }",

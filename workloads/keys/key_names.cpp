@@ -87,12 +87,6 @@ Key KeyNames::key(std::string_view text) {
   return key;
 }
 
-std::optional<std::uint64_t> KeyNames::id_in(Pattern pattern, Key key) {
-  if (key.is_hashed()) return std::nullopt;
-  if (key.pattern() == pattern) return key.id();
-  return patterns_[pattern].overlaps ? patterns_[pattern].id_of(std::string(base_text(key))) : std::nullopt;
-}
-
 std::string_view KeyNames::format_text(Pattern pattern, std::uint64_t id, std::size_t lane) {
   Affixes& affixes = patterns_[pattern];
   char* const start = affixes.lanes.data() + lane * (affixes.lanes.size() / kBatch);

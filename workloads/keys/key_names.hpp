@@ -43,7 +43,11 @@ class KeyNames {
   }
   Key key(std::string_view text);
   /// Returns the id for which the pattern gives this key, if there is one.
-  std::optional<std::uint64_t> id_in(Pattern pattern, Key key);
+  std::optional<std::uint64_t> id_in(Pattern pattern, Key key) {
+    if (key.is_hashed()) return std::nullopt;
+    if (key.pattern() == pattern) return key.id();
+    return patterns_[pattern].overlaps ? patterns_[pattern].id_of(std::string(base_text(key))) : std::nullopt;
+  }
 
   /// Returns the text that partitioners hash. It is valid until the next call of any function here.
   std::string_view text(Key key);

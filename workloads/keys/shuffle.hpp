@@ -31,9 +31,7 @@ class Shuffle {
 
   std::uint64_t undo(std::uint64_t x) const {
     do {
-      for (const Round& round : {rounds_[1], rounds_[0]}) {
-        x = (folded(x) - round.offset) * round.inverse_factor & mask_;
-      }
+      x = undone(rounds_[0], undone(rounds_[1], x));
     } while (x >= count_);
     return x;
   }
@@ -47,6 +45,10 @@ class Shuffle {
 
   /// This function is its own inverse, as it shifts by more than half the width.
   std::uint64_t folded(std::uint64_t x) const { return x ^ (x >> fold_); }
+
+  std::uint64_t undone(const Round& round, std::uint64_t x) const {
+    return (folded(x) - round.offset) * round.inverse_factor & mask_;
+  }
 
   /// Returns the inverse of an odd number modulo 2^64, by Newton's iteration.
   static std::uint64_t inverse(std::uint64_t odd) {

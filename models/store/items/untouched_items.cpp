@@ -64,12 +64,13 @@ void UntouchedItems::evict(double weight) {
       upper_ages_.back() -= share * (upper_ages_.back() - lower_age);
       bin.items *= 1 - share;
       bin.weight *= 1 - share;
-      return;
+      break;
     }
     weight -= bin.weight;
     bins_.pop_back();
     upper_ages_.pop_back();
   }
+  if (oldest() < lasting_age_) throw UnrecordedItemEvicted();
 }
 
 void UntouchedItems::lose(const RandomLoss& loss) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -30,9 +31,20 @@ class InitialItems {
 
   /// Returns the item that this home had for the key, unless it is older than `oldest`.
   virtual std::optional<Found> find(std::size_t home, Key key, double oldest) = 0;
+  /// Returns true only if `find` would give an item that is still unexpired at `until`. It is many times
+  /// quicker than `find`, and misses some such items.
+  virtual bool surely_has(std::size_t /*home*/, Key /*key*/, double /*oldest*/, Time /*until*/) {
+    return false;
+  }
+  /// Returns about the age of an item that `surely_has`, and its size.
+  virtual Found sure_item(Key /*key*/) { return {}; }
   /// Visits every item up to that age. This takes time in proportion to their number.
   virtual void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) = 0;
 };
+
+/// This is thrown when a store has to evict an item whose uses it may not have recorded. The run cannot go
+/// on.
+struct UnrecordedItemEvicted : std::exception {};
 
 /// The items that one store has held since 0 s, and that no request has used, replaced or deleted.
 ///
@@ -56,6 +68,21 @@ class UntouchedItems {
 
   /// This also gives an item that has expired.
   std::optional<InitialItems::Found> find(Key key) const;
+  /// A use only saves an item from eviction. So uses need no record for the items that are younger than this
+  /// age and outlive this time, called *lasting*, as long as `evict` does not reach that age. Then it throws.
+  void leave_unrecorded(double age, Time until) {
+    lasting_age_ = age;
+    lasting_until_ = until;
+  }
+  bool has_lasting() const { return lasting_age_ > 0; }
+  Time lasting_until() const { return lasting_until_; }
+  /// Returns whether the key had a lasting item at 0 s, which does not depend on the time.
+  bool had_lasting(Key key) const {
+    return has_lasting() && source_->surely_has(home_, key, lasting_age_, lasting_until_);
+  }
+  /// Returns false if the key's item may have been deleted or lost since.
+  bool has_kept(Key key) const { return losses_.empty() && !forgotten_.contains(key.bits()); }
+
   /// Takes an item that `find` gave out of the histogram. The store must now either list it or `forget` it.
   void take(double age, std::uint32_t weight);
   /// Makes sure that `find` never gives this key again.
@@ -111,6 +138,8 @@ class UntouchedItems {
   Time next_departure_ = Time::min();
   double items_ = 0;
   double weight_ = 0;
+  double lasting_age_ = 0;
+  Time lasting_until_{};
   KeyMap<bool> forgotten_;
   std::vector<RandomLoss> losses_;
 };
