@@ -68,6 +68,21 @@ TEST_CASE("check prints a scenario with its defaults, which gives the same resul
             .status == 0);
 }
 
+TEST_CASE("check counts the cases of `each`, running on, and the clients' own caches") {
+  const Workplace here;
+  here.write("each.toml", R"(duration = "20s"
+    workload = [{ rate = 20_000, keys = 100 }]
+    clients = { count = 200_000, local_cache = { capacity = 10 } }
+    cache = { nodes = 40, capacity = 50 }
+    event = [{ at = "5s", action = "flush", each = "node" }])");
+  const std::string notes = here.stampede({"check", "each.toml"}).err;
+  CHECK_THAT(notes, says("40 such runs") && says("may take up to"));
+  // One run with so many local caches was measured at over 150 MB.
+  const std::size_t unit = notes.find(" MB of memory");
+  REQUIRE(unit != std::string::npos);
+  CHECK(std::stoi(notes.substr(notes.rfind(' ', unit - 1))) >= 150);
+}
+
 TEST_CASE("place prints each key as it was given, under the membership of the time") {
   // The CRC-32 of "123456789" is the standard check value 0xcbf43926, which leaves 0 by 2 and 2 by 3.
   const Workplace here;

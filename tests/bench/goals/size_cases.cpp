@@ -58,8 +58,8 @@ Figures full_size(const Bench& bench) {
       {"duration=" + format_duration(bench.sized(30s)), "event.1.at=" + format_duration(bench.sized(10s)),
        "event.1.downtime=" + format_duration(bench.sized(15s))}};
   const Measured run = bench.run(setup, {"--no-control"})();
-  return {{"memory", run.peak_bytes / 1e9, " GB", at_most(2.5)},
-          cost_ratio("textbook / stampede", bench.textbook()(), run, at_least(2))};
+  return {{"memory", run.peak_bytes / 1e9, " GB", at_most(0.5)},
+          cost_ratio("textbook / stampede", bench.textbook()(), run, at_least(4))};
 }
 
 /// Returns the items that are cached in a run with one window.

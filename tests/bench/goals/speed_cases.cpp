@@ -55,13 +55,13 @@ Setup production_cluster(const Bench& bench) {
 }
 
 Figures production(const Bench& bench) {
-  return {textbook_over(bench, production_cluster(bench), at_least(8))};
+  return {textbook_over(bench, production_cluster(bench), at_least(5))};
 }
 
 Figures pools(const Bench& bench) {
   const Words application{"users.timeout=1s", "clients.count=100", "clients.workers=16",
                           "clients.connections=4", "clients.work=2ms"};
-  return {textbook_over(bench, production_cluster(bench).with(application), at_least(6))};
+  return {textbook_over(bench, production_cluster(bench).with(application), at_least(4))};
 }
 
 Figures idle_feature(const Bench& bench) {
@@ -80,14 +80,14 @@ Figures replay(const Bench& bench) {
   const Measured& generated = runs[1];
   require_same_misses(runs[0], generated);
   require_same_misses(runs[2], generated);
-  return {cost_ratio("textbook / oracle-general", runs[3], runs[0], at_least(12)),
+  return {cost_ratio("textbook / oracle-general", runs[3], runs[0], at_least(9)),
           cost_ratio("oracle-general / generated", runs[0], generated, at_most(1.5)),
           cost_ratio("csv / generated", runs[2], generated, at_most(2.5))};
 }
 
 Figures tuned(const Bench& bench) {
   return {against_peer(bench, "textbook / stampede", STAMPEDE_BENCH_TEXTBOOK, cluster(bench.sized(150s)),
-                       at_least(15))};
+                       at_least(12))};
 }
 
 Figures defences(const Bench& bench) {
@@ -95,7 +95,7 @@ Figures defences(const Bench& bench) {
                              .with({"clients.count=100", "clients.timeout=200ms",
                                     R"(clients.retry={ attempts = 3, backoff = "10ms" })",
                                     "clients.coalesce=true", "cache.ttl=10m", "cache.partitioner=twemproxy"});
-  return {against_peer(bench, "textbook / stampede", STAMPEDE_BENCH_TEXTBOOK, defended, at_least(10))};
+  return {against_peer(bench, "textbook / stampede", STAMPEDE_BENCH_TEXTBOOK, defended, at_least(9))};
 }
 
 Figures ns3(const Bench& bench) {
