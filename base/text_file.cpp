@@ -28,7 +28,8 @@ std::string as_utf8(const std::string& bytes) {
   UErrorCode status = U_ZERO_ERROR;
   const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
   std::string text;
-  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding != nullptr ? encoding : "UTF-8").toUTF8String(text);
+  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding != nullptr ? encoding : "UTF-8")
+      .toUTF8String(text);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "cli/command.hpp"
 #include "base/table/numbers.hpp"
+#include "cli/command.hpp"
 
 namespace stampede {
 namespace {
@@ -87,7 +87,8 @@ std::int64_t Arguments::count(std::string_view flag, std::int64_t fallback, std:
                               std::int64_t most) const {
   if (!has(flag)) return fallback;
   const std::string text = required(flag);
-  if (const auto number = parse_exactly<std::int64_t>(text); number && number >= least && number <= most) return *number;
+  if (const auto number = parse_exactly<std::int64_t>(text); number && number >= least && number <= most)
+    return *number;
   throw InputError(
       fmt::format("--{} is {}; wanted a whole number from {} to {}", flag, in_quotes(text), least, most));
 }

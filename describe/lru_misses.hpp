@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/key_index.hpp"
-#include "describe/reuse_times.hpp"
 #include "describe/hash_sample.hpp"
+#include "describe/reuse_times.hpp"
 
 namespace stampede {
 

@@ -35,7 +35,6 @@ class ReuseTimes {
     std::uint64_t family : 8;
   };
 
-
   std::size_t budget_;
   std::uint64_t now_ = 0;
   HashSample sample_{2};

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "results/report/result_file.hpp"
 #include "results/summary/outcomes.hpp"
 #include "results/summary/saturation.hpp"
 #include "results/text/findings.hpp"
-#include "results/report/result_file.hpp"
 
 namespace stampede {
 namespace {
@@ -193,22 +193,29 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
       table_of("summary.csv", {"metric", "value"}, write_summary, result),
       table_of("timeseries.csv", series, write_run_series, result),
       table_of("control.csv", series, write_control_series, result),
-      table_of("nodes.csv", {"time_s", "tier", "node", "requests", "utilization", "queue_max", "items"}, write_nodes, result),
+      table_of("nodes.csv", {"time_s", "tier", "node", "requests", "utilization", "queue_max", "items"},
+               write_nodes, result),
       table_of("workloads.csv", with_outcomes({"workload"}), write_workloads, result),
-      table_of("workload_timeseries.csv", with_outcomes({"time_s", "workload"}), write_workload_series, result),
+      table_of("workload_timeseries.csv", with_outcomes({"time_s", "workload"}), write_workload_series,
+               result),
       table_of("events.csv",
-            {"time_s", "end_s", "name", "action", "tier", "nodes", "keys_moved", "traffic_moved",
-             "hit_ratio_before", "hit_ratio_min", "db_peak_per_s", "db_peak_factor", "excess_db_queries",
-             "recovery_s", "verdict"}, write_events, result),
+               {"time_s", "end_s", "name", "action", "tier", "nodes", "keys_moved", "traffic_moved",
+                "hit_ratio_before", "hit_ratio_min", "db_peak_per_s", "db_peak_factor", "excess_db_queries",
+                "recovery_s", "verdict"},
+               write_events, result),
       table_of("expectations.csv", {"metric", "condition", "value", "met"}, write_expectations, result),
       table_of("findings.csv", {"topic", "text"}, write_findings, result),
-      table_of("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"}, write_hot_keys, result),
-      table_of("saturation.csv", {"time_s", "duration_s", "tier", "node", "queue_max"}, write_saturation, result),
+      table_of("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"},
+               write_hot_keys, result),
+      table_of("saturation.csv", {"time_s", "duration_s", "tier", "node", "queue_max"}, write_saturation,
+               result),
       table_of("ejections.csv", {"time_s", "end_s", "node", "clients"}, write_ejections, result),
-      table_of("ownership.csv", {"time_s", "event", "tier", "node", "key_share", "traffic_share"}, write_ownership, result),
+      table_of("ownership.csv", {"time_s", "event", "tier", "node", "key_share", "traffic_share"},
+               write_ownership, result),
       table_of("ring.csv", {"time_s", "event", "tier", "node", "arc_end"}, write_ring, result),
       table_of("cases.csv",
-            joined({"case", "worst", "expectations_met", "events_finished"}, columns_of(result.summary)), write_cases, result),
+               joined({"case", "worst", "expectations_met", "events_finished"}, columns_of(result.summary)),
+               write_cases, result),
   };
 }
 

@@ -259,8 +259,7 @@ std::string to_toml(const toml::node& node) {
   }
   if (const toml::table* table = node.as_table()) {
     for (const auto& [key, value] : *table)
-      parts.push_back(fmt::format(
-          "{} = {}", key_text(key.str()), to_toml(value)));
+      parts.push_back(fmt::format("{} = {}", key_text(key.str()), to_toml(value)));
     return fmt::format("{{ {} }}", fmt::join(parts, ", "));
   }
   if (const auto* text = node.as_string()) return to_toml(std::string_view(text->get()));

@@ -19,11 +19,12 @@ LineReader::LineReader(const std::filesystem::path& file)
 bool LineReader::read_block() {
   buffer_.erase(0, std::exchange(start_, 0));
   const std::size_t kept = buffer_.size();
-  if (kept > kLongestLine) throw InputError({file_, line_ + 1}, "the line is longer than the limit of 16 MiB");
+  if (kept > kLongestLine)
+    throw InputError({file_, line_ + 1}, "the line is longer than the limit of 16 MiB");
   buffer_.resize(kept + kBlockBytes);
   const std::span<char> room = std::span(buffer_).subspan(kept);
-  const std::size_t count =
-      bytes_ ? blaming({file_, line_ + 1}, [&] { return bytes_->read(room); }) : text_.copy(room.data(), room.size());
+  const std::size_t count = bytes_ ? blaming({file_, line_ + 1}, [&] { return bytes_->read(room); })
+                                   : text_.copy(room.data(), room.size());
   text_.remove_prefix(bytes_ ? 0 : count);
   buffer_.resize(kept + count);
   is_plain_ = (kept == 0 || is_plain_) && buffer_.find('\r', kept) == std::string::npos &&

@@ -16,7 +16,8 @@ namespace stampede {
 inline constexpr std::size_t kLongestLine = 16 << 20;
 
 /// Streams the lines of a file, which may end in LF, CRLF or CR. A UTF-8 byte order mark is dropped, and all
-/// other bytes stay as they are. A NUL byte, which UTF-16 has too, and a line that is too long are `InputError`s.
+/// other bytes stay as they are. A NUL byte, which UTF-16 has too, and a line that is too long are
+/// `InputError`s.
 class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& file);

@@ -134,14 +134,19 @@ std::vector<ResultTable> comparison_tables(const Comparison& comparison, const R
                                            "diff", "diff_ci_low", "diff_ci_high"};
   return {
       table_of("runs.csv",
-            joined(joined(after_option({"seed"}), {metrics.begin(), metrics.end()}),
-                   joined({"expectations_met", "events_finished"}, ExtraColumns(comparison).names)), write_runs, comparison, ranking),
-      table_of("comparison.csv", joined(after_option({"metric", "n", "n_missing"}), intervals), write_means, comparison, ranking),
+               joined(joined(after_option({"seed"}), {metrics.begin(), metrics.end()}),
+                      joined({"expectations_met", "events_finished"}, ExtraColumns(comparison).names)),
+               write_runs, comparison, ranking),
+      table_of("comparison.csv", joined(after_option({"metric", "n", "n_missing"}), intervals), write_means,
+               comparison, ranking),
       table_of("ranking.csv",
-            joined(joined(after_option({"rank", "metric"}), intervals),
-                   {"collapses", "collapse_rate_low", "collapse_rate_high"}), write_places, comparison, ranking),
-      table_of("series.csv", joined(after_option({"time_s"}), {kCurveNames.begin(), kCurveNames.end()}), write_curves, comparison, ranking),
-      table_of("events.csv", after_option({"time_s", "end_s", "name", "action"}), write_event_spans, comparison, ranking),
+               joined(joined(after_option({"rank", "metric"}), intervals),
+                      {"collapses", "collapse_rate_low", "collapse_rate_high"}),
+               write_places, comparison, ranking),
+      table_of("series.csv", joined(after_option({"time_s"}), {kCurveNames.begin(), kCurveNames.end()}),
+               write_curves, comparison, ranking),
+      table_of("events.csv", after_option({"time_s", "end_s", "name", "action"}), write_event_spans,
+               comparison, ranking),
       table_of("findings.csv", {"topic", "text"}, write_sentences, comparison, ranking),
   };
 }

@@ -12,8 +12,10 @@ namespace stampede {
 
 /// Makes a table whose rows a function writes from these results, which must outlive it.
 template <class... Results>
-ResultTable table_of(std::string file, std::vector<std::string> columns, auto write, const Results&... results) {
-  return {std::move(file), std::move(columns), [write, &results...](RowWriter& out) { write(results..., out); }};
+ResultTable table_of(std::string file, std::vector<std::string> columns, auto write,
+                     const Results&... results) {
+  return {std::move(file), std::move(columns),
+          [write, &results...](RowWriter& out) { write(results..., out); }};
 }
 
 inline void write_tables(const std::vector<ResultTable>& tables, ResultFolder& folder) {

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "base/units.hpp"
 #include "base/table/numbers.hpp"
+#include "base/units.hpp"
 
 namespace stampede {
 namespace {

@@ -8,12 +8,12 @@
 #include <set>
 #include <utility>
 
+#include "base/table/numbers.hpp"
 #include "base/wording.hpp"
 #include "results/text/verdict_text.hpp"
 #include "studies/compare/control_pool.hpp"
 #include "studies/estimate/estimate.hpp"
 #include "studies/run/experiment.hpp"
-#include "base/table/numbers.hpp"
 
 namespace stampede {
 namespace {
@@ -71,7 +71,8 @@ SavedRun estimated_part(const Experiment& experiment, const RunOptions& options)
 
 StudyPart parse_part(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
-    const StudyPart part{parse_exactly<std::size_t>(text.substr(0, slash)).value_or(0), parse_exactly<std::size_t>(text.substr(slash + 1)).value_or(0)};
+    const StudyPart part{parse_exactly<std::size_t>(text.substr(0, slash)).value_or(0),
+                         parse_exactly<std::size_t>(text.substr(slash + 1)).value_or(0)};
     if (part.number >= 1 && part.number <= part.count) return part;
   }
   throw InputError(fmt::format("--part is {}; wanted I/N with I from 1 to N, such as 2/8", in_quotes(text)));

@@ -51,11 +51,13 @@ std::vector<ResultTable> plan_tables(const Plan& plan) {
   return {
       table_of("plan.csv", {"key", "value"}, write_answer, plan),
       table_of("plan_runs.csv",
-            joined(joined({"step", "value", "seed"}, {metrics.begin(), metrics.end()}),
-                   {"events_finished", "expectations_met", "fresh_seed", "case"}), write_plan_runs, plan),
+               joined(joined({"step", "value", "seed"}, {metrics.begin(), metrics.end()}),
+                      {"events_finished", "expectations_met", "fresh_seed", "case"}),
+               write_plan_runs, plan),
       table_of("plan_options.csv",
-            joined({"step", "option", "cost", "runs", "runs_passed", "fresh_seeds", "chosen", "shortfall"},
-                   plan.keys), write_steps, plan),
+               joined({"step", "option", "cost", "runs", "runs_passed", "fresh_seeds", "chosen", "shortfall"},
+                      plan.keys),
+               write_steps, plan),
       table_of("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen"}, write_headroom, plan),
       table_of("findings.csv", {"topic", "text"}, write_plan_findings, plan),
   };
