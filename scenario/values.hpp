@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/options/cache.hpp"
+#include "models/options/database.hpp"
 #include "scenario/field.hpp"
 #include "workloads/workload.hpp"
 

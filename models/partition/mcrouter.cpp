@@ -12,6 +12,7 @@
 #include "models/partition/legacy_hashes.hpp"
 #include "models/partition/members.hpp"
 #include "models/partition/partitioner.hpp"
+#include "models/partition/walk.hpp"
 
 namespace stampede {
 namespace {
