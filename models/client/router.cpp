@@ -91,7 +91,7 @@ std::span<const NodeId> Router::holders_to_read(const Request& request) {
                                   ? request.client % nodes.size()
                                   : draws_.of(request, Draw::holder).below(nodes.size());
   std::ranges::sort(chosen_);
-  std::ranges::rotate(chosen_, chosen_.begin() + static_cast<std::ptrdiff_t>(start));
+  std::rotate(chosen_.begin(), chosen_.begin() + static_cast<std::ptrdiff_t>(start), chosen_.end());
   return chosen_;
 }
 

@@ -43,7 +43,7 @@ std::vector<std::string> zones_after(const std::string& own, const TierOptions& 
   for (const Member& member : options.members) {
     if (!member.zone.empty() && known.insert(member.zone).second) zones.push_back(member.zone);
   }
-  std::ranges::rotate(zones, std::ranges::find(zones, own));
+  std::rotate(zones.begin(), std::ranges::find(zones, own), zones.end());
   std::erase(zones, own);
   return zones;
 }

@@ -17,6 +17,7 @@ namespace stampede {
 /// they hold the first positions.
 class LastUses {
  public:
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector copies at most what fits inside it.
   struct LastUse {
     double age;
     /// This is the workload that made the request.

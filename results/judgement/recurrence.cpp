@@ -109,7 +109,7 @@ class Returns {
 Recurrence worst_recurrence(const Subject& subject, const Harm& harm, Time last_change) {
   std::vector<Indicator> indicators;
   for (const Impairment& impairment : harm.impairments) indicators.push_back(impairment.indicator);
-  indicators.erase(std::ranges::unique(indicators).begin(), indicators.end());
+  indicators.erase(std::unique(indicators.begin(), indicators.end()), indicators.end());
   std::ranges::stable_sort(indicators, {}, &Indicator::symptom);
   // Proof that harm returns counts for more than a guess, and a doubt that it has healed for more than none.
   const auto rank = [](const Outlook& outlook) {

@@ -52,7 +52,7 @@ Json excerpt_of(const ResultTable& table, const Excerpt& excerpt) {
   const auto option =
       excerpt.after_option.empty() ? std::vector<std::size_t>() : option_columns(table, excerpt.after_option);
   std::vector<Json> names;
-  if (!option.empty()) names.push_back("option");
+  if (!option.empty()) names.emplace_back("option");
   const auto texts = columns_present(table, excerpt.texts, names);
   const auto numbers = columns_present(table, excerpt.numbers, names);
 
@@ -64,7 +64,7 @@ Json excerpt_of(const ResultTable& table, const Excerpt& excerpt) {
     if (!option.empty()) cells.push_back(texts_in(row, option));
     for (const std::size_t column : texts) cells.push_back(json_text(text_of(row[column])));
     for (const std::size_t column : numbers) cells.push_back(value_of(row[column]));
-    rows.push_back(cells);
+    rows.emplace_back(cells);
   });
   return Json::object({{"option_names", headers_of(table, option)},
                        {"columns", names},

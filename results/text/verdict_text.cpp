@@ -83,7 +83,7 @@ std::string describe_returns(const RunResult& result, Duration period) {
   const auto last = std::find_if(all.rbegin(), all.rend(), [&](const Impairment& impairment) {
     return impairment.indicator == result.analysis.outlook.cause;
   });
-  const std::string often = fmt::format("the harm returns about every {} s", rounded(to_seconds(period)));
+  std::string often = fmt::format("the harm returns about every {} s", rounded(to_seconds(period)));
   if (last == all.rend()) return often;
   return fmt::format("{}: from {}", often, describe_steps(result, last->indicator, last->episode.steps));
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "scenario/programs/program.hpp"
 #include "tests/models/measures.hpp"
 

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory_resource>
+#include <string>
 
 #include "workloads/trace/entry.hpp"
 
