@@ -41,8 +41,7 @@ void read_clients(const Field& field, Model& model) {
   table.refuse_idle("late_fill", clients.late_fill && clients.timeout == kNever,
                     "no answer is late; set `timeout`");
   table.refuse_idle("queue_limit", !table.has("workers"), "no request waits for a worker; set `workers`");
-  const bool has_second_node =
-      model.cache && (model.cache->copies > 1 || model.cache->copies_to_all || model.cache->reads_replicas());
+  const bool has_second_node = model.cache && (model.cache->has_copies() || model.cache->reads_replicas());
   for (const auto& [key, is_on] : {std::pair("hedge_after", clients.hedge_after < kNever),
                                    std::pair("miss_failover", clients.miss_failover)})
     table.refuse_idle(key, is_on && !has_second_node,

@@ -72,8 +72,7 @@ class EventReader {
     event_.nodes.named = read_tier_members(nodes);
     const TierOptions& tier = model_.tier(event_.tier);
     const auto has_replicas = [&](const Member& member) { return tier.replicas_of(member) > 0; };
-    if (std::ranges::any_of(event_.nodes.named, has_replicas) && !tier.failover &&
-        tier.replicas + tier.all_replicas() == 0)
+    if (std::ranges::any_of(event_.nodes.named, has_replicas) && !tier.failover && !tier.has_replicas())
       nodes.fail("the tier has no replicas, so these would never be used; give it some, or take them out");
     if (const auto zone = table_.find("zone")) {
       for (Member& member : event_.nodes.named)

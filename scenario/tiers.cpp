@@ -24,8 +24,7 @@ void read_replica_reads(const Section& table, Tier tier, TierOptions& options) {
 
 /// A tier that has replicas fails over to them, unless it is told not to.
 void read_failover(const Section& table, Tier tier, TierOptions& options) {
-  const bool has_replicas = options.replicas > 0 || options.all_replicas() > 0;
-  if (!has_replicas && !table.has("failover") && table.preset("failover").empty()) return;
+  if (!options.has_replicas() && !table.has("failover") && table.preset("failover").empty()) return;
   const Field field = table.get("failover", "{}");
   if (field.is_off()) return;
 
@@ -34,7 +33,7 @@ void read_failover(const Section& table, Tier tier, TierOptions& options) {
   failover.full_coverage = tier == Tier::cache && keys["full_coverage"].flag();
   failover.needs_quorum = tier == Tier::cache && keys["quorum"].flag();
   keys.finish("the database");
-  table.refuse_idle("failover", !has_replicas && !failover.full_coverage && !failover.needs_quorum,
+  table.refuse_idle("failover", !options.has_replicas() && !failover.full_coverage && !failover.needs_quorum,
                     "there is no replica to fail over to; add `replicas = { count = 1 }`");
 }
 
@@ -46,7 +45,7 @@ void finish_tier(const Section& table, Tier tier, Partitioners partitioners, Tie
     partitioner.limit_support(kNeither, options.partitioner.kind->name);
   const Origin nodes = table["nodes"].origin();
   options.origin = partitioner.is_default() ? nodes : partitioner.origin();
-  if (table.has("replicas") || options.all_replicas() > 0)
+  if (table.has("replicas") || options.has_replicas())
     read_replica_reads(table.get("replicas", "{ count = 0 }").table("replicas"), tier, options);
   read_failover(table, tier, options);
 }
@@ -63,8 +62,7 @@ void read_copies(const Section& table, CacheOptions& cache) {
         fmt::format("copies and the {} partitioner do not work together, as both choose among a key's nodes",
                     cache.partitioner.kind->name));
   }
-  table.refuse_idle("read_copy",
-                    cache.read_copy != ReadCopy::first && cache.copies == 1 && !cache.copies_to_all,
+  table.refuse_idle("read_copy", cache.read_copy != ReadCopy::first && !cache.has_copies(),
                     "a key has only one copy; set `copies`");
 }
 

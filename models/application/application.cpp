@@ -73,10 +73,9 @@ void Application::stack_call_layers(Backend& backend) {
     add<Hedging>(context_, clients.hedge_after,
                  [this](const Call& call) { return router_.next_copy(context_.calls.request(call), call); });
   }
-  const bool has_copies = cache.copies > 1 || cache.copies_to_all;
-  if (has_copies || cache.gutter || cache.replicas_serve_reads || clients.cache_tries > 1U)
+  if (cache.has_copies() || cache.gutter || cache.replicas_serve_reads || clients.cache_tries > 1U)
     add<NextCopy>(backend.calls, router_, clients.miss_failover);
-  if (has_copies && cache.capacity) add<CopyRenewal>(context_, router_, backend.cluster);
+  if (cache.has_copies() && cache.capacity) add<CopyRenewal>(context_, router_, backend.cluster);
   if (model_.ever([&](const Model& m) { return std::ranges::any_of(m.workloads, scatters); })) {
     add<Scatter>(context_, model_.workloads,
                  [this](const Request& request) { return router_.all_database_nodes(request); });

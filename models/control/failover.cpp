@@ -12,17 +12,12 @@ Failover::Failover(const Model& model, Backend& backend, Membership& membership)
       cluster_(backend.cluster),
       recorder_(backend.recorder),
       membership_(membership),
-      servers_{{&backend.cache_server, &backend.database_server}} {
-  for (const Tier tier : kTiers) {
-    const TierOptions& options = model.tier(tier);
-    is_watched_[tier] = options.failover || options.replicas > 0 || options.all_replicas() > 0;
-  }
-}
+      servers_{{&backend.cache_server, &backend.database_server}} {}
 
 /// A shard that clients have ejected needs no replica, as the others have its keys.
 void Failover::review(Tier tier) {
-  if (!is_watched_[tier]) return;
   const std::optional<FailoverOptions>& options = model_.tier(tier).failover;
+  if (!options && !model_.tier(tier).has_replicas()) return;
   const bool has_quorum = !options || !options->needs_quorum || has_majority(tier);
   bool lacks_shard = false;
   for (const Shard& shard : cluster_.routing(tier).latest()->shards()) {

@@ -40,7 +40,6 @@ class Failover {
   Recorder& recorder_;
   Membership& membership_;
   PerTier<Server*> servers_;
-  PerTier<bool> is_watched_;
   std::map<NodeId, PrimaryOutage> outages_;
   std::vector<EventRecord> promotions_;
 };

@@ -50,6 +50,8 @@ struct CacheOptions : TierOptions {
   std::optional<GutterOptions> gutter;
   /// This is the default of each crash and restart.
   std::optional<Duration> eject_after;
+
+  bool has_copies() const { return copies > 1 || copies_to_all; }
 };
 
 }  // namespace stampede

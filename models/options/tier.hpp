@@ -82,7 +82,9 @@ struct TierOptions {
     for (const Member& member : members) count += replicas_of(member);
     return count;
   }
-  bool reads_replicas() const { return replicas_serve_reads && (replicas > 0 || all_replicas() > 0); }
+  /// This also holds if only the members that join will have any.
+  bool has_replicas() const { return replicas > 0 || all_replicas() > 0; }
+  bool reads_replicas() const { return replicas_serve_reads && has_replicas(); }
 };
 
 }  // namespace stampede

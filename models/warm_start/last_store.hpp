@@ -17,9 +17,10 @@ struct LastStore {
 /// `horizon`. Returns nothing if that use did not leave it in the store, or a delete has come since.
 std::optional<LastStore> last_store(const Demand::Parts& parts, double age, double horizon, Random& random);
 
-/// Returns a time that `last_store` leaves an item's TTL at least, with the same draws, if one flow alone has
-/// its key. The item's age, and the number of uses expected in that time, may be too high. It is negative if
-/// the item may be absent.
+/// Returns a lower bound on the `ttl_left` that `last_store` gives with the same `random`, for a key that
+/// only this flow has. It skips draws in the order in which `last_store` makes them, so the two must change
+/// together. `age` and `uses`, the uses expected in that time, are upper bounds. It is negative if the item
+/// may be absent.
 double least_ttl_left(const Demand::Flow& flow, double age, double uses, double horizon, Random random);
 
 }  // namespace stampede

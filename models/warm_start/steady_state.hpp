@@ -71,7 +71,7 @@ class SteadyState final : public InitialItems {
 
   Setup setup_;
   bool minds_sizes_;
-  /// This is empty unless it keeps some values out.
+  /// This is the cache's `max_item_size`, if some values may be larger.
   std::optional<Bytes> max_item_size_;
   RowSizes row_sizes_;
   Stream lives_;

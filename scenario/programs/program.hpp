@@ -36,7 +36,7 @@ Program twemproxy_program();
 
 /// memcached 1.6.18 stored a value of 1,048,000 bytes, and refused one of 1,048,577.
 inline constexpr Preset kMemcachedItemSize{"cache.max_item_size", R"("1MiB")", "memcached's -I is 1m"};
-/// A configuration can say how many instances of a proxy there are only by this key.
+/// A proxy's configuration does not say how many instances of it run, so one is assumed.
 inline constexpr Preset kOneProxy{"clients.ejection.shared", "true",
                                   "all clients are taken to go through one proxy"};
 
