@@ -93,6 +93,13 @@ std::int64_t Arguments::count(std::string_view flag, std::int64_t fallback, std:
       fmt::format("--{} is {}; wanted a whole number from {} to {}", flag, in_quotes(text), least, most));
 }
 
+std::optional<Duration> Arguments::time(std::string_view flag) const {
+  if (!has(flag)) return std::nullopt;
+  if (const auto time = parse_duration(required(flag))) return time;
+  throw InputError(fmt::format("--{} is {}; wanted a time with its unit, such as 90s or 7h30m", flag,
+                               in_quotes(required(flag))));
+}
+
 ScenarioSource Arguments::scenario(std::size_t operand) const {
   ScenarioSource source = ScenarioSource::read(operands[operand]);
   for (const std::string& text : all("set")) source.settings.push_back(parse_setting(text));

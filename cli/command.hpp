@@ -35,6 +35,8 @@ struct Arguments {
   std::int64_t count(std::string_view flag, std::int64_t fallback, std::int64_t least,
                      std::int64_t most) const;
 
+  std::optional<Duration> time(std::string_view flag) const;
+
   /// Returns the scenario that an operand names, with `--set` and `--seed` applied.
   ScenarioSource scenario(std::size_t operand = 0) const;
   /// Returns the files that the command may read, which its results must not replace.

@@ -8,6 +8,7 @@
 #include "cli/studies.hpp"
 #include "results/comparison/comparison_files.hpp"
 #include "results/comparison/comparison_text.hpp"
+#include "studies/compare/confirmation.hpp"
 #include "studies/compare/study.hpp"
 
 namespace stampede {
@@ -16,8 +17,8 @@ namespace {
 constexpr std::string_view kComparisonEnding = "-compare";
 
 StudyOptions read_study(const Arguments& arguments) {
-  StudyOptions options{.estimates = arguments.has("estimate")};
-  if (options.estimates) options.repetitions = 1;
+  StudyOptions options;
+  if (arguments.has("estimate")) options = {.repetitions = 3, .method = Method::fluid};
   options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
   for (const std::string& text : arguments.all("vary")) options.variations.push_back(parse_variation(text));
@@ -26,10 +27,13 @@ StudyOptions read_study(const Arguments& arguments) {
   return options;
 }
 
-void check_compare_flags(const Arguments& arguments) {
+Question read_question(const Arguments& arguments) {
+  const std::string required = arguments.find("require").value_or("any");
+  if (required != "any" && required != "all")
+    throw InputError(fmt::format("--require is {}; wanted any or all", in_quotes(required)));
   if (const auto metric = arguments.find("rank-by"))
     blaming({"--rank-by"}, [&] { check_ranking_metric(*metric); });
-  check_study_flags(arguments);
+  return {arguments.find("rank-by"), required == "all"};
 }
 
 /// Checks the folder first, so that a problem with it is reported before the runs.
@@ -44,22 +48,23 @@ void run_with_bar(const Study& study, const std::vector<std::size_t>& runs, cons
   study.run(runs, saved, [&](double done) { bar.show(done); });
 }
 
-Exit publish_comparison(const Arguments& arguments, const Comparison& comparison) {
-  const Ranking ranking =
-      rank_options(comparison, arguments.find("rank-by").value_or(default_ranking_metric(comparison)));
+Exit publish_comparison(const Arguments& arguments, const Question& question, const Comparison& comparison) {
+  const Ranking ranking = rank_options(comparison, question.metric_for(comparison));
   ResultFolder folder(arguments.out(kComparisonEnding));
   write_comparison_files(comparison, ranking, folder);
   std::cout << describe_comparison(comparison, ranking) << "\nThe results are in " << folder.path().string()
             << "; report.html has the charts.\n"
             << std::flush;
   for (const std::string& warning : warnings_of(comparison)) std::cerr << "warning: " << warning << '\n';
-  return comparison.has_passing_option() ? Exit::done : Exit::expectation_missed;
+  return question.is_met_by(comparison) ? Exit::done : Exit::expectation_missed;
 }
 
 Exit compare_options(const Arguments& arguments) {
-  check_compare_flags(arguments);
+  const Question question = read_question(arguments);
+  check_study_flags(arguments);
   const StudyPart part = parse_part(arguments.find("part").value_or("1/1"));
-  const Study study(read_study(arguments));
+  const StudyOptions options = read_study(arguments);
+  const Study study(options);
   const SavedRuns saved = open_saved_runs(arguments);
   const std::vector<std::size_t> left = study.runs_left(saved, part);
   if (!left.empty()) announce_cases(arguments);
@@ -73,7 +78,12 @@ Exit compare_options(const Arguments& arguments) {
         part.count, counted(static_cast<double>(left.size()), "new run", "new runs"));
     return Exit::done;
   }
-  const Exit status = publish_comparison(arguments, study.gather(saved));
+  Comparison comparison = study.gather(saved);
+  if (comparison.is_estimated) {
+    ProgressBar bar("confirming");
+    confirm(options, question, saved, comparison, [&](double done) { bar.show(done); });
+  }
+  const Exit status = publish_comparison(arguments, question, comparison);
   if (left.size() < study.runs())
     std::cout << fmt::format("Reused {} of {} runs, saved earlier.\n", study.runs() - left.size(),
                              study.runs());
@@ -89,7 +99,9 @@ Command compare_command() {
           with_study_flags({
               {"vary", "KEY=A,B,...",
                "try each of these values; each may be a range, as LOW..HIGH or LOW..HIGH:STEP", true},
-              {"repeat", "N", "runs of each combination, each with another seed (default: 5)"},
+              {"repeat", "N",
+               "runs of each combination, each with another seed (default: 5, or 3 with --estimate)"},
+              {"require", "any|all", "exit with 3 unless any option, or all, meet [expect] (default: any)"},
               {"rank-by", "METRIC",
                "rank by this metric (default: failed_ratio, excess_db_queries or latency_p99_ms, whichever "
                "suits the results)"},

@@ -26,16 +26,14 @@ ObservedOptions observed_options_of(const Arguments& arguments) {
     const Setting column = has_title ? parse_setting(text, "--column") : Setting{text, text};
     options.columns.push_back({column.key, column.value});
   }
-  if (const auto text = arguments.find("range")) {
-    options.range = parse_duration(*text);
-    if (!options.range) throw InputError("--range is " + in_quotes(*text) + "; wanted a time, such as 1m");
-  }
+  options.range = arguments.time("range");
   return options;
 }
 
 Exit fit_scenario(const Arguments& arguments) {
   const ScenarioSource source = arguments.scenario();
-  FitOptions options{.free_keys = free_paths_of(arguments)};
+  FitOptions options{.free_keys = free_paths_of(arguments), .estimates = arguments.has("estimate")};
+  if (options.estimates) options.repeats = 3;
   options.repeats = arguments.count("repeat", static_cast<std::int64_t>(options.repeats), 3, 1000);
   const Observed observed = read_observed(observed_options_of(arguments));
   claim_fit_files(ResultFolder(arguments.out("-fit"), arguments.inputs()));
@@ -70,7 +68,10 @@ Command fit_command() {
            {"start", "TIME", "the file's time at which the scenario starts (default: its first date)"},
            {"range", "TIME",
             "the time over which each value is a moving average (default: found by the fit)"},
-           {"repeat", "N", "the number of seeds from which the uncertainty is estimated (default: 12)"},
+           {"repeat", "N",
+            "the number of seeds from which the uncertainty is estimated (default: 12, or 3 with "
+            "--estimate)"},
+           {"estimate", "", "search with the fluid model, and simulate only those seeds"},
            {"out", "DIR", "where the result files go (default: out/ and the scenario's name with -fit)"}}),
       "stampede fit join.toml --observed grafana.csv --column hit_ratio='Cache hits' --free workload.1.zipf",
       fit_scenario};

@@ -37,18 +37,13 @@ PlanOptions read_plan(const Arguments& arguments) {
   check_study_flags(arguments);
   PlanOptions options{.part = parse_part(arguments.find("part").value_or("1/1")),
                       .measures_headroom = !arguments.has("no-headroom") && !arguments.has("part"),
-                      .estimates = arguments.has("estimate")};
+                      .method = arguments.has("estimate") ? Method::fluid : Method::simulation};
   read_goal(arguments, options);
   options.scenario = arguments.scenario();
-  if (options.estimates && arguments.has("confirm"))
-    throw InputError(
-        "an estimate has no randomness, so fresh seeds confirm nothing; drop --confirm or --estimate");
-  if (options.estimates) {
-    options.repetitions = 1;
-    options.confirmations = 0;
-  }
+  if (options.method == Method::fluid) options.confirmations = 5;
   options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
-  options.confirmations = arguments.count("confirm", options.confirmations, 0, kMostStudyRuns);
+  options.confirmations = arguments.count("confirm", options.confirmations,
+                                          options.method == Method::fluid ? 1 : 0, kMostStudyRuns);
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
   return options;
 }
@@ -93,7 +88,9 @@ Command plan_command() {
           {"vary", "KEY=A,B,...",
            "values for --cheapest; each may be a range, as LOW..HIGH or LOW..HIGH:STEP", true},
           {"repeat", "N", "runs of each value, all of which must meet the expectations (default: 3)"},
-          {"confirm", "N", "fresh seeds on which the answer must also pass; 0 skips that (default: 30)"},
+          {"confirm", "N",
+           "fresh seeds on which the answer must also pass; 0 skips that (default: 30, or 5 with "
+           "--estimate)"},
           {"no-headroom", "",
            "skip the runs that find how much more load the answer and its neighbours take"},
           {"out", "DIR", "where the results go (default: out/ and the scenario's name with -plan)"},

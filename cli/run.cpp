@@ -29,8 +29,9 @@ bool announce_cost(const Experiment& experiment, bool with_control) {
 /// If a run turns out to be long without a forecast, as a trace's may, this says so once its pace is known.
 RunResult run_with_progress(const Experiment& experiment, RunOptions options) {
   constexpr double kSecondsToShowPace = 5;
-  bool is_announced = announce_cost(experiment, options.with_control);
-  announce_cases(experiment, options.jobs, "This");
+  const bool is_whole = options.from == Time{} && options.until == kNever;
+  bool is_announced = is_whole && announce_cost(experiment, options.with_control);
+  if (is_whole && !is_announced) announce_cases(experiment, options.jobs, "This");
   ProgressBar bar("simulating");
   const auto start = std::chrono::steady_clock::now();
   options.progress = [&](double done) {
@@ -47,7 +48,9 @@ RunResult run_with_progress(const Experiment& experiment, RunOptions options) {
 }
 
 Exit run_scenario(const Arguments& arguments) {
-  RunOptions options{.with_control = !arguments.has("no-control")};
+  RunOptions options{.with_control = !arguments.has("no-control"),
+                     .from = arguments.time("from").value_or(Time{}),
+                     .until = arguments.time("until").value_or(kNever)};
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
   const Experiment experiment(load_scenario(arguments.scenario()));
   // A problem with the folder is reported before the run starts.
@@ -65,15 +68,18 @@ Exit run_scenario(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {"run",
-          "SCENARIO",
-          "simulate a scenario, print the verdict and write the result files",
-          with_scenario_flags(
-              {{"out", "DIR", "where the result files go (default: out/ and the scenario's name)"},
-               {"no-control", "", "skip the run without events, and with it the recovery times"},
-               {"jobs", "N", "how many cases of `each` to run at once (default: one for each processor)"}}),
-          "stampede run join.toml --set cache.partitioner=modulo --out out/modulo",
-          run_scenario};
+  return {
+      "run",
+      "SCENARIO",
+      "simulate a scenario, print the verdict and write the result files",
+      with_scenario_flags(
+          {{"out", "DIR", "where the result files go (default: out/ and the scenario's name)"},
+           {"from", "TIME", "start at this time of the scenario, in the state that the cluster has by then"},
+           {"until", "TIME", "end at this time of the scenario"},
+           {"no-control", "", "skip the run without events, and with it the recovery times"},
+           {"jobs", "N", "how many cases of `each` to run at once (default: one for each processor)"}}),
+      "stampede run join.toml --set cache.partitioner=modulo --out out/modulo",
+      run_scenario};
 }
 
 }  // namespace stampede

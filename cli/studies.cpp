@@ -31,7 +31,7 @@ std::vector<std::string> command_for_tasks(std::string_view command, const Argum
 
 std::vector<Flag> with_study_flags(std::vector<Flag> flags) {
   flags.insert(flags.end(),
-               {{"estimate", "", "use `estimate` in place of simulation"},
+               {{"estimate", "", "search with the fluid model, and confirm the answer as `estimate` does"},
                 {"jobs", "N",
                  "how many runs to make at once (default: one for each processor; on Slurm, 1 in each task)"},
                 {"part", "I/N", "make only this share of the runs, and write no tables"},

@@ -5,10 +5,13 @@
 namespace stampede {
 
 DryRun::DryRun(const Model& model, const KeySample& key_sample, const ClusterState& start,
-               bool measures_movement, Time horizon)
+               bool measures_movement, Time horizon, const std::function<double(Time)>& cached_share)
     : backend_(model, start, false, horizon),
-      events_(model, backend_, key_sample, measures_movement, EventScheduler::ImpossibleStep::refuse, [] {}) {
-}
+      events_(
+          model, backend_, key_sample,
+          {measures_movement,
+           cached_share ? EventScheduler::ImpossibleStep::postpone : EventScheduler::ImpossibleStep::refuse,
+           {kNever, cached_share}}) {}
 
 void DryRun::report(Recording& recording) {
   events_.report(recording);

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include "models/control/event_scheduler.hpp"
 
 namespace stampede {
 
-/// Plays the model's events on a cluster with no traffic. A cache then has nothing to migrate, so its
-/// migrations take no time. Playing an event throws an `InputError` if it cannot be carried out.
+/// Plays the model's events on a cluster with no traffic. Playing an event throws an `InputError` if it
+/// cannot be carried out.
 class DryRun {
  public:
-  /// With `measures_movement`, the events' records say how many keys they move.
+  /// With `measures_movement`, the events' records say how many keys they move. The cache's migrations take
+  /// no time, unless `cached_share` says how much there is to move.
   DryRun(const Model& model, const KeySample& key_sample, const ClusterState& start, bool measures_movement,
-         Time horizon);
+         Time horizon, const std::function<double(Time)>& cached_share = {});
 
   /// Returns the time of the next change, or `kNever` if there is none.
   Time next_change() const { return std::min(backend_.scheduler.next_action(), kNever); }

@@ -13,6 +13,7 @@
 #include "models/application/early_hits.hpp"
 #include "models/client/hottest_keys.hpp"
 #include "models/control/event_scheduler.hpp"
+#include "models/options/stretch.hpp"
 #include "models/warm_start/earlier_rates.hpp"
 #include "models/warm_start/warm_start.hpp"
 
@@ -22,9 +23,13 @@ namespace {
 /// The progress and the memory are checked after this many events and arrivals.
 constexpr std::uint64_t kCheckEvery = 1 << 19;
 
-bool migrates(const Model& model, Tier tier) {
-  return std::ranges::any_of(
-      model.events, [&](const EventOptions& event) { return event.tier == tier && event.migrates(); });
+EventScheduler::Setup event_setup(const RunSetup& setup, std::function<void()> on_settings_changed) {
+  const Model& model = setup.model;
+  const bool rehearses_migration = model.origin > Time{} && model.migrates(Tier::cache);
+  return {setup.measures_key_movement || model.migrates(Tier::database) || rehearses_migration,
+          EventScheduler::ImpossibleStep::postpone,
+          {Time{}, [&model](Time time) { return model.stretch->cached_share.at(model.origin + time); }},
+          std::move(on_settings_changed)};
 }
 
 class Simulation {
@@ -40,13 +45,18 @@ class Simulation {
             horizon),
         hot_keys_(model_, scheduler_, cluster_, traffic_),
         events_(initial_, backend_, setup.key_sample,
-                setup.measures_key_movement || migrates(model_, Tier::database),
-                EventScheduler::ImpossibleStep::postpone, [this] { application_.on_settings_changed(); }),
+                event_setup(setup,
+                            [this] {
+                              if (scheduler_.now() >= Time{}) application_.on_settings_changed();
+                            })),
+        history_(play_earlier_events()),
         application_(model_, backend_, traffic_, hot_keys_, events_.throttles(), [this] { count_work(1); }),
         early_hits_(model_, backend_, application_) {}
 
   void start(const EarlierRates& rates) try {
-    if (model_.starts_warm) start_warm(cluster_, traffic_, hot_keys_, application_.local_caches(), rates);
+    if (model_.starts_warm)
+      start_warm(cluster_, traffic_, hot_keys_, application_.local_caches(), rates, history_);
+    if (model_.stretch) expire_hottest_keys_at(model_.stretch->hottest_expire_at - model_.origin);
     // For a trace, this would take a second reading of the file.
     if (setup_.records_nodes && !model_.has_trace()) events_.note_initial_ownership(model_.first_tier());
     schedule_slice_end();
@@ -90,6 +100,32 @@ class Simulation {
   }
 
  private:
+  /// The events before a stretch are played on a cluster with no traffic, before its clients are made.
+  std::shared_ptr<ClusterHistory> play_earlier_events() {
+    if (model_.origin == Time{}) return nullptr;
+    auto history = model_.cache ? std::make_shared<ClusterHistory>(cluster_) : nullptr;
+    while (scheduler_.next_action() < Time{}) {
+      scheduler_.advance_to(scheduler_.next_action());
+      if (history) history->note(scheduler_.now());
+    }
+    scheduler_.skip_to(Time{});
+    return history;
+  }
+
+  void expire_hottest_keys_at(Time time) {
+    if (time >= end_) return;
+    scheduler_.at(time, [this] {
+      for (WorkloadId id = 0; id < count_of(model_.workloads); ++id) {
+        if (!hottest_key_expires(model_.stretch->whole, id)) continue;
+        const Key key = traffic_.generator(id)->popularity().key_at(1);
+        for (const Node& node : cluster_.nodes()) {
+          const Slot slot = node.store ? node.store->find(key, scheduler_.now()) : kNoSlot;
+          if (slot != kNoSlot) node.store->set_expiry(slot, scheduler_.now());
+        }
+      }
+    });
+  }
+
   void play_before(Time limit) {
     if (unplayed_.empty()) unplayed_ = traffic_.next_batch();
     for (; !unplayed_.empty() && unplayed_.back().at < limit; unplayed_ = traffic_.next_batch())
@@ -151,7 +187,7 @@ class Simulation {
 
     for (const Node& node : cluster_.nodes()) {
       std::ranges::for_each(node.keys.keys(), keep);
-      if (node.store && migrates(model_, Tier::cache)) node.store->for_each_listed_key(keep);
+      if (node.store && model_.migrates(Tier::cache)) node.store->for_each_listed_key(keep);
     }
     for (const Tier tier : kTiers) cluster_.routing(tier).keep_names(cluster_.names());
     traffic_.keep_names(cluster_.names());
@@ -215,6 +251,7 @@ class Simulation {
   Traffic traffic_;
   HotKeys hot_keys_;
   EventScheduler events_;
+  std::shared_ptr<ClusterHistory> history_;
   Application application_;
   EarlyHits early_hits_;
   /// These arrivals have been drawn and not yet played.

@@ -42,7 +42,7 @@ void write_series(const Model& model, const Recording& run, const std::vector<bo
   for (std::size_t i = 0; i < run.windows.size(); ++i) {
     const Window& window = run.windows[i];
     const Counts& n = window.counts;
-    outcome_cells(out.cells(run.start_of(i)), window);
+    outcome_cells(out.cells(model.origin + run.start_of(i)), window);
     out.cells(n(Count::db_first_fills), n(Count::db_duplicates), n(Count::db_retries), n(Count::db_writes),
               window.database_capacity());
     tier_cells(out, window.tiers[Tier::database], true);
@@ -67,8 +67,9 @@ void write_nodes(const RunResult& result, RowWriter& out) {
         if (node.tier != tier || next[id] == run.nodes[id].size() || run.nodes[id][next[id]].window != window)
           continue;
         const NodeSample& sample = run.nodes[id][next[id]++];
-        out.row(run.start_of(window), tier_name(node), node.name, sample.requests, sample.utilization,
-                sample.queue_max, tier == Tier::cache ? std::optional(sample.items) : std::nullopt);
+        out.row(result.clock(run.start_of(window)), tier_name(node), node.name, sample.requests,
+                sample.utilization, sample.queue_max,
+                tier == Tier::cache ? std::optional(sample.items) : std::nullopt);
       }
     }
   }
@@ -83,7 +84,7 @@ void write_workloads(const RunResult& result, RowWriter& out) {
 void write_workload_series(const RunResult& result, RowWriter& out) {
   for (std::size_t window = 0; window < result.run.windows.size(); ++window) {
     for (std::size_t id = 0; id < result.model.workloads.size(); ++id) {
-      out.cells(result.run.start_of(window), result.model.workloads[id].name);
+      out.cells(result.clock(result.run.start_of(window)), result.model.workloads[id].name);
       outcome_cells(out, result.run.outcomes(window, static_cast<WorkloadId>(id))).end_row();
     }
   }
@@ -93,10 +94,11 @@ void write_events(const RunResult& result, RowWriter& out) {
   for (std::size_t i = 0; i < result.run.events.size(); ++i) {
     const EventRecord& event = result.run.events[i];
     const Impact& impact = result.analysis.impacts[i];
-    out.row(event.start, event.end, event.name, event.action, event.tier ? name_of(*event.tier) : "",
-            fmt::format("{}", fmt::join(event.nodes, " ")), event.keys_moved, event.traffic_moved,
-            impact.hit_ratio_before, impact.hit_ratio_min, impact.db_peak_per_s, impact.db_peak_factor,
-            impact.excess_db_queries, impact.recovery, impact.verdict);
+    out.row(result.clock(event.start), result.clock(event.end), event.name, event.action,
+            event.tier ? name_of(*event.tier) : "", fmt::format("{}", fmt::join(event.nodes, " ")),
+            event.keys_moved, event.traffic_moved, impact.hit_ratio_before, impact.hit_ratio_min,
+            impact.db_peak_per_s, impact.db_peak_factor, impact.excess_db_queries, impact.recovery,
+            impact.verdict);
   }
 }
 
@@ -122,27 +124,28 @@ void write_hot_keys(const RunResult& result, RowWriter& out) {
             ratio(static_cast<double>(key.requests), static_cast<double>(result.run.keys_requested)),
             node_names(result, key.nodes[result.model.first_tier()]),
             node_names(result, key.nodes[Tier::database]), fmt::format("{}", fmt::join(key.remedies, " ")),
-            key.remedy_from);
+            result.clock(key.remedy_from));
   }
 }
 
 void write_saturation(const RunResult& result, RowWriter& out) {
   for (const Saturation& period : saturations(result.run)) {
-    out.row(period.start, period.length, tier_name(result.node(period.node)), result.node(period.node).name,
-            period.queue_max);
+    out.row(result.clock(period.start), period.length, tier_name(result.node(period.node)),
+            result.node(period.node).name, period.queue_max);
   }
 }
 
 void write_ejections(const RunResult& result, RowWriter& out) {
   for (const EjectionPeriod& period : result.run.ejections)
-    out.row(period.start, period.end, result.node(period.node).name, period.most_clients);
+    out.row(result.clock(period.start), result.clock(period.end), result.node(period.node).name,
+            period.most_clients);
 }
 
 void write_ownership(const RunResult& result, RowWriter& out) {
   for (const Ownership& state : result.run.ownership) {
     for (const Ownership::Share& share : state.shares) {
-      out.row(state.time, state.event, name_of(state.tier), result.node(share.node).name, share.keys,
-              share.traffic);
+      out.row(result.clock(state.time), state.event, name_of(state.tier), result.node(share.node).name,
+              share.keys, share.traffic);
     }
   }
 }
@@ -150,8 +153,8 @@ void write_ownership(const RunResult& result, RowWriter& out) {
 void write_ring(const RunResult& result, RowWriter& out) {
   for (const Ownership& state : result.run.ownership) {
     for (const Arc& arc : state.arcs) {
-      out.row(state.time, state.event, name_of(state.tier), result.node(static_cast<NodeId>(arc.member)).name,
-              arc.end);
+      out.row(result.clock(state.time), state.event, name_of(state.tier),
+              result.node(static_cast<NodeId>(arc.member)).name, arc.end);
     }
   }
 }

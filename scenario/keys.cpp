@@ -98,22 +98,22 @@ const KeyTable<BreakerOptions> kBreakerKeys{"breaker", {
     {"cooldown", R"("5s")", kShortcuts, &BreakerOptions::cooldown, &Field::positive_time}}};
 
 const KeyTable<LocalCacheOptions> kLocalCacheKeys{"local_cache", {
-    {"capacity", "1000", kShortcuts, &LocalCacheOptions::capacity, read_capacity},
-    {"ttl", R"("5s")", kShortcuts, &LocalCacheOptions::ttl, time_limit}}};
+    {"capacity", "1000", kBoth, &LocalCacheOptions::capacity, read_capacity},
+    {"ttl", R"("5s")", kBoth, &LocalCacheOptions::ttl, time_limit}}};
 
 const KeyTable<EjectionOptions> kEjectionKeys{"ejection", {
-    {"failures", "2", kShortcuts, &EjectionOptions::failures, count_limit},
-    {"counts", R"(["refusals", "timeouts", "errors"])", kShortcuts, &EjectionOptions::counts, faults},
-    {"on_refusal", "false", kShortcuts, &EjectionOptions::ejects_on_refusal, &Field::flag},
-    {"pipelined", "false", kShortcuts, &EjectionOptions::is_pipelined, &Field::flag},
-    {"within", R"("0s")", kShortcuts, &EjectionOptions::within, &Field::time},
-    {"pause", R"("0s")", kShortcuts, &EjectionOptions::pause, &Field::time},
-    {"max_share", "1.0", kShortcuts, &EjectionOptions::most_share, number_in(0, 1)},
-    {"retry_after", R"("30s")", kShortcuts, &EjectionOptions::retry_after, periods},
-    {"jitter", "[0.0, 0.0]", kShortcuts, &EjectionOptions::jitter, range_of_shares},
-    {"probe", "false", kShortcuts, &EjectionOptions::probe, &Field::flag},
-    {"rehash", "true", kShortcuts, &EjectionOptions::rehash, &Field::flag},
-    {"shared", "false", kShortcuts, &EjectionOptions::shared, &Field::flag}}};
+    {"failures", "2", kBoth, &EjectionOptions::failures, count_limit},
+    {"counts", R"(["refusals", "timeouts", "errors"])", kBoth, &EjectionOptions::counts, faults},
+    {"on_refusal", "false", kBoth, &EjectionOptions::ejects_on_refusal, &Field::flag},
+    {"pipelined", "false", kBoth, &EjectionOptions::is_pipelined, &Field::flag},
+    {"within", R"("0s")", kBoth, &EjectionOptions::within, &Field::time},
+    {"pause", R"("0s")", kBoth, &EjectionOptions::pause, &Field::time},
+    {"max_share", "1.0", kBoth, &EjectionOptions::most_share, number_in(0, 1)},
+    {"retry_after", R"("30s")", kBoth, &EjectionOptions::retry_after, periods},
+    {"jitter", "[0.0, 0.0]", kBoth, &EjectionOptions::jitter, range_of_shares},
+    {"probe", "false", kBoth, &EjectionOptions::probe, &Field::flag},
+    {"rehash", "true", kBoth, &EjectionOptions::rehash, &Field::flag},
+    {"shared", "false", kBoth, &EjectionOptions::shared, &Field::flag}}};
 
 const KeyTable<GutterOptions> kGutterKeys{"gutter", {
     {"nodes", "1", kBoth, &GutterOptions::nodes, whole_in(1, kMostMembers)},
@@ -217,7 +217,7 @@ const KeyTable<ClientOptions> kClientKeys{"clients", {
     {"view_delay", R"("0s")", kShortcuts, &ClientOptions::view_delay, read_delay},
     {"retry", "", kBoth, &ClientOptions::retry, kRetryKeys},
     {"breaker", "", kShortcuts, &ClientOptions::breaker, kBreakerKeys},
-    {"local_cache", "", kShortcuts, &ClientOptions::local_cache, kLocalCacheKeys},
+    {"local_cache", "", kBoth, &ClientOptions::local_cache, kLocalCacheKeys},
     {"workers", "", kBoth | kLive, &ClientOptions::workers, whole_in(1, kBillion)},
     {"queue_limit", "", kBoth | kLive, &ClientOptions::queue_limit, whole_in(0, kBillion)},
     {"work", R"("0s")", kBoth | kLive, &ClientOptions::work, read_delay},
@@ -227,7 +227,7 @@ const KeyTable<ClientOptions> kClientKeys{"clients", {
     {"delete_on_error", "false", kShortcuts | kLive, &ClientOptions::deletes_on_error, &Field::flag},
     {"cache_tries", R"("copies")", kBoth, &ClientOptions::cache_tries, tries},
     {"miss_failover", "false", kNeither, &ClientOptions::miss_failover, &Field::flag},
-    {"ejection", "", kShortcuts, &ClientOptions::ejection, kEjectionKeys}}};
+    {"ejection", "", kBoth, &ClientOptions::ejection, kEjectionKeys}}};
 
 const KeyTable<Member> kNodeKeys{"node", {
     {"name", "", kBoth, &Member::name, &Field::text},

@@ -62,7 +62,7 @@ class EventQueue {
   /// Takes the first event, of which there must be one.
   Due pop() {
     const Time at = first_;
-    tick_ = std::max(tick_, tick_of(at));
+    tick_ = std::max(static_cast<std::int64_t>(tick_), static_cast<std::int64_t>(tick_of(at)));
     Slot& head = heads_[tick_ % kTicks];
     if (first_aside_ == at && (first_listed_ != at || listed_[head] > aside_.top())) return pop_aside();
 
@@ -92,7 +92,8 @@ class EventQueue {
     bool operator>(const Event& other) const { return at != other.at ? at > other.at : order > other.order; }
   };
 
-  std::uint64_t tick_of(Time time) const { return static_cast<std::uint64_t>(time.count()) >> tick_shift_; }
+  /// The tick of a time before 0 s wraps round, so such an event waits in the heap.
+  std::uint64_t tick_of(Time time) const { return static_cast<std::uint64_t>(time.count() >> tick_shift_); }
   Slot* link_for(Slot* link, Time at, std::uint64_t order);
   void push_aside(Time at, std::uint64_t order, std::uint32_t subject);
   void grow_and_push(Time at, std::uint64_t order, std::uint32_t subject);

@@ -5,8 +5,9 @@
 
 namespace stampede {
 
-Scheduler::Scheduler(Duration spacing, Time end)
-    : end_(end),
+Scheduler::Scheduler(Duration spacing, Time end, Time start)
+    : now_(start),
+      end_(end),
       events_(spacing),
       sampling_(add_timer<&Scheduler::take_action>(*this, Phase::sampling)),
       control_(add_timer<&Scheduler::take_action>(*this, Phase::control)) {

@@ -27,7 +27,7 @@ class Scheduler {
   using Action = std::function<void()>;
 
   /// `spacing` is the usual time between two events, on which only speed depends.
-  Scheduler(Duration spacing, Time end);
+  Scheduler(Duration spacing, Time end, Time start = {});
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
@@ -71,6 +71,11 @@ class Scheduler {
     run_until(time);
     now_ = time;
   }
+  /// Moves the clock to a time before which nothing is due, and leaves what is due then.
+  void skip_to(Time time) {
+    assert(time >= now_ && !events_.is_any_due(time - Duration(1)));
+    now_ = time;
+  }
   void drain() { run_until(EventQueue::kEndOfTime); }
 
  private:
@@ -92,7 +97,7 @@ class Scheduler {
   void add_action(Timer timer, Time time, Action action);
   void take_action(Slot slot);
 
-  Time now_{};
+  Time now_;
   Time end_;
   EventQueue events_;
   std::array<Handler, kPhases * kTimersInPhase> handlers_{};

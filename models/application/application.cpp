@@ -68,7 +68,13 @@ void Application::stack_call_layers(Backend& backend) {
   if (model_.ever([](const Model& m) { return m.clients.connections < kNoLimit; }))
     add<ConnectionPool>(context_, clients.connections);
   if (clients.breaker) add<CircuitBreaker>(context_, *clients.breaker);
-  if (clients.ejection) add<Ejection>(context_, *clients.ejection, clients.cache_timeout, ejected_);
+  if (clients.ejection) {
+    Ejection& ejection = add<Ejection>(context_, *clients.ejection, clients.cache_timeout, ejected_);
+    const ShardMap& shard_map = *backend.cluster.routing(Tier::cache).latest();
+    for (const NodeId node : nodes_to_eject(clients, backend.cluster.nodes(), shard_map)) {
+      if (backend.cluster[node].down_since < Time{}) ejection.eject_from_start(node, clients.count);
+    }
+  }
   if (model_.ever([](const Model& m) { return m.clients.hedge_after < kNever; })) {
     add<Hedging>(context_, clients.hedge_after,
                  [this](const Call& call) { return router_.next_copy(context_.calls.request(call), call); });

@@ -30,7 +30,7 @@ bool values_matter(const Model& model) {
 
 Backend::Backend(const Model& initial, const ClusterState& start, bool records_nodes, Time horizon)
     : model(with_settings_of(start, initial)),
-      scheduler(usual_spacing(model), horizon),
+      scheduler(usual_spacing(model), horizon, -model.origin),
       cluster(model, start),
       recorder(model, records_nodes),
       requests(values_matter(model)),

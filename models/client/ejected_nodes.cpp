@@ -32,10 +32,7 @@ std::shared_ptr<EjectedNodes::Rehash> EjectedNodes::rehash_without(const std::ve
     std::erase_if(known_, [](const auto& entry) { return entry.second.use_count() == 1; });
   std::shared_ptr<Rehash>& rehash = known_[nodes];
   if (rehash && rehash->from == latest) return rehash;
-  std::vector<Shard> shards = latest->shards();
-  for (Shard& shard : shards) shard.member.down |= std::ranges::binary_search(nodes, shard.node);
-  auto without = std::make_shared<const ShardMap>(
-      latest->policy(), std::move(shards), cluster_.model().copies(Tier::cache), latest.get(), nullptr);
+  auto without = latest->without(nodes, cluster_.model().copies(Tier::cache));
   return rehash =
              std::make_shared<Rehash>(Rehash{latest, Routing({std::move(without), cluster_.names(), {}})});
 }

@@ -47,6 +47,8 @@ class Cluster {
 
   /// These count the calls that each tier has yet to answer, but only under a partitioner that bounds load.
   PerTier<std::uint64_t> in_flight;
+  /// These are the untouched items that migrations have moved, which the stores go on referring to.
+  std::vector<std::unique_ptr<InitialItems>> moved_items;
   /// This holds, for each of the model's hot-key rules, the keys that it lists or has detected.
   std::vector<std::set<std::string>> named_hot_keys;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -65,6 +66,26 @@ struct ClusterState {
 
 /// Returns the cluster as the model describes it at 0 s.
 ClusterState initial_state(const Model& model, const KeySample& key_sample);
+
+/// Returns the cache nodes that are down and that clients eject once they have noticed, in rising order.
+template <class Nodes>
+std::vector<NodeId> nodes_to_eject(const ClientOptions& clients, const Nodes& nodes,
+                                   const ShardMap& shard_map) {
+  std::vector<NodeId> down;
+  for (const Shard& shard : shard_map.shards()) {
+    const NodeState& node = nodes[shard.node];
+    if (!clients.ejection || node.health == Health::up || shard.member.down || node.ejection.max_fails == 0U)
+      continue;
+    const bool is_noticed = node.health == Health::hung ? clients.cache_timeout < kNever &&
+                                                              clients.ejection->ejects_on(CallFault::timeout)
+                                                        : clients.ejection->ejects_on(CallFault::refusal);
+    const double share =
+        static_cast<double>(down.size() + 1) / static_cast<double>(shard_map.shards().size());
+    if (is_noticed && share <= clients.ejection->most_share) down.push_back(shard.node);
+  }
+  std::ranges::sort(down);
+  return down;
+}
 
 /// Gives out node names that have not been used.
 class NodeNamer {

@@ -23,6 +23,11 @@ class Handover {
   /// Returns whether this client goes to the old owner first, and is redirected.
   virtual bool redirects(Key /*key*/, std::uint32_t /*client*/) { return false; }
 
+  // These say how the handover goes if no traffic disturbs it. One that switches at once has no times.
+  virtual Time planned_switch(Key /*key*/) { return -kNever; }
+  virtual Time planned_end() const { return -kNever; }
+  virtual bool brings_items() const { return false; }
+
   // These two are called for every key, before its owner is looked up.
   virtual void note_write(Key /*key*/) {}
   virtual void note_fill(Key /*key*/) {}

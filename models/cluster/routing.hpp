@@ -47,6 +47,8 @@ class Routing {
   Placement& placement_after(const Handover& handover) { return *epochs_[index_of(handover)].placement; }
 
   const std::shared_ptr<const ShardMap>& latest() const { return epochs_.back().placement->shard_map(); }
+  /// Returns the handover to the latest shard map, or null once every handover has been retired.
+  const std::shared_ptr<Handover>& latest_handover() const { return epochs_.back().handover; }
   Handover& change(Placement next, std::unique_ptr<Handover> handover, Time now);
   /// Says that the last change only put a replica in its primary's place. It then takes over all that the
   /// primary had, also the keys that an earlier rebalance has yet to move away.
@@ -64,7 +66,7 @@ class Routing {
     std::shared_ptr<Placement> placement;
     Time since;
     /// This is the handover from the previous epoch.
-    std::unique_ptr<Handover> handover;
+    std::shared_ptr<Handover> handover;
     bool is_retired = false;
     /// If the change was a failover, these are the old primary and the new one.
     std::optional<std::pair<NodeId, NodeId>> promotion;

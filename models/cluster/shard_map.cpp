@@ -1,5 +1,6 @@
 #include "models/cluster/shard_map.hpp"
 
+#include <cassert>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -46,6 +47,13 @@ void ShardMap::place_members(std::uint32_t copies) {
   }
   std::ranges::sort(ejected_);
   zones_wanted_ = std::min<std::size_t>(copies, zones.size());
+}
+
+std::shared_ptr<const ShardMap> ShardMap::without(std::span<const NodeId> nodes, std::uint32_t copies) const {
+  assert(std::ranges::is_sorted(nodes));
+  std::vector<Shard> shards = shards_;
+  for (Shard& shard : shards) shard.member.down |= std::ranges::binary_search(nodes, shard.node);
+  return std::make_shared<const ShardMap>(policy_, std::move(shards), copies, this, nullptr);
 }
 
 bool ShardMap::places_like(const ShardMap& other) const {

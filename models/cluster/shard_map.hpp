@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +37,9 @@ class ShardMap {
   void walk(std::string_view key, const Visitor& visit) const;
   /// Returns the node at this place in that order, which starts again after the last.
   NodeId nth(std::string_view key, std::size_t place) const;
+
+  /// Returns the map of clients that have ejected these nodes too, and rehash their keys.
+  std::shared_ptr<const ShardMap> without(std::span<const NodeId> nodes, std::uint32_t copies) const;
 
   const Policy<PartitionerKind>& policy() const { return policy_; }
   const Partitioner& partitioner() const { return *partitioner_; }

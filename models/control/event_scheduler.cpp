@@ -21,19 +21,19 @@ InputError out_of_order(const EventOptions& event, Time now, const InputError& c
 }  // namespace
 
 EventScheduler::EventScheduler(const Model& initial, Backend& backend, const KeySample& key_sample,
-                               bool measures_movement, ImpossibleStep impossible_step,
-                               std::function<void()> on_settings_changed)
+                               Setup setup)
     : scheduler_(backend.scheduler),
       cluster_(backend.cluster),
       throttles_(cluster_.start()),
-      key_movement_(measures_movement ? std::optional<KeyMovement>(std::in_place, backend.model, scheduler_,
-                                                                   cluster_, key_sample)
-                                      : std::nullopt),
-      membership_(backend.model, backend, key_sample, key_movement_ ? &*key_movement_ : nullptr),
+      key_movement_(setup.measures_movement ? std::optional<KeyMovement>(std::in_place, backend.model,
+                                                                         scheduler_, cluster_, key_sample)
+                                            : std::nullopt),
+      membership_(backend.model, backend, key_sample, key_movement_ ? &*key_movement_ : nullptr,
+                  std::move(setup.rehearsal)),
       failover_(backend.model, backend, membership_),
-      settings_(initial, backend.model, cluster_.start().settings, std::move(on_settings_changed)),
+      settings_(initial, backend.model, cluster_.start().settings, std::move(setup.on_settings_changed)),
       actions_(backend, membership_, failover_, throttles_, settings_),
-      impossible_step_(impossible_step),
+      impossible_step_(setup.impossible_step),
       duration_(initial.duration) {
   for (const EventOptions& event : initial.events) events_.push_back({event});
   for (EventProgress& progress : events_) {
@@ -92,6 +92,7 @@ void EventScheduler::step(EventProgress& progress, EventRecord& record) {
     actions_.take({event, first, size, nodes, record, progress.moved, progress.pace,
                    [this, &progress, &record] { end_step(progress, record); }});
   });
+  record.batches.push_back(scheduler_.now());
   // The next step is scheduled after this step's own ends, so that a node which is due back at that
   // moment is back first.
   if (progress.taken < progress.size)

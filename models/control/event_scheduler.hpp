@@ -19,10 +19,16 @@ class EventScheduler {
   /// wait until another one has made it possible.
   enum class ImpossibleStep : std::uint8_t { refuse, postpone };
 
-  /// With `measures_movement`, it measures the keys that each event moves.
-  /// `on_settings_changed` is called whenever a `set` event has changed the backend's model.
-  EventScheduler(const Model& initial, Backend& backend, const KeySample& key_sample, bool measures_movement,
-                 ImpossibleStep impossible_step, std::function<void()> on_settings_changed);
+  struct Setup {
+    /// The keys that each event moves are measured. A migration that is rehearsed or moves rows needs this.
+    bool measures_movement = false;
+    ImpossibleStep impossible_step = ImpossibleStep::refuse;
+    Rehearsal rehearsal;
+    /// This is called whenever a `set` event has changed the backend's model.
+    std::function<void()> on_settings_changed = [] {};
+  };
+
+  EventScheduler(const Model& initial, Backend& backend, const KeySample& key_sample, Setup setup);
 
   /// Notes who owns the keys at the start, even if no event will move them.
   void note_initial_ownership(Tier tier) {

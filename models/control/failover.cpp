@@ -83,7 +83,8 @@ void Failover::promote(NodeId primary, PrimaryOutage& outage) {
   const std::optional<NodeId> replica = cluster_.heir_of(primary);
   if (!replica || !outage.has_quorum || shard == change.shards.end()) return;
 
-  Counts& counts = recorder_.counts(scheduler_.now(), 0);
+  Counts unrecorded;
+  Counts& counts = scheduler_.now() < Time{} ? unrecorded : recorder_.counts(scheduler_.now(), 0);
   ++counts[Count::failovers];
   const LostChanges lost = servers_[tier]->promote(cluster_[*replica]);
   counts[Count::lost_writes] += lost.writes;

@@ -38,7 +38,7 @@ bool KeyMovement::is_isolated(const SampledKey& key, Tier tier) const {
 void KeyMovement::begin(Tier tier) {
   if (!owners_[tier].empty()) return;
   owners_[tier] = sample_owners(key_sample_, *cluster_.routing(tier).latest());
-  note_ownership("", tier, Time{});
+  note_ownership("", tier, -model_.origin);
 }
 
 std::vector<Transfer> KeyMovement::follow(Tier tier, const ShardMap& next, MovedKeys& moved) {
@@ -68,7 +68,7 @@ std::vector<Transfer> KeyMovement::follow(Tier tier, const ShardMap& next, Moved
 void KeyMovement::conclude(EventRecord& event, Tier tier, const MovedKeys& moved) {
   if (moved.empty()) return;
   const std::vector<double> workload_shares =
-      key_sample_.workload_shares(event.start, model_.least_latency());
+      key_sample_.workload_shares(model_.origin + event.start, model_.least_latency());
   KeyShares all;
   KeyShares gone;
   for (std::size_t i = 0; i < moved.size(); ++i) {
@@ -87,7 +87,8 @@ std::vector<Ownership> KeyMovement::take_ownership() {
 
 void KeyMovement::note_ownership(std::string event, Tier tier, Time time) {
   const ShardMap& shard_map = *cluster_.routing(tier).latest();
-  const std::vector<double> workload_shares = key_sample_.workload_shares(time, model_.least_latency());
+  const std::vector<double> workload_shares =
+      key_sample_.workload_shares(model_.origin + time, model_.least_latency());
   KeyShares all;
   std::vector<KeyShares> by_node(cluster_.nodes().size());
   for (std::size_t i = 0; i < owners_[tier].size(); ++i) {

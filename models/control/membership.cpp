@@ -11,7 +11,7 @@
 namespace stampede {
 
 Membership::Membership(const Model& model, Backend& backend, const KeySample& key_sample,
-                       KeyMovement* key_movement)
+                       KeyMovement* key_movement, Rehearsal rehearsal)
     : model_(model),
       scheduler_(backend.scheduler),
       cluster_(backend.cluster),
@@ -20,6 +20,7 @@ Membership::Membership(const Model& model, Backend& backend, const KeySample& ke
       recorder_(backend.recorder),
       key_sample_(key_sample),
       key_movement_(key_movement),
+      rehearsal_(std::move(rehearsal)),
       namer_(model, cluster_.start().nodes) {
   for (const Tier tier : kTiers) enrolled_[tier] = model.tier(tier).members.size();
   for (const Duration delay : cluster_.view_delays())
@@ -53,10 +54,12 @@ void Membership::apply(Change change, MovedKeys& moved, Pace& pace, std::functio
   check(change);
   const Tier tier = change.tier;
   Routing& routing = cluster_.routing(tier);
-  auto next = std::make_shared<const ShardMap>(std::move(change.partitioner), std::move(change.shards),
-                                               model_.copies(tier), routing.latest().get(),
-                                               traffic_sample(model_, key_sample_, scheduler_.now()));
-  HandoverSetup setup{model_, scheduler_, cluster_, jobs_, recorder_, tier, change.rebalance.options, pace};
+  auto next = std::make_shared<const ShardMap>(
+      std::move(change.partitioner), std::move(change.shards), model_.copies(tier), routing.latest().get(),
+      traffic_sample(model_, key_sample_, model_.origin + scheduler_.now()));
+  HandoverSetup setup{
+      model_,     scheduler_,  cluster_,         jobs_, recorder_, tier, change.rebalance.options, pace,
+      rehearsal_, key_sample_, routing.latest(), next};
   if (key_movement_ != nullptr) setup.transfers = key_movement_->follow(tier, *next, moved);
   Handover& handover = routing.change(cluster_.placement_of(std::move(next)),
                                       change.rebalance.kind->build(setup), scheduler_.now());

@@ -7,6 +7,7 @@
 
 #include "models/backend/backend.hpp"
 #include "models/control/key_movement.hpp"
+#include "models/rebalance/handover_setup.hpp"
 
 namespace stampede {
 
@@ -21,7 +22,8 @@ class Membership {
   };
 
   /// With no `key_movement`, nothing is marked as moved and the database has no rows to move.
-  Membership(const Model& model, Backend& backend, const KeySample& key_sample, KeyMovement* key_movement);
+  Membership(const Model& model, Backend& backend, const KeySample& key_sample, KeyMovement* key_movement,
+             Rehearsal rehearsal);
 
   /// Returns the tier's present membership as a change, for the caller to edit.
   Change current(Tier tier) const;
@@ -55,6 +57,7 @@ class Membership {
   Recorder& recorder_;
   const KeySample& key_sample_;
   KeyMovement* key_movement_;
+  Rehearsal rehearsal_;
   NodeNamer namer_;
   PerTier<std::size_t> enrolled_;
   PerTier<Policy<RebalanceKind>> last_rebalances_;

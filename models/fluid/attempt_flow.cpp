@@ -25,16 +25,28 @@ void AttemptFlow::add_cache_calls(const Conditions& now, const ByPriorFailure& a
   const ClientOptions& clients = now.model.clients;
   const double copies = is_read_ ? 1 : now.model.cache->copies;
   const double retried = attempts[PriorFailure::in_cache];
-  calls[index_] = {.by_traffic = (attempts.total() - retried) * copies,
+  // Local caches take most from the hottest keys, so what passes them beyond that follows the keys.
+  const double firsts = is_read_ ? attempts[PriorFailure::none] : 0;
+  calls[index_] = {.by_keys = firsts * std::max(0.0, 1 - now.local_hits - now.hottest_passed),
+                   .by_traffic = (attempts.total() - retried - firsts * (1 - now.hottest_passed)) * copies,
                    .by_failures = retried * copies,
                    .service = now.settings.lookup,
                    .patience = seconds_or_eternity(std::min(clients.timeout, clients.cache_timeout)) -
                                round_trip(now.model)};
 }
 
-/// A write that cannot reach the cache still succeeds, unless it waits until its timeout.
 AttemptFlow::CacheVisit AttemptFlow::visit(const Conditions& now, const TierQueues& cache,
                                            PriorFailure prior) const {
+  CacheVisit visit = visit_tier(now, cache, prior);
+  for (double* share : {&visit.hit, &visit.miss, &visit.bypass, &visit.rejected, &visit.timed_out})
+    *share *= 1 - local_hits(now, prior);
+  visit.hit += local_hits(now, prior);
+  return visit;
+}
+
+/// A write that cannot reach the cache still succeeds, unless it waits until its timeout.
+AttemptFlow::CacheVisit AttemptFlow::visit_tier(const Conditions& now, const TierQueues& cache,
+                                                PriorFailure prior) const {
   if (!now.settings.uses_cache) return {.miss = 1};
   const ClientOptions& clients = now.model.clients;
   const CallOutcome call = cache.outcome(index_, prior == PriorFailure::in_cache);
@@ -129,9 +141,10 @@ AttemptFlow::Effect AttemptFlow::effect(const Conditions& now, const TierQueues&
     // bring one miss.
     const CacheVisit& seen = visit_of(prior);
     const double answering = std::max(1 - visit_of(PriorFailure::none).bypass, 1e-9);
-    const double lookups = prior == PriorFailure::in_database ? seen.miss / std::max(now.misses.ratio, 1e-9)
-                           : prior == PriorFailure::too_late  ? 0
-                                                              : seen.hit + seen.miss;
+    const double lookups = prior == PriorFailure::in_database
+                               ? seen.miss / std::max(now.misses.ratio * (1 - now.local_hits), 1e-9)
+                           : prior == PriorFailure::too_late ? 0
+                                                             : seen.hit + seen.miss;
     const double rate = attempts_[prior] * (is_read_ ? lookups / answering : 1);
     effect = {effect.rate + rate * call.answered, effect.first_wait + rate * call.first_wait,
               effect.last_wait + rate * call.last_wait};

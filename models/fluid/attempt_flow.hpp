@@ -63,6 +63,10 @@ class AttemptFlow {
     /// This is the share of the requests that wait for a hung cache node until the cache timeout, and
     /// then go on.
     double delayed = 0;
+    /// The clients' own caches answer this share of the reads, and let the second share of the hottest key's
+    /// pass.
+    double local_hits = 0;
+    double hottest_passed = 1;
   };
 
   AttemptFlow(WorkloadId workload, FlowKind kind)
@@ -98,7 +102,12 @@ class AttemptFlow {
     double seconds = 0;
   };
 
+  /// Only the first attempt of a read can hit in its client, as a retry follows a miss there.
+  double local_hits(const Conditions& now, PriorFailure prior) const {
+    return is_read_ && prior == PriorFailure::none ? now.local_hits : 0;
+  }
   CacheVisit visit(const Conditions& now, const TierQueues& cache, PriorFailure prior) const;
+  CacheVisit visit_tier(const Conditions& now, const TierQueues& cache, PriorFailure prior) const;
   CallOutcome query(const Conditions& now, const TierQueues& database, PriorFailure prior,
                     double timeout) const;
   const CacheVisit& visit_of(PriorFailure prior) const { return visits_[static_cast<std::size_t>(prior)]; }

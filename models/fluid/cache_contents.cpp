@@ -14,6 +14,9 @@ constexpr double kSameGroup = 0.03;
 constexpr double kMostFirstGroups = 6;
 constexpr std::size_t kMostAddedGroups = 5;
 
+/// A key remembers its items on this many of the nodes that it has left.
+constexpr std::size_t kMostLeftItems = 8;
+
 /// The source of a key's item when the key arrives on a node.
 enum ItemSource : std::uint8_t { kNothing, kOwnItem, kOtherCopy, kLeftBehind, kReadThrough, kAbandoned };
 
@@ -123,7 +126,7 @@ void CacheContents::promote(NodeId primary, NodeId replica) {
   nodes_.resize(std::max<std::size_t>(nodes_.size(), std::max(primary, replica) + 1));
   std::swap(nodes_[primary], nodes_[replica]);
   for (KeyState& key : keys_) {
-    if (key.left_node == primary) key.left_node = replica;
+    for (LeftItem& item : key.left_behind) item.node = item.node == primary ? replica : item.node;
   }
 }
 
@@ -174,25 +177,34 @@ std::shared_ptr<Holding> CacheContents::leave_behind(const Holding& source, Node
   return left;
 }
 
+/// Returns the item that a key finds when it comes back to a node, or null if there is none.
+std::shared_ptr<Holding> CacheContents::take_left_item(KeyState& key, NodeId node) {
+  const auto left = std::ranges::find(key.left_behind, node, &LeftItem::node);
+  if (left == key.left_behind.end()) return nullptr;
+  std::shared_ptr<Holding> holding = left->losses == nodes_[node].losses ? left->holding : nullptr;
+  key.left_behind.erase(left);
+  follow_merges(holding);
+  if (holding) holding->share = std::max(0.0, holding->share - key.share);
+  return holding;
+}
+
 void CacheContents::move_key(const KeyMove& move, const CacheChange& change, double now, Made& made) {
   KeyState& key = keys_[move.key];
   if (key.share == 0) return;
   follow_merges(key.holding);
-  follow_merges(key.left_behind);
+
   const std::shared_ptr<Holding> source = std::exchange(key.holding, nullptr);
   const double loss = change.losses.contains(move.from) ? change.losses.at(move.from) : 0;
-  const bool returns = move.to != kNoServer && key.left_node == move.to && key.left_behind &&
-                       key.left_node_losses == nodes_[move.to].losses;
-  const std::shared_ptr<Holding> own_earlier = returns ? std::exchange(key.left_behind, nullptr) : nullptr;
-  if (own_earlier) own_earlier->share = std::max(0.0, own_earlier->share - key.share);
+  const std::shared_ptr<Holding> own_earlier = take_left_item(key, move.to);
   if (source) source->share -= key.share;
   const bool leaves_item =
       source && move.from != move.to && loss < 1 && !change.promotions.contains(move.from);
-  if (leaves_item) {
-    key.left_behind = leave_behind(*source, move.from, loss, now, made);
-    key.left_behind->share += key.share;
-    key.left_node = move.from;
-    key.left_node_losses = nodes_[move.from].losses;
+  const std::shared_ptr<Holding> left =
+      leaves_item ? leave_behind(*source, move.from, loss, now, made) : nullptr;
+  if (left) {
+    left->share += key.share;
+    if (key.left_behind.size() == kMostLeftItems) key.left_behind.erase(key.left_behind.begin());
+    key.left_behind.push_back({left, move.from, nodes_[move.from].losses});
   }
   if (move.to == kNoServer) return;
 
@@ -200,7 +212,7 @@ void CacheContents::move_key(const KeyMove& move, const CacheChange& change, dou
     if (source && move.from == move.to && loss < 1) return {kOwnItem, source.get()};
     if (source && move.item == KeyMove::Item::comes_along) return {kOwnItem, source.get()};
     if (source && move.item == KeyMove::Item::is_copied) return {kOtherCopy, source.get()};
-    if (leaves_item && change.fallback_until > now) return {kReadThrough, key.left_behind.get()};
+    if (leaves_item && change.fallback_until > now) return {kReadThrough, left.get()};
     return {own_earlier ? kLeftBehind : kNothing, own_earlier.get()};
   }();
   NodeGroup& group = *nodes_[move.to].group;
@@ -213,7 +225,7 @@ void CacheContents::move_key(const KeyMove& move, const CacheChange& change, dou
     if (origin == kOtherCopy && group.emptied_at > basis->cohort.born())
       holding->cohort.keep_stored_within(now - group.emptied_at);
     if (origin == kLeftBehind) holding->cohort.resume(now);
-    if (origin == kReadThrough) holding->fallback = key.left_behind;
+    if (origin == kReadThrough) holding->fallback = left;
     holding->fallback_until = change.fallback_until;
   }
   holding->share += key.share;

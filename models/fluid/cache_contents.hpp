@@ -45,15 +45,19 @@ class CacheContents {
 
  private:
   using Group = std::shared_ptr<NodeGroup>;
+  /// An item that a key has left on a node, and how many losses that node had had by then.
+  struct LeftItem {
+    std::shared_ptr<Holding> holding;
+    NodeId node;
+    std::uint32_t losses;
+  };
   /// A sampled key that stands for a share of a population.
   struct KeyState {
     std::size_t population = 0;
     double share = 0;
     std::shared_ptr<Holding> holding;
-    /// These are the key's item on the node that it left last, and how many losses that node had had by then.
-    std::shared_ptr<Holding> left_behind;
-    NodeId left_node = kNoServer;
-    std::uint32_t left_node_losses = 0;
+    /// The oldest is first.
+    std::vector<LeftItem> left_behind;
   };
   struct NodeEntry {
     Group group;
@@ -70,6 +74,7 @@ class CacheContents {
   void regroup(const CacheChange& change, const KeyRoutes& routes, double now);
   void promote(NodeId primary, NodeId replica);
   void reassign(NodeId node, const Group& group);
+  std::shared_ptr<Holding> take_left_item(KeyState& key, NodeId node);
   void move_key(const KeyMove& move, const CacheChange& change, double now, Made& made);
   std::shared_ptr<Holding> leave_behind(const Holding& source, NodeId node, double loss, double now,
                                         Made& made);

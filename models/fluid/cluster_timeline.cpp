@@ -8,13 +8,17 @@
 
 namespace stampede {
 
-ClusterTimeline::ClusterTimeline(const Model& model, const KeySample& key_sample, const ClusterState& start)
-    : model_(model), dry_run_(model, key_sample, start, false, kHorizon) {
+ClusterTimeline::ClusterTimeline(const Model& model, const RunSetup& setup)
+    : model_(model),
+      dry_run_(model, setup.key_sample, setup.cluster_state,
+               setup.measures_key_movement || model.migrates(Tier::cache) || model.migrates(Tier::database),
+               kHorizon, [this](Time) { return cached_share_; }),
+      shard_maps_(setup.cluster_state.shard_maps) {
   note_nodes();
   for (const Tier tier : kTiers) {
-    if (model.has(tier)) routes_.emplace_back(model, key_sample, tier, start);
+    if (model.has(tier)) routes_.emplace_back(model, setup.key_sample, tier, setup.cluster_state);
   }
-  for (const SampledKey& key : key_sample.keys()) total_keys_ += key.keys;
+  for (const SampledKey& key : setup.key_sample.keys()) total_keys_ += key.keys;
 }
 
 CacheChange ClusterTimeline::note_nodes() {
@@ -52,35 +56,48 @@ double ClusterTimeline::note_loss(const Node& node, NodeId id) {
   return node.wipes != before.wipes ? 1 : 1 - node.kept_share / std::max(before.kept_share, 1e-300);
 }
 
-KeyRoutes::Pace ClusterTimeline::pace_of(const Policy<RebalanceKind>& rebalance, Tier tier,
-                                         double cached_items) const {
-  if (rebalance.kind->name == "ramp") return {.seconds = to_seconds(rebalance.options.time("duration"))};
-  if (!rebalance.kind->moves_data) return {};
-  const double items_per_key = tier == Tier::cache ? cached_items / total_keys_ : 1;
-  return {.seconds_per_key = items_per_key / rebalance.options.number("rate"), .brings_items = true};
+bool ClusterTimeline::remap(Tier tier, Time now, bool have_ejections_changed) {
+  const Routing& routing = dry_run_.cluster().routing(tier);
+  const bool is_new = std::exchange(shard_maps_[tier], routing.latest()) != routing.latest();
+  const bool rehashes = tier == Tier::cache && model_.clients.ejection && model_.clients.ejection->rehash;
+  if (!is_new && !(rehashes && have_ejections_changed)) return false;
+  KeyRoutes::Pace pace;
+  if (const Policy<RebalanceKind>& rebalance = dry_run_.events().last_rebalance(tier); is_new) {
+    const Time end = routing.latest_handover() ? routing.latest_handover()->planned_end() : now;
+    pace = {to_seconds(std::max(end, now) - now), rebalance.kind->moves_data};
+    if (pace.brings_items) pace.copies_per_second = rebalance.options.number("rate");
+  }
+  const bool lacks_nodes = rehashes && !ejections_.ejected().empty();
+  routes_of(tier).remap(
+      lacks_nodes ? routing.latest()->without(ejections_.ejected(), model_.copies(tier)) : routing.latest(),
+      pace, to_seconds(now));
+  return is_new;
 }
 
+/// Clients fail their calls to an ejected node at once, as if it refused them.
 CacheChange ClusterTimeline::advance_to(Time now, double cached_items) {
+  cached_share_ = share_of_keys(cached_items);
   dry_run_.advance_to(now);
-  cached_items_.emplace(now, cached_items);
   CacheChange change = note_nodes();
   std::vector<bool> has_lost(nodes_.size());
   for (const auto& [node, loss] : change.losses) has_lost[node] = true;
-  for (const Tier tier : kTiers) {
-    if (!model_.has(tier)) continue;
-    KeyRoutes& routes = routes_of(tier);
-    const std::shared_ptr<const ShardMap>& latest = dry_run_.cluster().routing(tier).latest();
-    const bool is_remapped = latest.get() != &routes.shard_map();
-    const Policy<RebalanceKind>& rebalance = dry_run_.events().last_rebalance(tier);
-    if (is_remapped) routes.remap(latest, pace_of(rebalance, tier, cached_items), to_seconds(now));
-    if (tier == Tier::database && !is_remapped) continue;
-    std::vector<KeyMove> moves = routes.reroute(nodes_, has_lost);
-    if (tier == Tier::database) continue;
-    change.moves = std::move(moves);
-    if (is_remapped && rebalance.kind->name == "fallback")
-      change.fallback_until = to_seconds(now + rebalance.options.time("duration"));
-  }
+  if (remap(Tier::database, now, false)) routes_of(Tier::database).reroute(nodes_, has_lost);
+  if (!model_.cache) return change;
+
+  Cluster& cluster = dry_run_.cluster();
+  const std::vector<NodeId> ejected = ejections_.ejected();
+  ejections_.review(now, model(), cluster.nodes(), *cluster.routing(Tier::cache).latest(),
+                    routes(Tier::cache));
+  for (const NodeId node : ejections_.ejected()) nodes_[node].health = Health::refusing;
+  const Policy<RebalanceKind>& rebalance = dry_run_.events().last_rebalance(Tier::cache);
+  if (remap(Tier::cache, now, ejected != ejections_.ejected()) && rebalance.kind->name == "fallback")
+    change.fallback_until = to_seconds(now + rebalance.options.time("duration"));
+  change.moves = routes_of(Tier::cache).reroute(nodes_, has_lost);
   return change;
+}
+
+double ClusterTimeline::hanging(WorkloadId workload) const {
+  return routes(Tier::cache).hanging(workload) + ejections_.tried_again(workload, Health::hung);
 }
 
 std::optional<CacheChange> ClusterTimeline::switch_due(double now) {
@@ -101,7 +118,7 @@ double ClusterTimeline::admitted(WorkloadId workload, Time time) const {
 
 double ClusterTimeline::delayed(WorkloadId workload) const {
   const bool gives_up = model_.cache && model().clients.cache_timeout < model().clients.timeout;
-  return gives_up ? routes(Tier::cache).hanging(workload) : 0;
+  return gives_up ? hanging(workload) : 0;
 }
 
 double ClusterTimeline::key_share(NodeId node) const {
@@ -121,7 +138,8 @@ FluidNode ClusterTimeline::server_for(NodeId node) const {
           {state.health, state.slowdown, state.error_share},
           std::vector<NodeShare>(model_.workloads.size() * kFlowKinds),
           state.role == Role::replica,
-          state.role == Role::gutter};
+          state.role == Role::gutter,
+          routes(state.tier).copy_rate(node)};
 }
 
 std::vector<FluidNode> ClusterTimeline::servers(Tier tier) const {
@@ -141,11 +159,15 @@ std::vector<FluidNode> ClusterTimeline::cache_servers() const {
     if (keys.serves_keys(node)) servers.push_back(server_for(node));
   }
   for (WorkloadId id = 0; id < count_of(model_.workloads); ++id) {
-    const double hanging = hanging_fails ? keys.hanging(id) : 0;
-    const double refused = std::max(0.0, keys.unserved(id) - hanging);
-    const double answering = (1 - hanging - refused) / std::max(1 - keys.unserved(id), 1e-9);
+    const double tried =
+        ejections_.tried_again(id, Health::hung) + ejections_.tried_again(id, Health::refusing);
+    const double unserved =
+        std::min(1.0, keys.unserved(id) + (tried > 0 && model_.clients.ejection.value().rehash ? tried : 0));
+    const double hung = hanging_fails ? hanging(id) : 0;
+    const double refused = std::max(0.0, unserved - hung);
+    const double answering = (1 - hung - refused) / std::max(1 - keys.unserved(id), 1e-9);
     for (FluidNode& server : servers) {
-      const double down = server.condition.health == Health::hung ? hanging : refused;
+      const double down = server.condition.health == Health::hung ? hung : refused;
       const NodeShare share =
           server.node == kNoServer ? NodeShare{down, down} : keys.share_of(server.node, id) * answering;
       std::fill_n(&server.shares[index_of(id, FlowKind::read)], kFlowKinds, share);
@@ -182,15 +204,9 @@ std::vector<FluidNode> ClusterTimeline::database_servers() const {
   return servers;
 }
 
-/// The batches of one event share its rate.
-void ClusterTimeline::await_migration(EventRecord& event) const {
-  const auto options = std::ranges::find(model_.events, event.name, &EventOptions::name);
-  if (!event.end || options == model_.events.end() || options->tier != Tier::cache) return;
-  if (!options->migrates()) return;
-  const auto cached = cached_items_.lower_bound(event.start);
-  const double items = cached != cached_items_.end() ? cached->second * event.keys_moved.value_or(0) : 0;
-  const Time end = event.start + from_seconds(items / options->rebalance.options.number("rate"));
-  event.end = end < model_.duration ? std::optional(std::max(end, *event.end)) : std::nullopt;
+void ClusterTimeline::report(Time now, Recording& recording) {
+  dry_run_.report(recording);
+  recording.final_state = dry_run_.state(now);
 }
 
 void ClusterTimeline::describe(Time now, Recording& recording) {

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "models/dry_run.hpp"
 #include "models/fluid/cache_contents.hpp"
+#include "models/fluid/ejection_flow.hpp"
 #include "models/fluid/tier_queues.hpp"
+#include "models/run.hpp"
 
 namespace stampede {
 
@@ -15,9 +19,9 @@ namespace stampede {
 class ClusterTimeline {
  public:
   /// The arguments must outlive this object.
-  ClusterTimeline(const Model& model, const KeySample& key_sample, const ClusterState& start);
+  ClusterTimeline(const Model& model, const RunSetup& setup);
 
-  Time next_change() const { return dry_run_.next_change(); }
+  Time next_change() const { return std::min(dry_run_.next_change(), ejections_.next_change()); }
   /// Plays the changes up to this time. A migration's pace depends on the `cached_items` that it has to move.
   CacheChange advance_to(Time now, double cached_items);
   /// Moves the keys whose turn in a ramp or a migration has come. Returns nothing if there are none.
@@ -36,10 +40,12 @@ class ClusterTimeline {
   /// Returns the node's share of all the workloads' keys in its tier.
   double key_share(NodeId node) const;
 
-  /// Puts off the end of an event that migrates the cache, which takes no time in a dry run.
-  void await_migration(EventRecord& event) const;
+  double share_of_keys(double items) const { return items / total_keys_; }
+
   /// Adds the events so far and the cluster's present state to the recording.
   void describe(Time now, Recording& recording);
+  /// Works like `describe`, and adds who owned the keys. Call it when the recording ends.
+  void report(Time now, Recording& recording);
 
  private:
   /// These fields are copies of those in `Node`.
@@ -53,7 +59,10 @@ class ClusterTimeline {
   CacheChange note_nodes();
   /// Returns the share of its items that a cache node has lost since this was last called.
   double note_loss(const Node& node, NodeId id);
-  KeyRoutes::Pace pace_of(const Policy<RebalanceKind>& rebalance, Tier tier, double cached_items) const;
+  /// Gives the tier's routes the shard map that clients now use. Returns whether it is a new membership.
+  bool remap(Tier tier, Time now, bool have_ejections_changed);
+  /// Returns the share of a workload's requests that are sent to a cache node that hangs.
+  double hanging(WorkloadId workload) const;
   std::vector<FluidNode> cache_servers() const;
   std::vector<FluidNode> database_servers() const;
   FluidNode server_for(NodeId node) const;
@@ -66,7 +75,9 @@ class ClusterTimeline {
   /// The cache's routes come first, if there is a cache.
   std::vector<KeyRoutes> routes_;
   double total_keys_ = 0;
-  std::map<Time, double> cached_items_;
+  double cached_share_ = 0;
+  PerTier<std::shared_ptr<const ShardMap>> shard_maps_;
+  EjectionFlow ejections_;
 };
 
 }  // namespace stampede

@@ -36,6 +36,8 @@ struct ServerSettings {
   double killed_after = kEternity;
   /// The nodes run this many times as fast as the scenario says.
   double speed = 1;
+  /// A migration's copy takes this long at each of its two nodes.
+  double copy_seconds = 0;
 };
 
 /// The state of a node, as far as its queue depends on it.

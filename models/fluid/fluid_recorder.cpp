@@ -27,6 +27,35 @@ Outcomes outcomes_of(const Expected& expected) {
 
 }  // namespace
 
+std::span<const Moment> FluidFigures::between(Time from, Time until) const {
+  const auto first = std::ranges::upper_bound(moments, from, {}, &Moment::end);
+  return {first, std::max(first, std::ranges::lower_bound(moments, until, {}, &Moment::start))};
+}
+
+Recording excerpt_of(const FluidFigures& run, Time from, Time until, Duration window) {
+  Recording excerpt{.window = window, .duration = until - from};
+  FluidFigures figures{.workloads = std::vector<Expected>(run.workloads.size())};
+  for (Time start = from; start < until; start += window) {
+    const Time end = std::min(start + window, until);
+    Window& sums = excerpt.windows.emplace_back();
+    Expected& counts = figures.windows.emplace_back();
+    for (const Moment& moment : run.between(start, end)) {
+      const double seconds = to_seconds(std::min(end, moment.end) - std::max(start, moment.start));
+      counts += moment.total * seconds;
+      for (std::size_t id = 0; id < moment.workloads.size(); ++id)
+        figures.workloads[id] += moment.workloads[id] * seconds;
+      for (const Tier tier : kTiers)
+        sums.tiers[tier].utilization += moment.utilization[tier] * seconds / to_seconds(end - start);
+    }
+    static_cast<Outcomes&>(sums) = outcomes_of(counts);
+    figures.total += counts;
+  }
+  excerpt.total = outcomes_of(figures.total);
+  for (const Expected& workload : figures.workloads) excerpt.workload_totals.push_back(outcomes_of(workload));
+  excerpt.fluid = std::make_shared<FluidFigures>(std::move(figures));
+  return excerpt;
+}
+
 FluidRecorder::FluidRecorder(const Model& model, const ClusterTimeline& timeline,
                              const PerTier<TierQueues>& tiers)
     : model_(model), timeline_(timeline), tiers_(tiers), capacity_(model), step_(model.step) {
@@ -36,11 +65,8 @@ FluidRecorder::FluidRecorder(const Model& model, const ClusterTimeline& timeline
   result_.workloads.resize(model.workloads.size());
 }
 
-void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere,
-                        double worker_load) {
+void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere) {
   const double in_flight = elsewhere + tiers_[Tier::cache].waiting() + tiers_[Tier::database].waiting();
-  for (const Tier tier : kTiers) result_.peak_load = std::max(result_.peak_load, tiers_[tier].busiest().load);
-  result_.peak_load = std::max(result_.peak_load, worker_load);
   add_to_step(from, to, outputs, in_flight);
   while (from < std::min(to, model_.duration)) {
     const Time window_end = std::min((from / model_.window + 1) * model_.window, model_.duration);
@@ -50,6 +76,17 @@ void FluidRecorder::add(Time from, Time to, std::span<const RequestFlow::Output>
   }
   now_ = to;
   in_flight_ = in_flight;
+}
+
+void FluidRecorder::add_moment(Moment moment, std::span<const RequestFlow::Output> outputs) {
+  if (moment.start >= model_.duration) return;
+  for (const Tier tier : kTiers) {
+    moment.load = std::max(moment.load, tiers_[tier].busiest().load);
+    moment.utilization[tier] = tiers_[tier].utilization();
+  }
+  for (const RequestFlow::Output& output : outputs)
+    moment.total += moment.workloads.emplace_back(output.expected);
+  result_.moments.push_back(std::move(moment));
 }
 
 /// As in a simulation, the steps of a very long run grow with its age.
@@ -117,7 +154,7 @@ void FluidRecorder::settle_accounts() {
     for (const FluidNode& server : tiers_[tier].servers()) {
       if (server.condition.health != Health::up) continue;
       accounts_.resize(std::max<std::size_t>(accounts_.size(), server.node + 1));
-      const auto [requests, work] = tiers_[tier].demand_on(server, unsettled_[tier]);
+      const auto [requests, work] = tiers_[tier].demand_on(server, unsettled_[tier], unsettled_seconds_);
       Account& own = accounts_[server.node];
       own = {own.requests + requests, own.seconds + unsettled_seconds_, own.work + work,
              own.window_work + work};

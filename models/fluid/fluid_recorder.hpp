@@ -24,6 +24,26 @@ struct NodeLoad {
   double utilization_max = 0;
 };
 
+/// One step of a fluid run, which is short where much changes.
+struct Moment {
+  Time start;
+  Time end;
+  /// This is the greatest load on a node or on the workers, as a share of what they can do.
+  double load = 0;
+  /// This is the longest wait in any queue, in seconds.
+  double wait = 0;
+  /// The cache holds this share of all keys.
+  double cached_share = 0;
+  PerTier<double> utilization;
+  /// These are the rates of each workload, and of all.
+  std::vector<Expected> workloads;
+  Expected total;
+
+  double failed_ratio() const {
+    return ratio(total.counts.failed - total.counts.throttled, total.counts.requests).value_or(0);
+  }
+};
+
 /// What only a fluid run records.
 struct FluidFigures {
   /// These are the counts without rounding: by window, by workload after the warm-up, and in all after it.
@@ -32,9 +52,14 @@ struct FluidFigures {
   Expected total;
   /// There is one entry for each node, indexed by `NodeId`.
   std::vector<NodeLoad> nodes;
-  /// This is the greatest load on a node or on the workers in any step, as a share of what they can do.
-  double peak_load = 0;
+  std::vector<Moment> moments;
+
+  /// Returns the moments that overlap this time.
+  std::span<const Moment> between(Time from, Time until) const;
 };
+
+/// Returns what a recording of only this time of a fluid run would count, in windows of this length.
+Recording excerpt_of(const FluidFigures& run, Time from, Time until, Duration window);
 
 /// Sums a fluid run's steps into windows, into the steps of the judgement and into each node's account.
 class FluidRecorder {
@@ -43,8 +68,9 @@ class FluidRecorder {
 
   /// Adds a step. The tiers must be as the step has left them. `elsewhere` counts the requests in flight
   /// outside their queues.
-  void add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere,
-           double worker_load);
+  void add(Time from, Time to, std::span<const RequestFlow::Output> outputs, double elsewhere);
+  /// Keeps that step itself, with the rest of its figures filled in.
+  void add_moment(Moment moment, std::span<const RequestFlow::Output> outputs);
   /// Call this before the tiers' nodes change.
   void settle_accounts();
 

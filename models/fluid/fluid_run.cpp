@@ -55,7 +55,7 @@ FluidRun::FluidRun(const RunSetup& setup, double speed)
     : setup_(setup),
       model_(holding_final_load(setup.model)),
       speed_(speed),
-      timeline_(model_, setup.key_sample, setup.cluster_state),
+      timeline_(model_, setup),
       populations_(Population::all_of(model_)),
       traffic_(steady_traffic(!model_.starts_warm)),
       landings_(populations_.size()),
@@ -142,8 +142,8 @@ void FluidRun::update_misses() {
     handling.query_seconds = std::min(delay.travel + delay.query, seconds_or_eternity(model.clients.timeout));
     handling.uncached_groups = model.clients.coalesce ? model.clients.count : 0;
     handling.groups = delay.has_leases ? 1 : handling.uncached_groups;
-    misses_.push_back(
-        misses_of(populations_[i], contents_->absences(i, to_seconds(now_)), traffic_[i], handling));
+    misses_.push_back(misses_of(populations_[i], contents_->absences(i, to_seconds(now_)), traffic_[i],
+                                handling, local_caches_.of(populations_[i].workloads().front())));
   }
 }
 
@@ -154,15 +154,16 @@ void FluidRun::play_step(Time end) {
   const Time start = std::exchange(now_, end);
   const FluidStep step{to_seconds(start), to_seconds(end - start)};
   const std::vector<Misses> before = misses_;
+  const Time middle = start + (end - start) / 2;
+  local_caches_.settle(middle);
   if (contents_) contents_->advance(traffic_, to_seconds(end), step.seconds);
   update_misses();
-
-  const Time middle = start + (end - start) / 2;
   std::vector<RequestFlow::Input> inputs;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     inputs.push_back({.rate = model_.workloads[id].rate_at(middle, model_.least_latency()),
                       .admitted = timeline_.admitted(id, middle),
-                      .delayed = timeline_.delayed(id)});
+                      .delayed = timeline_.delayed(id),
+                      .local = &local_caches_.of(id)});
   }
   for (std::size_t i = 0; i < populations_.size(); ++i) {
     for (const WorkloadId id : populations_[i].workloads())
@@ -176,7 +177,13 @@ void FluidRun::play_step(Time end) {
   const double queued = std::max(tiers_[Tier::cache].longest_wait(), tiers_[Tier::database].longest_wait());
   const double in_service =
       std::min(total.counts.latency, total.counts.completed * to_seconds(model.least_latency()));
-  recorder_.add(start, end, outputs, requests_.waiting() + in_service, requests_.worker_utilization());
+  recorder_.add(start, end, outputs, requests_.waiting() + in_service);
+  recorder_.add_moment({.start = start,
+                        .end = end,
+                        .load = requests_.worker_utilization(),
+                        .wait = std::max(queued, requests_.wait()),
+                        .cached_share = contents_ ? timeline_.share_of_keys(contents_->items()) : 0},
+                       outputs);
 
   const double patience =
       std::min({seconds_or_eternity(model.clients.timeout), application_of(model).user_timeout, 1.0});
@@ -229,16 +236,16 @@ Recording FluidRun::so_far() {
   return recording;
 }
 
-/// The timeline measures no movement of keys, because it also serves the time past the end.
 void FluidRun::end_recording() {
   recording_ = recorder_.finish(timeline_.nodes());
-  timeline_.describe(now_ - Duration(1), recording_);
-  if (!setup_.measures_key_movement) return;
-  Recording dry = dry_run(model_, setup_.key_sample, setup_.cluster_state, now_ - Duration(1), true);
-  recording_.ownership = std::move(dry.ownership);
-  recording_.events = std::move(dry.events);
-  for (EventRecord& event : recording_.events) timeline_.await_migration(event);
+  timeline_.report(now_ - Duration(1), recording_);
   add_spikes(setup_.model, recording_);
+}
+
+Recording flow_of(const RunSetup& setup) {
+  FluidRun run(setup, 1);
+  run.advance_to(setup.model.duration);
+  return run.take_recording();
 }
 
 Engine fluid_engine(double speed) {

@@ -59,6 +59,7 @@ class FluidRun final : public Run {
   std::vector<Landing> landings_;
   std::vector<Misses> misses_;
   std::optional<CacheContents> contents_;
+  LocalCacheFlow local_caches_{model_};
   PerTier<TierQueues> tiers_;
   RequestFlow requests_;
   FluidRecorder recorder_;
@@ -70,6 +71,9 @@ class FluidRun final : public Run {
 
 /// Returns what a population's workloads send to the cache at this time, if nothing fails or waits.
 CacheTraffic unhindered_traffic(const Model& model, const Population& population, Time time);
+
+/// Makes a fluid run that stops at the end of its `duration`.
+Recording flow_of(const RunSetup& setup);
 
 /// A verdict is in doubt if nodes that are faster or slower by this share would change it.
 inline constexpr double kTippingMargin = 0.1;

@@ -8,23 +8,12 @@
 
 namespace stampede {
 
-namespace {
-
-/// Clients that rehash the keys of a dead node come to its next one too, only some failures later.
-std::size_t nodes_tried(const Model& model, Tier tier) {
-  const std::optional<EjectionOptions>& ejection = model.clients.ejection;
-  if (ejection && ejection->rehash && ejection->failures < kNoLimit) return kNoLimit;
-  return model.clients.cache_tries.value_or(model.copies(tier));
-}
-
-}  // namespace
-
 KeyRoutes::KeyRoutes(const Model& model, const KeySample& key_sample, Tier tier, const ClusterState& start)
     : key_sample_(key_sample),
       keys_(key_sample.keys()),
       tier_(tier),
       copies_(model.copies(tier)),
-      tries_(nodes_tried(model, tier)),
+      tries_(model.clients.cache_tries.value_or(model.copies(tier))),
       gutter_(start.gutter),
       shard_map_(start.shard_maps[tier]),
       placed_(sample_owners(key_sample, *shard_map_)),
@@ -42,19 +31,39 @@ void KeyRoutes::remap(const std::shared_ptr<const ShardMap>& next, const Pace& p
   const std::vector<NodeId> before =
       std::exchange(placed_, sample_owners(key_sample_, *next, *shard_map_, placed_));
   shard_map_ = next;
-  std::vector<std::uint32_t> moving;
-  double seconds = pace.seconds;
+  if (pace.copies_per_second > 0) share_out_copies(before, pace.copies_per_second);
+  const bool is_gradual = pace.seconds > 0 || pace.brings_items;
+  if (is_gradual) switching_seconds_ = pace.seconds;
   for (std::uint32_t key = 0; key < keys_.size(); ++key) {
     if (before[key] == placed_[key]) continue;
-    moving.push_back(key);
-    seconds += keys_[key].keys * pace.seconds_per_key;
-  }
-  const bool is_gradual = seconds > 0 || pace.brings_items;
-  if (is_gradual) switching_seconds_ = seconds;
-  for (const std::uint32_t key : moving) {
     if (!is_gradual) owners_[key] = placed_[key];
-    if (is_gradual) switches_.push({now + seconds * unit_interval(mix(key, 0)), key, pace.brings_items});
+    if (is_gradual) switches_.push({now + pace.seconds * unit_interval(mix(key, 0)), key, pace.brings_items});
   }
+}
+
+/// Slots move one at a time, so one source and one target have all the copies. The first of each stands for
+/// whichever has its turn.
+void KeyRoutes::share_out_copies(std::span<const NodeId> before, double per_second) {
+  std::map<NodeId, double> sources;
+  std::map<NodeId, double> targets;
+  double moving = 0;
+  for (std::uint32_t key = 0; key < keys_.size(); ++key) {
+    if (before[key] == placed_[key]) continue;
+    sources[before[key]] += keys_[key].keys;
+    targets[placed_[key]] += keys_[key].keys;
+    moving += keys_[key].keys;
+  }
+  copy_rates_.clear();
+  const bool takes_turns = shard_map_->policy().kind->takes_slots;
+  for (const auto* nodes : {&sources, &targets}) {
+    for (const auto& [node, keys] : *nodes)
+      copy_rates_[node] += per_second * (takes_turns ? (node == nodes->begin()->first ? 1 : 0)
+                                                     : ratio(keys, moving).value_or(0));
+  }
+}
+
+double KeyRoutes::copy_rate(NodeId node) const {
+  return !switches_.empty() && copy_rates_.contains(node) ? copy_rates_.at(node) : 0;
 }
 
 /// A read that gets no answer goes on to the key's next node, and then to the gutter.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <queue>
 #include <span>
@@ -47,10 +48,10 @@ class KeyRoutes {
  public:
   /// The pace at which keys move from one shard map to the next.
   struct Pace {
-    /// Each key switches at a random point of this time, or of the time that moving all of them takes.
+    /// Each key switches at a random point of this time.
     double seconds = 0;
-    double seconds_per_key = 0;
     bool brings_items = false;
+    double copies_per_second = 0;
   };
 
   KeyRoutes(const Model& model, const KeySample& key_sample, Tier tier, const ClusterState& start);
@@ -68,6 +69,8 @@ class KeyRoutes {
   NodeId server_of(std::size_t key) const { return servers_[key]; }
   bool serves_keys(NodeId node) const { return node < key_counts_.size() && key_counts_[node] > 0; }
   NodeShare share_of(NodeId node, WorkloadId workload) const;
+  /// Returns the copies a second that a migration reads from the node or writes to it.
+  double copy_rate(NodeId node) const;
   /// Returns the share of a workload's requests that no cache node answers.
   double unserved(WorkloadId workload) const { return unserved_[workload]; }
   /// Returns the share of a workload's requests that is first sent to a cache node that hangs.
@@ -83,6 +86,7 @@ class KeyRoutes {
   };
 
   NodeId find_server(std::uint32_t key, std::span<const NodeState> nodes) const;
+  void share_out_copies(std::span<const NodeId> before, double per_second);
   void count(std::uint32_t key, int change);
   KeyMove move(std::uint32_t key, NodeId to, KeyMove::Item item);
   KeyMove::Item fate_of_item(NodeId from, NodeId to, std::span<const NodeState> nodes) const;
@@ -101,6 +105,7 @@ class KeyRoutes {
   std::vector<NodeId> servers_;
   std::priority_queue<Switch, std::vector<Switch>, std::greater<>> switches_;
   double switching_seconds_ = 0;
+  std::map<NodeId, double> copy_rates_;
 
   /// These are indexed by workload.
   std::vector<double> total_keys_;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "models/fluid/cohort.hpp"
+#include "models/fluid/local_hits.hpp"
 
 namespace stampede {
 
-/// The outcomes of one population's lookups, as shares. The defaults describe a cluster with no cache.
+/// The outcomes of one population's lookups that pass the clients' own caches, as shares. The defaults
+/// describe a cluster with no cache.
 struct Misses {
   /// This share of the lookups misses.
   double ratio = 1;
@@ -30,7 +32,7 @@ struct MissHandling {
 };
 
 Misses misses_of(const Population& population, const Absences& absences, const CacheTraffic& traffic,
-                 const MissHandling& handling);
+                 const MissHandling& handling, const LocalHits& local = {});
 
 Misses mean_of(const Misses& a, const Misses& b);
 

@@ -34,6 +34,14 @@ bool have_same_keys(const WorkloadOptions& a, const WorkloadOptions& b) {
          (a.keys == 1 || (a.zipf == b.zipf && a.popularity == b.popularity && a.shuffle == b.shuffle));
 }
 
+std::vector<KeyBand> key_bands_of(const WorkloadOptions& workload) {
+  constexpr double kLeastShareOfFirstKey = 0.78;
+  std::vector<KeyBand> bands;
+  for (const KeyClass& one : coarse_classes(workload.rank_distribution(), kLeastShareOfFirstKey))
+    bands.push_back({static_cast<double>(one.keys), one.share_of_one()});
+  return bands;
+}
+
 std::vector<Population> Population::all_of(const Model& model) {
   std::vector<std::vector<WorkloadId>> sets;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
@@ -55,9 +63,7 @@ Population::Population(const Model& model, std::vector<WorkloadId> workloads)
   std::stable_partition(workloads_.begin(), workloads_.end(),
                         [&](WorkloadId id) { return rates_per_request(model, id).uses() > 0; });
   const WorkloadOptions& first = model.workloads[workloads_.front()];
-  constexpr double kLeastShareOfFirstKey = 0.78;
-  for (const KeyClass& one : coarse_classes(first.rank_distribution(), kLeastShareOfFirstKey))
-    bands_.push_back({static_cast<double>(one.keys), one.share_of_one()});
+  bands_ = key_bands_of(first);
   item_weight_ = model.cache->capacity && model.cache->capacity->is_bytes ? first.value_bytes.mean() : 1;
 
   KeyRates peak;

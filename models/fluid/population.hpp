@@ -14,6 +14,8 @@ struct KeyBand {
   double share;
 };
 
+std::vector<KeyBand> key_bands_of(const WorkloadOptions& workload);
+
 /// The keys that some workloads ask for with the same popularity.
 ///
 /// A *span* is a number of the population's latest uses. An LRU cache holds the keys that were used within

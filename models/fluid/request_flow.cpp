@@ -53,8 +53,14 @@ Expected Expected::operator*(double factor) const {
 }
 
 AttemptFlow::Conditions RequestFlow::Step::conditions(WorkloadId workload) const {
-  return {model, application, settings_of(model, workload), inputs[workload].misses,
-          inputs[workload].delayed};
+  const LocalHits& local = *inputs[workload].local;
+  return {model,
+          application,
+          settings_of(model, workload),
+          inputs[workload].misses,
+          inputs[workload].delayed,
+          local.share,
+          local.passed.empty() ? 1 : local.passed.front()};
 }
 
 RequestFlow::RequestFlow(const Model& model, PerTier<TierQueues>& tiers)
@@ -307,7 +313,8 @@ void RequestFlow::conclude(const Step& step, Route& route, Output& output) {
   const AttemptFlow::Conditions conditions = step.conditions(route.workload);
   (route.is_read ? output.fills : output.writes) = route.attempts.effect(conditions, tiers_[Tier::database]);
   if (!route.is_read) return;
-  route.fills = output.fills.rate * conditions.misses.ratio * conditions.misses.querying;
+  route.fills =
+      output.fills.rate * (1 - conditions.local_hits) * conditions.misses.ratio * conditions.misses.querying;
   output.lookups = firsts;
   output.failed_queries =
       share_of(route.first.failed_in_database, 1 - route.first.hit - route.first.failed_in_cache);

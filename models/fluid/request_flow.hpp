@@ -33,6 +33,7 @@ class RequestFlow {
     Misses misses;
     /// This share of the requests waits for a hung cache node until the cache timeout, and then goes on.
     double delayed = 0;
+    const LocalHits* local = nullptr;
   };
   struct Output {
     /// These are per second.

@@ -21,7 +21,9 @@ WorkloadSettings settings_of(const Model& model, WorkloadId workload) {
 }
 
 ServerSettings server_settings_of(const Model& initial, const Model& model, Tier tier, double speed) {
-  ServerSettings settings{.station = model.tier(tier).station, .speed = speed};
+  ServerSettings settings{.station = model.tier(tier).station,
+                          .speed = speed,
+                          .copy_seconds = to_seconds(model.tier(tier).service.mean())};
   if (tier == Tier::cache) return settings;
   const DatabaseOptions& database = model.database;
   if (!database.throughput.empty()) settings.contention = &initial.database;

@@ -35,7 +35,7 @@ double TierQueues::arrange(std::vector<FluidNode> servers, std::span<const doubl
 void TierQueues::form_pools(std::span<const double> weights, const std::vector<double>& backlogs) {
   std::vector<std::pair<double, double>> strains(servers_.size());
   for (std::size_t i = 0; i < servers_.size(); ++i) {
-    double load = 0;
+    double load = servers_[i].copies;
     for (std::size_t index = 0; index < weights.size(); ++index)
       load += weights[index] * servers_[i].shares[index].traffic;
     strains[i] = {backlogs[i],
@@ -58,6 +58,7 @@ void TierQueues::form_pools(std::span<const double> weights, const std::vector<d
     Pool& pool = pools_[place];
     pool.nodes.push_back(server.node);
     pool.backlog += (backlogs[i] - pool.backlog) / pool.size();
+    pool.mean.copies += (server.copies - pool.mean.copies) / pool.size();
     for (std::size_t index = 0; index < weights.size(); ++index) {
       NodeShare& mean = pool.mean.shares[index];
       mean = mean * (1 - 1 / pool.size());
@@ -87,8 +88,8 @@ double TierQueues::work_of(const CallFlow& calls, const NodeCondition& condition
 void TierQueues::offer(std::span<const CallFlow> calls, double seconds) {
   calls_.assign(calls.begin(), calls.end());
   for (Pool& pool : pools_) {
-    double work = 0;
-    pool.calls = 0;
+    pool.calls = pool.mean.copies;
+    double work = pool.calls * settings_.copy_seconds;
     for (std::size_t index = 0; index < calls.size(); ++index) {
       const CallFlow& own = calls[index];
       const NodeShare& share = pool.mean.shares[index];
@@ -165,8 +166,9 @@ void TierQueues::commit() {
   }
 }
 
-TierQueues::Demand TierQueues::demand_on(const FluidNode& server, std::span<const CallFlow> calls) const {
-  Demand demand;
+TierQueues::Demand TierQueues::demand_on(const FluidNode& server, std::span<const CallFlow> calls,
+                                         double seconds) const {
+  Demand demand{.load = server.copies * settings_.copy_seconds * seconds};
   for (std::size_t index = 0; index < calls.size(); ++index) {
     const CallFlow& own = calls[index];
     const double rate = own.by_keys * server.shares[index].keys +

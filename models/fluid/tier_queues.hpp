@@ -42,6 +42,8 @@ struct FluidNode {
   bool is_picked_at_random = false;
   /// This is true for a node of the gutter.
   bool is_spare = false;
+  /// A migration reads or writes this many items a second at the node.
+  double copies = 0;
 };
 
 /// The queues of one tier. The busiest nodes each have their own, and the others share one for each
@@ -70,7 +72,8 @@ class TierQueues {
   };
   /// These describe the last step that was tried.
   std::span<const CallFlow> calls() const { return calls_; }
-  Demand demand_on(const FluidNode& server, std::span<const CallFlow> calls) const;
+  /// The calls are those of so many seconds, and so is the result.
+  Demand demand_on(const FluidNode& server, std::span<const CallFlow> calls, double seconds) const;
   Demand busiest() const;
   double utilization() const;
   double waiting() const;

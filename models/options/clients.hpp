@@ -67,6 +67,11 @@ struct EjectionOptions {
   /// All clients share one view of the nodes' health, as they do behind one proxy.
   bool shared = false;
 
+  /// Returns whether clients sooner or later eject a node whose every call ends in this fault.
+  bool ejects_on(CallFault fault) const {
+    return std::ranges::count(counts, fault) > 0 &&
+           (failures < kNoLimit || (ejects_on_refusal && fault == CallFault::refusal));
+  }
   Duration longest_wait() const { return scaled(std::ranges::max(retry_after), 1 + jitter.back()); }
 };
 

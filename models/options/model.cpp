@@ -1,8 +1,11 @@
 #include "models/options/model.hpp"
 
+#include "models/options/stretch.hpp"
+
 namespace stampede {
 
 bool Model::has_events() const {
+  if (stretch) return stretch->whole.has_events();
   const auto is_spike = [](const WorkloadOptions& w) { return w.from > Time{} && w.from < kNever; };
   return !events.empty() || std::ranges::any_of(workloads, is_spike);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Feature {
   bool is_preset = false;
 };
 
+struct Stretch;
+
 /// The whole simulated world, as plain values.
 struct Model {
   /// With `kNever`, the run lasts as long as its traces.
@@ -36,6 +39,12 @@ struct Model {
   Duration step = std::chrono::seconds(1);
   /// The run is judged from this time on.
   Duration warmup{};
+  /// This last part of the warm-up is the scenario proper, and only comes before what was asked for.
+  Duration lead_in{};
+  /// The run's 0 s is this time of the scenario. Its events may then lie before 0 s.
+  Time origin{};
+  /// This is null unless the model is only a stretch of its scenario.
+  std::shared_ptr<const Stretch> stretch;
   std::uint64_t seed = 1;
   bool starts_warm = true;
   /// A large cache starts without listing its items. Tests turn this off, to compare the two.
@@ -94,6 +103,10 @@ struct Model {
   bool has_events() const;
   bool has_event(Action action) const {
     return std::ranges::count(events, action, &EventOptions::action) > 0;
+  }
+  bool migrates(Tier tier) const {
+    return std::ranges::any_of(
+        events, [&](const EventOptions& event) { return event.tier == tier && event.migrates(); });
   }
   bool allows_shortcuts() const { return std::ranges::all_of(features, &Feature::allows_shortcuts); }
   bool has_trace() const;

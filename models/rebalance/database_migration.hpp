@@ -19,10 +19,13 @@ class DatabaseMigration final : public Migration {
   }
 
   bool has_switched(Key key, Time /*seen*/) override {
-    return draws_[~key.bits()].uniform() * std::round(rows_) <= static_cast<double>(copied_);
+    return position_of(key) * std::round(rows_) <= static_cast<double>(copied_);
   }
 
  private:
+  double position_of(Key key) override { return draws_[~key.bits()].uniform(); }
+  void prepare(double progress) override { launched_ = copied_ = std::llround(progress * rows_); }
+
   std::optional<Copy> next_copy() override {
     if (static_cast<double>(launched_) >= std::round(rows_)) return std::nullopt;
     const auto drawn = std::ranges::lower_bound(rows_up_to_, draws_[launched_++].uniform() * rows_);

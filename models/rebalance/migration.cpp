@@ -5,10 +5,43 @@
 
 namespace stampede {
 
+Migration::Migration(const HandoverSetup& setup)
+    : scheduler_(setup.scheduler),
+      cluster_(setup.cluster),
+      jobs_(setup.jobs),
+      recorder_(setup.recorder),
+      pace_(setup.pace),
+      rate_(setup.options.number("rate")),
+      start_(scheduler_.now()),
+      planned_end_(start_),
+      rehearsed_until_(setup.rehearsal.until) {
+  if (start_ >= rehearsed_until_) return;
+  for (const Transfer& transfer : setup.transfers) rehearsed_items_ += transfer.rows;
+  if (setup.tier == Tier::cache)
+    rehearsed_items_ *= setup.rehearsal.cached_share ? setup.rehearsal.cached_share(start_) : 0;
+}
+
 void Migration::begin(std::function<void()> done) {
   done_ = std::move(done);
-  prepare();
+  if (start_ < rehearsed_until_) return rehearse();
+  prepare(0);
   tick();
+}
+
+/// What is left of the migration at the end of the rehearsal is carried out.
+void Migration::rehearse() {
+  const auto end = [this] {
+    prepare(1);
+    done_();
+  };
+  if (rehearsed_items_ == 0) return end();
+  planned_end_ = pace_.take_turns(start_, rate_, rehearsed_items_);
+  if (planned_end_ <= rehearsed_until_) return scheduler_.at(planned_end_, end);
+  scheduler_.at(rehearsed_until_, [this] {
+    pace_ = {};
+    prepare(to_seconds(rehearsed_until_ - start_) / to_seconds(planned_end_ - start_));
+    tick();
+  });
 }
 
 void Migration::tick() {
@@ -25,7 +58,7 @@ void Migration::tick() {
   } else {
     earliest += kShortestWait;
   }
-  scheduler_.at(std::max(earliest, pace_.take_turn(scheduler_.now(), rate_)), [this] { tick(); });
+  scheduler_.at(std::max(earliest, pace_.take_turns(scheduler_.now(), rate_)), [this] { tick(); });
 }
 
 void Migration::launch(Copy copy) {

@@ -10,19 +10,19 @@ namespace stampede {
 /// all of them together.
 class Pace {
  public:
-  /// Returns the time of the next turn that nobody has taken.
-  Time take_turn(Time now, double per_second) {
+  /// Takes the next turns that nobody has taken, and returns the time of the last.
+  Time take_turns(Time now, double per_second, double count = 1) {
     if (last_turn_ < now) {
       since_ = now;
       turns_ = 0;
     }
-    return last_turn_ = since_ + from_seconds(static_cast<double>(++turns_) / per_second);
+    return last_turn_ = since_ + from_seconds((turns_ += count) / per_second);
   }
 
  private:
   Time since_{};
-  Time last_turn_{};
-  std::uint64_t turns_ = 0;
+  Time last_turn_ = -kNever;
+  double turns_ = 0;
 };
 
 }  // namespace stampede

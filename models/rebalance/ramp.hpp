@@ -17,9 +17,9 @@ class Ramp final : public Handover {
 
   void begin(std::function<void()> done) override { scheduler_.at(start_ + duration_, std::move(done)); }
 
-  bool has_switched(Key key, Time seen) override {
-    return seen - start_ >= scaled(duration_, turns_[key.bits()].uniform());
-  }
+  bool has_switched(Key key, Time seen) override { return seen >= planned_switch(key); }
+  Time planned_switch(Key key) override { return start_ + scaled(duration_, turns_[key.bits()].uniform()); }
+  Time planned_end() const override { return start_ + duration_; }
 
  private:
   Scheduler& scheduler_;

@@ -206,6 +206,8 @@ struct EventRecord {
   std::optional<double> traffic_moved;
   /// The detection of a hot key happens in the control too, so it is not judged.
   bool is_judged = true;
+  /// Its batches began at these times.
+  std::vector<Time> batches;
 };
 
 /// The owners of a tier's keys at one moment.

@@ -4,7 +4,6 @@
 #include <cassert>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <utility>
 
 namespace stampede {
@@ -143,7 +142,7 @@ std::uint64_t Store::weight() const {
 
 void Store::start_with(UntouchedItems untouched) {
   assert(size() == 0 && options_.eviction->keeps_most_recent);
-  untouched_ = std::make_unique<UntouchedItems>(std::move(untouched));
+  untouched_ = std::make_shared<UntouchedItems>(std::move(untouched));
   keeps_order_ = !untouched_->has_lasting();
   evict_untouched(0);
 }
@@ -193,28 +192,11 @@ void Store::start_with(UntouchedItems untouched) {
   if (untouched_->empty()) untouched_.reset();
 }
 
-void Store::for_each_key(std::span<Store* const> stores, const std::function<void(std::size_t, Key)>& visit) {
-  std::multimap<std::size_t, std::size_t> at_home;
-  InitialItems* source = nullptr;
-  double oldest = 0;
-  for (std::size_t i = 0; i < stores.size(); ++i) {
-    if (stores[i] == nullptr) continue;
-    stores[i]->for_each_listed_key([&](Key key) { visit(i, key); });
-    const UntouchedItems* untouched = stores[i]->untouched_.get();
-    if (untouched == nullptr) continue;
-    assert(source == nullptr || source == &untouched->source());
-    source = &untouched->source();
-    oldest = std::max(oldest, untouched->oldest());
-    at_home.emplace(untouched->home(), i);
-  }
-  if (source == nullptr) return;
-  source->for_each(oldest, [&](std::size_t home, Key key) {
-    for (auto [entry, end] = at_home.equal_range(home); entry != end; ++entry) {
-      Store& store = *stores[entry->second];
-      if (store.items_.find(key) == kNoSlot && store.find_untouched(key) != kNoSlot)
-        visit(entry->second, key);
-    }
-  });
+void Store::receive(InitialItems& migration, std::size_t home, const UntouchedItems::Consignment& items,
+                    std::array<double, 2> ages) {
+  if (!untouched_) untouched_ = std::make_shared<UntouchedItems>();
+  untouched_->receive(migration, home, items, ages);
+  evict_untouched(0);
 }
 
 }  // namespace stampede

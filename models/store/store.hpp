@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -100,10 +101,11 @@ class Store {
   void for_each_listed_key(Visit visit) const {
     items_.for_each([&](Slot slot) { visit(items_[slot].key); });
   }
-  /// Visits every item of these stores, with its store's index. Null stores are skipped, and `visit` may
-  /// erase the item. Stores that started together are gone through in one pass, so pass them in one call.
-  static void for_each_key(std::span<Store* const> stores,
-                           const std::function<void(std::size_t, Key)>& visit);
+  /// Returns null if every item is listed.
+  const std::shared_ptr<UntouchedItems>& untouched() const { return untouched_; }
+  /// Takes in another store's untouched items, as `UntouchedItems::receive` does, and evicts to make room.
+  void receive(InitialItems& migration, std::size_t home, const UntouchedItems::Consignment& items,
+               std::array<double, 2> ages);
 
  private:
   /// LRU is by far the commonest policy, so it is called directly and can be inlined.
@@ -147,7 +149,7 @@ class Store {
   /// This is the slot in which `find` shows an untouched item. It is in no index and on no list.
   Slot preview_;
   double previewed_age_ = 0;
-  std::unique_ptr<UntouchedItems> untouched_;
+  std::shared_ptr<UntouchedItems> untouched_;
   ItemColumn<std::uint32_t> sizes_;
   ItemColumn<RoughDuration> query_times_;
 

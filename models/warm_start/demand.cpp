@@ -20,7 +20,8 @@ std::vector<Demand::Flow> flows_of(const Model& model, const Traffic& traffic, c
          .popularity = &traffic.generator(id)->popularity(),
          .rates = KeyRates{reads * workload.keys_per_read, 0, std::max(0.0, 1 - reads)} * rates[id],
          .fills = true,
-         .mean_bytes = workload.value_bytes.mean()});
+         .mean_bytes = workload.value_bytes.mean(),
+         .past = {model, id}});
   }
   return flows;
 }
@@ -92,7 +93,8 @@ double Demand::requests_per_second() const {
 double Demand::keys_within(double age) const {
   double keys = 0;
   for (const Flow& flow : flows_)
-    keys += distinct_keys(flow.popularity->ranks(), flow.rates.uses() * std::min(age, flow.longest_life));
+    keys += distinct_keys(flow.popularity->ranks(),
+                          flow.rates.uses() * flow.past.span_within(std::min(age, flow.longest_life)));
   return keys;
 }
 

@@ -7,6 +7,7 @@
 
 #include "models/analytic/item_life.hpp"
 #include "models/options/model.hpp"
+#include "models/warm_start/past_traffic.hpp"
 #include "workloads/traffic.hpp"
 
 namespace stampede {
@@ -28,6 +29,7 @@ class Demand {
     bool fills;
     Lifetime lifetime;
     double mean_bytes;
+    PastTraffic past;
     /// No item of its keys lasts longer than this, whichever workload stored it.
     double longest_life = 0;
   };

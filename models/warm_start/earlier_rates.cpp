@@ -18,6 +18,8 @@ bool do_rates_matter(const Model& model, const EarlierRates& rates) {
 /// Returns a model that holds the load of 0 s, and in which nothing else happens.
 Model under_first_load(Model model) {
   model.events.clear();
+  model.origin = model.lead_in = Time{};
+  model.stretch.reset();
   model.warmup = Duration{};
   for (WorkloadOptions& workload : model.workloads) {
     if (!workload.closed && !workload.trace) workload.rate = {{{Time{}, workload.rate.at(Time{})}}};
@@ -66,8 +68,7 @@ class RateSearch {
 
 EarlierRates fastest_rates(const Model& model) {
   EarlierRates rates;
-  for (const WorkloadOptions& workload : model.workloads)
-    rates.push_back(workload.trace ? 0 : workload.rate_at(Time{}, model.least_latency()));
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) rates.push_back(usual_rate(model, id));
   return rates;
 }
 
@@ -86,7 +87,7 @@ EarlierRates settled_rates(const Model& model, const TrialRun& run) {
     const Recording recording = run(trial, rates);
     error = 0;
     for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
-      if (!model.workloads[id].closed || rates[id] == 0) continue;
+      if (!model.workloads[id].closed || !model.workloads[id].is_active(Time{})) continue;
       const double requests = std::max(1.0, recording.outcomes(1, id).counts(Count::requests));
       const double ratio = requests / to_seconds(trial.window) / rates[id];
       // A difference within the noise of the count says nothing.

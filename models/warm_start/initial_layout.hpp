@@ -29,6 +29,10 @@ class InitialLayout {
   /// Returns the homes of a key, or of one copy that a remedy makes. They are valid until the next call.
   std::span<const NodeId> homes(Key stored, WorkloadId workload);
 
+  /// Returns whether a remedy gives the key nodes of its own.
+  bool is_isolated(Key stored, WorkloadId workload) const {
+    return rule_for(Effect::own_cache_nodes, stored.base(), workload) != nullptr;
+  }
   /// Returns the first home in the tier of a key that has no remedy.
   NodeId owner(Key key) { return placement_->owner(key); }
   /// Returns false for the layout of the clients' own caches.

@@ -79,6 +79,21 @@ std::optional<LastStore> last_store(const Demand::Parts& parts, double age, doub
   return LastStore{storer, left - age};
 }
 
+std::optional<double> ttl_left_since(double held, const Demand::Parts& parts, const Lifetime& lifetime,
+                                     double age, double horizon, Random& random) {
+  constexpr int kMostFills = 64;
+  const KeyRates key = total_of(parts);
+  // A write or an eviction starts the sequence again.
+  if (held >= age + random.exponential() * Stay(key, horizon).mean(kEternity)) return std::nullopt;
+  double absent_since = held;
+  for (int fill = 0; fill < kMostFills; ++fill) {
+    const double stored = std::max(age, absent_since - random.exponential() / key.uses());
+    absent_since = stored - to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
+    if (absent_since <= age) return -absent_since;
+  }
+  return std::nullopt;
+}
+
 /// An exponential draw below a limit is at most the limit times the uniform draw that it is made from.
 double least_ttl_left(const Demand::Flow& flow, double age, double uses, double horizon, Random random) {
   const KeyRates& rates = flow.rates;

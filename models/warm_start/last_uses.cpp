@@ -39,7 +39,8 @@ void LastUses::add_flows(Key key, std::size_t skipped_flow, LastUse& last) const
     last.parts.push_back({&flow, flow.rates * share});
     if (octaves_[i].empty() || *rank >= octaves_[i].back().first + octaves_[i].back().count) continue;
     const Octave& octave = octaves_[i][std::bit_width(*rank) - 1];
-    const double age = octave.unit_age(octave.positions(*rank - octave.first)) / (share * flow.rates.uses());
+    const double age = flow.past.age_of(octave.unit_age(octave.positions(*rank - octave.first)) /
+                                        (share * flow.rates.uses()));
     if (age >= last.age) continue;
     last.age = age;
     last.workload = flow.workload;
@@ -85,7 +86,8 @@ void LastUses::sample_octave(std::size_t flow, const Octave& octave, double olde
   constexpr std::uint64_t kLeastTaken = 64;
   const Demand::Flow& own = demand_.flows()[flow];
   const RankDistribution& ranks = own.popularity->ranks();
-  const double chance = -std::expm1(-own.rates.uses() * ranks.share(octave.first) * oldest);
+  const double chance =
+      -std::expm1(-own.rates.uses() * ranks.share(octave.first) * own.past.span_within(oldest));
   const auto positions = static_cast<std::uint64_t>(std::ceil(chance * static_cast<double>(octave.count)));
   const std::uint64_t taken = std::min(positions, std::max(kLeastTaken, positions / stride));
   for (std::uint64_t i = 0; i < taken; ++i) {
@@ -93,7 +95,7 @@ void LastUses::sample_octave(std::size_t flow, const Octave& octave, double olde
     const auto position = static_cast<std::uint64_t>((static_cast<double>(i) + 0.5) * keys);
     const std::uint64_t rank = octave.first + octave.positions.undo(position);
     const double share = ranks.share(rank);
-    LastUse last{octave.unit_age(position) / (share * own.rates.uses()), own.workload};
+    LastUse last{own.past.age_of(octave.unit_age(position) / (share * own.rates.uses())), own.workload};
     if (!(last.age < oldest)) continue;
     last.parts.push_back({&own, own.rates * share});
     const Key key = own.popularity->key_at(rank);

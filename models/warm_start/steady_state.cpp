@@ -49,22 +49,44 @@ SteadyState::SteadyState(Setup setup, Demand demand, std::size_t homes, Random r
     max_item_size_ = setup_.model.cache->max_item_size;
 }
 
+template <class Visit>
+void SteadyState::for_each_use(Key stored, const LastUse& last, double oldest, Visit visit) {
+  if (!setup_.history) {
+    for (const NodeId home : setup_.layout->homes(stored, last.workload)) {
+      if (!visit(Use{home, last.age})) return;
+    }
+    return;
+  }
+  const PastTraffic& past = last.parts.front().flow->past;
+  const auto time_of = [&](double age) { return std::max(setup_.now - from_seconds(age), -kNever); };
+  Random random = lives_[~stored.bits()];
+  const auto use_before = [&](Time time) {
+    return time_of(
+        past.age_of(past.span_within(age_at(time)) + random.exponential() / total_of(last.parts).uses()));
+  };
+  const bool is_pinned = setup_.layout->is_isolated(stored, last.workload);
+  setup_.history->trace(stored,
+                        is_pinned ? setup_.layout->homes(stored, last.workload) : std::span<const NodeId>(),
+                        std::max(time_of(last.age), -kNever + Duration(1)), time_of(oldest), use_before,
+                        [&](const ClusterHistory::Trace& trace) {
+                          return visit(Use{trace.home, std::max(last.age, age_at(trace.used)),
+                                           age_at(trace.served_until), trace.kept});
+                        });
+}
+
 void SteadyState::sample(double oldest, std::uint64_t stride, const Visitor& visit) {
   last_uses_.sample(oldest, stride, [&](Key key, const LastUse& of_key, double keys) {
     const LastUse last = seen_by_item(key, of_key);
     if (!(last.age < oldest)) return;
-    for_each_copy(key, last.workload, [&](NodeId home, Key stored) {
-      if (const auto found = candidate(home, stored, last, keys)) visit(home, *found);
-    });
+    const Remedy* remedy = setup_.layout->copying(key, last.workload);
+    for (std::uint32_t i = 0; i < (remedy != nullptr ? remedy->copies : 1); ++i) {
+      const Key stored = remedy != nullptr ? key.copy(remedy->spread, i) : key;
+      for_each_use(stored, last, oldest, [&](const Use& use) {
+        if (const auto found = candidate(use, stored, last, keys)) visit(use.home, *found);
+        return true;
+      });
+    }
   });
-}
-
-void SteadyState::for_each_copy(Key key, WorkloadId workload, const std::function<void(NodeId, Key)>& visit) {
-  const Remedy* remedy = setup_.layout->copying(key, workload);
-  for (std::uint32_t i = 0; i < (remedy != nullptr ? remedy->copies : 1); ++i) {
-    const Key stored = remedy != nullptr ? key.copy(remedy->spread, i) : key;
-    for (const NodeId home : setup_.layout->homes(stored, workload)) visit(home, stored);
-  }
 }
 
 /// An exponential time that is divided by a share is that of this share of the requests.
@@ -89,18 +111,38 @@ SteadyState::LastUse SteadyState::seen_by_item(Key key, LastUse last) const {
   return last;
 }
 
+/// The gutter has a TTL of its own, and a store that has had the key for a short time filled it lately.
+double SteadyState::ttl_left(const LastStore& store, Key stored, const LastUse& last, const Use& use,
+                             Random& random) const {
+  Lifetime lifetime = store.flow->lifetime;
+  const bool is_gutter = setup_.history && setup_.history->is_gutter(use.home);
+  if (is_gutter) lifetime.ttl = std::min(lifetime.ttl, setup_.model.cache->gutter->ttl);
+  if (lifetime.ttl == kNever) return kEternity;
+  double held = store.flow->past.first_request_age();
+  if (setup_.history)
+    held = std::min(
+        held, age_at(setup_.history->served_since(
+                  stored, use.home, std::max(setup_.now - from_seconds(use.age), -kNever + Duration(1)))));
+  const auto lately = held < kEternity
+                          ? ttl_left_since(held, last.parts, lifetime, use.age, horizons_[use.home], random)
+                          : std::nullopt;
+  if (lately) return *lately;
+  return is_gutter ? to_seconds(lifetime.ttl) * random.uniform() - use.age : store.ttl_left - use.away;
+}
+
 /// Copies that are read together are filled together, so they share their draws.
-std::optional<SteadyState::Candidate> SteadyState::candidate(NodeId home, Key stored, const LastUse& last,
+std::optional<SteadyState::Candidate> SteadyState::candidate(const Use& use, Key stored, const LastUse& last,
                                                              double items) const {
   const Remedy* remedy = setup_.layout->copying(stored.base(), last.workload);
   Random random = lives_[(remedy != nullptr && remedy->reads == Reach::one ? stored : stored.base()).bits()];
-  const auto store = last_store(last.parts, last.age, horizons_[home], random);
-  if (!store) return std::nullopt;
+  const auto store = last_store(last.parts, use.age - use.away, horizons_[use.home], random);
+  if (!store || (use.kept < 1 && random.uniform() >= use.kept)) return std::nullopt;
+  const double left = ttl_left(*store, stored, last, use, random);
   const WorkloadId storer = store->flow->workload;
-  const Time expires = store->ttl_left < kEternity ? setup_.now + from_seconds(store->ttl_left) : kNever;
+  const Time expires = left < kEternity ? setup_.now + from_seconds(left) : kNever;
   Candidate found{stored,
                   {.expires = expires, .query_time = setup_.model.read_service(storer).mean()},
-                  static_cast<float>(last.age),
+                  static_cast<float>(use.age),
                   static_cast<float>(items),
                   expires + store->flow->lifetime.grace};
   if (found.gone <= setup_.now) return std::nullopt;
@@ -123,16 +165,19 @@ std::optional<InitialItems::Found> SteadyState::find(std::size_t home, Key key, 
   const bool is_stored = remedy != nullptr
                              ? key.spread() == remedy->spread && key.copy_index() < remedy->copies
                              : key == key.base();
-  if (!is_stored || std::ranges::count(setup_.layout->homes(key, last.workload), home) == 0)
-    return std::nullopt;
-  const auto found = candidate(static_cast<NodeId>(home), key, last, 1);
+  std::optional<Candidate> found;
+  if (!is_stored) return std::nullopt;
+  for_each_use(key, last, oldest * (1 + 1e-6), [&](const Use& use) {
+    if (use.home == home && static_cast<float>(use.age) <= oldest) found = candidate(use, key, last, 1);
+    return use.home != home;
+  });
   return found ? std::optional(Found{found->age, found->value}) : std::nullopt;
 }
 
 bool SteadyState::is_plain() const {
   const Model& model = setup_.model;
   return setup_.layout->is_of_tier() && setup_.shields.empty() && model.hot_keys.empty() &&
-         model.copies(Tier::cache) == 1 && !max_item_size_ && setup_.now == Time{};
+         model.copies(Tier::cache) == 1 && !max_item_size_ && setup_.now == Time{} && model.origin == Time{};
 }
 
 [[gnu::flatten]] bool SteadyState::surely_has(std::size_t home, Key key, double oldest, Time until) {
@@ -148,17 +193,6 @@ InitialItems::Found SteadyState::sure_item(Key key) {
   const LastUses::AgeBound bound = last_uses_.bound_of(key);
   if (!minds_sizes_) return {bound.age};
   return {bound.age, {.size = setup_.traffic.size_of(key, row_sizes_.author_of(key, bound.flow->workload))}};
-}
-
-void SteadyState::for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) {
-  constexpr double kPastRounding = 1 + 1e-6;
-  // `visit` may call `find`, which overwrites the layout's list of homes.
-  std::vector<std::pair<NodeId, Key>> copies;
-  last_uses_.sample(oldest * kPastRounding, 1, [&](Key key, const LastUse& last, double) {
-    copies.clear();
-    for_each_copy(key, last.workload, [&](NodeId home, Key stored) { copies.emplace_back(home, stored); });
-    for (const auto& [home, stored] : copies) visit(home, stored);
-  });
 }
 
 }  // namespace stampede

@@ -7,7 +7,9 @@
 
 #include "models/client/row_sizes.hpp"
 #include "models/store/items/untouched_items.hpp"
+#include "models/warm_start/cluster_history.hpp"
 #include "models/warm_start/initial_layout.hpp"
+#include "models/warm_start/last_store.hpp"
 #include "models/warm_start/last_uses.hpp"
 
 namespace stampede {
@@ -42,6 +44,8 @@ class SteadyState final : public InitialItems {
     /// The state is that of this time, from which ages count back.
     Time now{};
     std::vector<Shield> shields;
+    /// This is null unless events have changed the cache tier before that time.
+    std::shared_ptr<ClusterHistory> history;
   };
 
   SteadyState(Setup setup, Demand demand, std::size_t homes, Random random);
@@ -57,17 +61,31 @@ class SteadyState final : public InitialItems {
   bool is_plain() const;
   bool surely_has(std::size_t home, Key key, double oldest, Time until) override;
   Found sure_item(Key key) override;
-  void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) override;
 
  private:
   using LastUse = LastUses::LastUse;
 
-  /// Visits the key, or each copy that a remedy makes of it, in each of its homes.
-  void for_each_copy(Key key, WorkloadId workload, const std::function<void(NodeId, Key)>& visit);
+  /// An item's last use in one store. It is older than the key's if the key has been elsewhere since.
+  struct Use {
+    NodeId home;
+    double age;
+    /// The store has seen none of the key's requests for this long.
+    double away = 0;
+    double kept = 1;
+  };
+
+  /// Visits the last use in each home, as long as it is not older than `oldest` and `visit` returns true.
+  template <class Visit>
+  void for_each_use(Key stored, const LastUse& last, double oldest, Visit visit);
+  double age_at(Time time) const {
+    return time > -kNever ? std::max(0.0, to_seconds(setup_.now - time)) : kEternity;
+  }
+  double ttl_left(const LastStore& store, Key stored, const LastUse& last, const Use& use,
+                  Random& random) const;
   /// Turns a key's last use into that of one of its items, which sees only some of its requests.
   LastUse seen_by_item(Key key, LastUse last) const;
   /// Returns nothing if the item is absent whatever the store's capacity.
-  std::optional<Candidate> candidate(NodeId home, Key stored, const LastUse& last, double items) const;
+  std::optional<Candidate> candidate(const Use& use, Key stored, const LastUse& last, double items) const;
 
   Setup setup_;
   bool minds_sizes_;

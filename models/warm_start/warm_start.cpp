@@ -35,8 +35,9 @@ std::uint32_t items_per_key(const Model& model) {
 /// Says how the caches get into the steady state: by formulas up to some time, and from then on by a replay.
 class WarmStart {
  public:
-  WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members)
-      : model_(model), traffic_(traffic), rates_(rates) {
+  WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members,
+            std::shared_ptr<ClusterHistory> history = nullptr)
+      : model_(model), traffic_(traffic), rates_(rates), history_(std::move(history)) {
     constexpr double kLeastSamples = 32'000;
     if (model.clients.local_cache) add_local_work(*model.clients.local_cache);
     if (model.cache) demand_ = Demand::on_tier(model, traffic, rates);
@@ -53,13 +54,19 @@ class WarmStart {
              work_.untouched_items + tier.untouched_items, std::max(replay_for_tier(), replay_for_clients()),
              tier.is_slowed_by_eviction};
     start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
+    // A replay knows only the cluster and the workloads of 0 s.
+    if (history_) start_ = std::max(start_, history_->last_change());
+    for (const Demand::Flow& flow : demand_->flows()) {
+      start_ = std::max(start_, -from_seconds(flow.past.first_request_age()));
+      if (model.workloads[flow.workload].rate_at(Time{}, model.least_latency()) == 0) start_ = Time{};
+    }
   }
 
   const WarmStartWork& work() const { return work_; }
 
   void fill(Cluster& cluster, const HotKeys& hot_keys, std::span<Store* const> stores,
             LocalCaches& local_caches) const {
-    SteadyState::Setup items{model_, traffic_, nullptr, start_};
+    SteadyState::Setup items{model_, traffic_, nullptr, start_, {}, history_};
     for (LocalCaches::Bank& bank : local_caches.banks())
       items.shields.push_back(fill_bank(cluster, hot_keys, bank));
     if (!tier_) return;
@@ -142,6 +149,7 @@ class WarmStart {
   const Model& model_;
   const Traffic& traffic_;
   const EarlierRates& rates_;
+  std::shared_ptr<ClusterHistory> history_;
   std::optional<Demand> demand_;
   /// This is empty if the traffic leaves nothing in the cache tier.
   std::optional<Warmer> tier_;
@@ -160,7 +168,8 @@ WarmStartWork warm_start_work(const Model& model) {
 }
 
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
-                const EarlierRates& rates) {
+                const EarlierRates& rates, std::shared_ptr<ClusterHistory> history) {
+  if (history && history->last_change() == -kNever) history.reset();
   std::vector<Store*> stores;
   std::size_t members = 0;
   for (Node& node : cluster.nodes()) {
@@ -169,7 +178,9 @@ void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_key
     stores.push_back(is_used ? node.store.get() : nullptr);
     members += stores.back() != nullptr && node.role == Role::member ? 1 : 0;
   }
-  WarmStart(cluster.model(), traffic, rates, members).fill(cluster, hot_keys, stores, local_caches);
+  if (history) stores = history->stores();
+  WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), history)
+      .fill(cluster, hot_keys, stores, local_caches);
 }
 
 }  // namespace stampede

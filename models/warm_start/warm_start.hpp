@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "models/client/local_caches.hpp"
+#include "models/warm_start/cluster_history.hpp"
 #include "models/warm_start/demand.hpp"
 #include "models/warm_start/warm_start_work.hpp"
 
@@ -10,8 +13,9 @@ namespace stampede {
 WarmStartWork warm_start_work(const Model& model);
 
 /// Fills the cache tier and the clients' own caches as a long time under these rates would have left them.
-/// Throws an `InputError` if that cannot fit in memory.
+/// `history` is null unless there were events in that time. Throws an `InputError` if that cannot fit in
+/// memory.
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
-                const EarlierRates& rates);
+                const EarlierRates& rates, std::shared_ptr<ClusterHistory> history = nullptr);
 
 }  // namespace stampede

@@ -36,7 +36,9 @@ bool Comparison::has_cases() const {
 }
 
 bool Comparison::has_passing_option() const {
-  return std::ranges::any_of(options, &ComparedOption::always_meets_expectations);
+  return std::ranges::any_of(options, [](const ComparedOption& o) {
+    return !o.is_only_estimated() && o.always_meets_expectations();
+  });
 }
 
 std::string Comparison::label(const ComparedOption& option) const {

@@ -47,6 +47,7 @@ struct ComparedOption {
   bool meets_expectations(std::size_t run) const;
   std::size_t runs_meeting_expectations() const;
   bool always_meets_expectations() const { return runs_meeting_expectations() == runs.size(); }
+  bool is_only_estimated() const { return runs.front().is_only_estimated(); }
   std::size_t collapses() const { return collapsed.size(); }
   bool ever_collapses() const { return collapses() > 0; }
 };
@@ -58,14 +59,15 @@ struct Comparison {
   std::vector<ComparedOption> options;
   /// These warnings do not belong to any single option.
   std::vector<std::string> warnings;
-  /// This is true if the runs were estimated instead of simulated.
+  /// This is true if the fluid model did the search.
   bool is_estimated = false;
 
   std::size_t repetitions() const { return options.front().runs.size(); }
   bool has_several_scenarios() const { return options.front().scenario != options.back().scenario; }
   bool has_expectations() const;
   bool has_cases() const;
-  /// Returns whether any option meets its expectations in every run.
+  /// Returns whether any option meets its expectations in every run. One that is only estimated does not
+  /// count.
   bool has_passing_option() const;
   /// Returns the text that tells the option from the others, such as "cache.nodes=6, cache.ttl=5m".
   std::string label(const ComparedOption& option) const;

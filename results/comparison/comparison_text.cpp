@@ -87,10 +87,16 @@ std::string options_where(const Comparison& comparison, const Ranking& ranking, 
   return fmt::format("{} of the {} options", names.size(), ranking.places.size());
 }
 
+std::string on_estimates(const Comparison& comparison, const Ranking& ranking) {
+  const std::string estimated = options_where(
+      comparison, ranking, [](const RankedOption& place) { return place.option->is_only_estimated(); });
+  if (estimated.empty()) return "";
+  return fmt::format(
+      "Only estimated, and so not approved: {}. --require all confirms every option by simulation.",
+      estimated);
+}
+
 std::string on_noise(const Comparison& comparison, const Ranking& ranking) {
-  if (comparison.is_estimated)
-    return "These figures are estimates, and nothing was simulated. Simulate the options that you may "
-           "choose.";
   if (comparison.repetitions() == 1)
     return "One run of each option cannot tell a difference from noise; raise --repeat.";
   const std::string close = options_where(comparison, ranking, [](const RankedOption& place) {
@@ -110,8 +116,6 @@ std::string collapses_cell(const ComparedOption& option) {
 std::string on_collapses(const Comparison& comparison, const Ranking& ranking) {
   const std::string collapsed = options_where(
       comparison, ranking, [](const RankedOption& place) { return place.option->ever_collapses(); });
-  if (comparison.is_estimated)
-    return collapsed.empty() ? "" : fmt::format("Metastable or overloaded: {}.", collapsed);
   const std::string unseen = fmt::format(
       "0 of {} runs; the rate may be up to {}, and the means and their intervals leave such runs out. A "
       "higher --repeat lowers that bound.",
@@ -140,13 +144,17 @@ std::string cases_cell(const ComparedOption& option) {
 std::string on_expectations(const Comparison& comparison, const Ranking& ranking) {
   if (!comparison.has_expectations()) return "";
   const auto passes = [](const RankedOption& place) {
-    return !place.option->expectations.empty() && place.option->always_meets_expectations();
+    return !place.option->expectations.empty() && !place.option->is_only_estimated() &&
+           place.option->always_meets_expectations();
   };
   if (std::ranges::none_of(ranking.places, passes)) {
     return fmt::format("No option meets the expectations in every run.{}",
                        comparison.has_passing_option() ? " An option without [expect] is not checked." : "");
   }
   if (std::ranges::all_of(ranking.places, passes)) return "Every run meets the expectations.";
+  if (std::ranges::any_of(comparison.options, &ComparedOption::is_only_estimated))
+    return fmt::format("Simulation confirms that the expectations are met in every run by {}.",
+                       options_where(comparison, ranking, passes));
   return fmt::format("The expectations are met in every run only by {}.",
                      options_where(comparison, ranking, passes));
 }
@@ -194,7 +202,8 @@ RankedTable ranked_table(const Comparison& comparison, const Ranking& ranking) {
   if (names_scenarios) header.emplace_back("scenario");
   for (const std::string& key : comparison.keys) header.push_back(printable(key));
   header.emplace_back("verdicts");
-  if (!comparison.is_estimated) header.emplace_back("collapsed");
+  header.emplace_back("collapsed");
+  if (comparison.is_estimated) header.emplace_back("simulated");
   if (comparison.has_cases()) header.emplace_back("worst case");
   RankedTable table{.left_columns = header.size()};
   header.insert(header.end(), {ranking.metric, "against the first"});
@@ -207,7 +216,12 @@ RankedTable ranked_table(const Comparison& comparison, const Ranking& ranking) {
     if (names_scenarios) row.push_back(printable(option.scenario));
     for (const std::string& value : option.values) row.push_back(printable(value));
     row.push_back(count_verdicts(option.runs));
-    if (!comparison.is_estimated) row.push_back(collapses_cell(option));
+    row.push_back(collapses_cell(option));
+    if (comparison.is_estimated)
+      row.push_back(option.is_only_estimated()
+                        ? "only estimated"
+                        : seconds(from_seconds(
+                              mean_interval(option.sample("simulated_s")).value_or(MeanInterval()).mean)));
     if (comparison.has_cases()) row.push_back(cases_cell(option));
     row.insert(row.end(), {value_cell(place, ranking.metric),
                            &place != &ranking.places.front() ? gap_cell(place, ranking.metric) : ""});
@@ -218,9 +232,7 @@ RankedTable ranked_table(const Comparison& comparison, const Ranking& ranking) {
 }
 
 std::string table_legend(const Comparison& comparison) {
-  if (comparison.repetitions() == 1)
-    return fmt::format("One {} each, with seed {}.", comparison.is_estimated ? "estimate" : "run",
-                       comparison.first_seed);
+  if (comparison.repetitions() == 1) return fmt::format("One run each, with seed {}.", comparison.first_seed);
   return fmt::format("Means over seeds {} to {}, with 95% intervals. Differences are paired by seed.",
                      comparison.first_seed, comparison.first_seed + comparison.repetitions() - 1);
 }
@@ -269,6 +281,7 @@ std::vector<std::string> warnings_of(const Comparison& comparison) {
 std::vector<Finding> findings_of(const Comparison& comparison, const Ranking& ranking) {
   std::vector<Finding> findings{{"ranking", conclusion(comparison, ranking)},
                                 {"latency", on_latency(comparison, ranking)},
+                                {"estimates", on_estimates(comparison, ranking)},
                                 {"noise", on_noise(comparison, ranking)},
                                 {"verdict", on_collapses(comparison, ranking)},
                                 {"expectations", on_expectations(comparison, ranking)}};

@@ -8,7 +8,7 @@ namespace {
 /// Events that start in the same window share one span.
 Windows span_of(const Recording& run, std::size_t event) {
   const auto window_of = [&](const EventRecord& e) {
-    return std::min<std::size_t>(e.start / run.window, run.windows.size() - 1);
+    return std::min<std::size_t>(std::max(e.start, Time{}) / run.window, run.windows.size() - 1);
   };
   const std::size_t first = window_of(run.events[event]);
   for (std::size_t next = event + 1; next < run.events.size(); ++next) {

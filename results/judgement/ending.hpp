@@ -42,8 +42,6 @@ enum class Basis : std::uint8_t {
   running_on,
   /// The run was continued to its limit, and was then judged by its trend.
   limit,
-  /// The run was so large that the fluid model continued it.
-  estimate,
   /// The run could not be continued, and was judged by its trend.
   trend,
 };

@@ -14,6 +14,17 @@ std::optional<double> mean_wait_ms(const Recording& run, Windows windows, WaitPl
   return ratio(nanos / 1e6, sum_over(run, windows)(Count::requests));
 }
 
+double mean_utilization(const Recording& run, NodeId node) {
+  double busy = 0;
+  double seconds = 0;
+  for (const NodeSample& sample : run.nodes[node]) {
+    if (sample.window < run.skipped_windows) continue;
+    busy += sample.utilization * to_seconds(run.length_of(sample.window));
+    seconds += to_seconds(run.length_of(sample.window));
+  }
+  return ratio(busy, seconds).value_or(0);
+}
+
 Counts sum_over(const Recording& run, Windows windows) {
   Counts sum;
   for (std::size_t i = windows.first; i < windows.last; ++i) sum += run.windows[i].counts;

@@ -32,6 +32,9 @@ enum class WaitPlace : std::uint8_t { worker, connection, cache, database };
 /// Returns the time spent waiting at `place` during these windows, per request that arrived in them.
 std::optional<double> mean_wait_ms(const Recording& run, Windows windows, WaitPlace place);
 
+/// Returns the node's busy share after the warm-up. The recording must have the nodes' samples.
+double mean_utilization(const Recording& run, NodeId node);
+
 Counts sum_over(const Recording& run, Windows windows);
 /// Returns how many windows it takes to cover `time`, and at least one.
 std::size_t windows_in(const Recording& run, Duration time);

@@ -10,6 +10,7 @@ namespace stampede {
 
 std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRecord>& records) {
   std::vector<EventSpan> spans;
+  if (model.stretch) return spans;
   for (const EventRecord& record : records) {
     if (record.is_judged)
       spans.push_back({record.name, std::string(record.action), record.start, record.end});

@@ -83,6 +83,7 @@ Expectation::Expectation(std::string_view metric, std::string_view condition, st
 
 bool Expectation::is_met_by(const Summary& summary) const {
   const MetricValue& value = summary[metric_];
+  if (!metric_spec(metric_).is(kEstimated) && summary.is_only_estimated()) return true;
   if (std::holds_alternative<std::monostate>(value)) return false;
   return value == bound_ ? if_equal_ : (value < bound_ ? if_less_ : if_greater_);
 }

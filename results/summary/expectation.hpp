@@ -17,7 +17,8 @@ class Expectation {
   /// Returns the name under which a `Summary` holds the value.
   const std::string& metric() const { return metric_; }
   const std::string& condition() const { return condition_; }
-  /// A missing value meets no condition.
+  /// A missing value meets no condition. But the fluid model, which only searches, passes what it has no
+  /// figure for.
   bool is_met_by(const Summary& summary) const;
 
  private:

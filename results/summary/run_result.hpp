@@ -27,6 +27,14 @@ struct RunResult {
   std::vector<std::filesystem::path> inputs;
   /// With `each`, these are all the cases, and every other field describes the worst of them.
   CaseResults cases;
+  /// If an estimate could not be tested where it matters, this says why. Its figures are then the worse ones.
+  std::string doubt;
+
+  /// Turns a time of the run into that of the scenario.
+  Time clock(Time time) const { return model.origin + time; }
+  std::optional<Time> clock(std::optional<Time> time) const {
+    return time ? std::optional(clock(*time)) : time;
+  }
 
   std::optional<EventSpan> unfinished() const { return first_unfinished(event_spans(model, run.events)); }
   /// A run that ends before its events meets no expectation, because the rest of them might break any.

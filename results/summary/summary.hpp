@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -26,8 +27,10 @@ std::string format_metric(const MetricValue& value);
 enum class MetricUnit : std::uint8_t { count, share, rate, seconds, milliseconds, verdict };
 inline constexpr std::array kUnitNames{"count", "share", "rate", "seconds", "milliseconds", "count"};
 
-/// By default, less of a metric is better, and the fluid model has no figure for it.
-enum MetricTrait : std::uint8_t { kHigherIsBetter = 1, kEstimated = 2 };
+/// By default, less of a metric is better, the fluid model has no figure for it, and its value over a run is
+/// the worst of its values over the run's parts. It may instead be their sum, or their mean over the
+/// requests.
+enum MetricTrait : std::uint8_t { kHigherIsBetter = 1, kEstimated = 2, kAddsUp = 4, kIsMean = 8 };
 
 struct MetricSpec {
   std::string_view name;
@@ -54,7 +57,12 @@ struct Summary {
 
   /// An unknown name is an `InputError` that suggests the nearest metric.
   const MetricValue& operator[](std::string_view name) const;
+  MetricValue& operator[](std::string_view name) {
+    return const_cast<MetricValue&>(std::as_const(*this)[name]);
+  }
   std::optional<double> number(std::string_view name) const;
+  /// Returns whether the figures are the fluid model's, and no part of the run was simulated.
+  bool is_only_estimated() const { return number("simulated_s") == 0; }
 };
 
 Summary summarize(const Model& model, const Recording& run, const Recording* control,

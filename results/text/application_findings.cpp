@@ -102,7 +102,7 @@ void note_ejections(const RunResult& result, std::vector<Finding>& findings) {
       {"ejection",
        fmt::format(
            "From {} on, these nodes were ejected by at least one client: {}. ejections.csv has the times.",
-           seconds(result.run.ejections.front().start), fmt::join(parts, ", "))});
+           seconds(result.clock(result.run.ejections.front().start)), fmt::join(parts, ", "))});
 }
 
 void note_failovers(const RunResult& result, std::vector<Finding>& findings) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/wording.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {
@@ -42,17 +43,6 @@ double shard_skew(const RunResult& result, Tier tier, NodeId node) {
     if (std::ranges::count(shard, node) > 0) add_to(own);
   }
   return own.skew() / all.skew();
-}
-
-double mean_utilization(const Recording& run, NodeId node) {
-  double busy = 0;
-  double seconds = 0;
-  for (const NodeSample& sample : run.nodes[node]) {
-    if (sample.window < run.skipped_windows) continue;
-    busy += sample.utilization * to_seconds(run.length_of(sample.window));
-    seconds += to_seconds(run.length_of(sample.window));
-  }
-  return ratio(busy, seconds).value_or(0);
 }
 
 /// A replica applies every write without being sent it by a client, so only its utilization shows its load.

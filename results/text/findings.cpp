@@ -33,10 +33,10 @@ void note_saturation(const RunResult& result, Findings& findings) {
   std::vector<Saturation> periods = saturations(result.run);
   std::ranges::stable_sort(periods, std::greater<>(), &Saturation::length);
   for (const Saturation& period : std::span(periods).first(std::min(periods.size(), kMostListed))) {
-    findings.push_back(
-        {"saturation", fmt::format("{} is saturated from {} for {}, with up to {} waiting.",
-                                   printable(result.node(period.node).name), seconds(period.start),
-                                   seconds(period.length), grouped(period.queue_max))});
+    findings.push_back({"saturation", fmt::format("{} is saturated from {} for {}, with up to {} waiting.",
+                                                  printable(result.node(period.node).name),
+                                                  seconds(result.clock(period.start)), seconds(period.length),
+                                                  grouped(period.queue_max))});
   }
   if (periods.size() <= kMostListed) return;
   findings.push_back({"saturation", fmt::format("saturation.csv has {} more.",

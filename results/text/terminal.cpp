@@ -56,8 +56,8 @@ std::string event_lines(const RunResult& result) {
     std::string peak = or_dash(impact.db_peak_per_s, [](double rate) { return grouped(rate) + "/s"; });
     if (impact.db_peak_factor) peak += fmt::format(" ({}x)", rounded(*impact.db_peak_factor));
     const std::string before = impact.hit_ratio_before ? percent(*impact.hit_ratio_before) + " to " : "";
-    rows.push_back({fmt::format("{} ({})", printable(event.name), event.action), seconds(event.start),
-                    or_dash(event.keys_moved, percent),
+    rows.push_back({fmt::format("{} ({})", printable(event.name), event.action),
+                    seconds(result.clock(event.start)), or_dash(event.keys_moved, percent),
                     can_hit(result) ? before + or_dash(impact.hit_ratio_min, percent) : "-", peak,
                     or_dash(impact.recovery, seconds),
                     or_dash(impact.verdict, [](Verdict verdict) { return name_of(verdict); })});
@@ -85,8 +85,8 @@ std::string chart_lines(const RunResult& result) {
   std::vector<Time> marks;
   marks.reserve(run.events.size());
   for (const EventRecord& event : run.events) marks.push_back(event.start);
-  return "\n" +
-         draw_charts(can_hit(result) ? std::vector{hits, load} : std::vector{load}, run.duration, marks);
+  return "\n" + draw_charts(can_hit(result) ? std::vector{hits, load} : std::vector{load},
+                            result.model.origin, run.duration, marks);
 }
 
 std::vector<std::string> outcome_line(const RunResult& result, std::string name, const Outcomes& outcomes) {
@@ -115,6 +115,24 @@ std::string total_lines(const RunResult& result) {
 }
 
 }  // namespace
+
+std::string describe_estimate(const RunResult& result) {
+  const Summary& summary = result.summary;
+  const auto share = [&](std::string_view metric) { return or_dash(summary.number(metric), percent); };
+  const std::string headline = fmt::format(
+      "{}: {} of requests fail, and the database is at most {} busy.{} This is the worse of the fluid "
+      "model's answer "
+      "and that of simulating the hardest {} of its {}.",
+      format_metric(summary["verdict"]), share("failed_ratio"), share("db_utilization_max"),
+      can_hit(result) ? fmt::format(" The hit ratio is {}, and {} at its lowest.", share("hit_ratio"),
+                                    share("hit_ratio_min"))
+                      : "",
+      seconds(from_seconds(summary.number("simulated_s").value_or(0))), seconds(result.run.duration));
+  return wrapped(headline) +
+         (result.cases.empty() ? "" : wrapped(describe_cases(result.cases, result.expectations))) +
+         expectation_lines(result) + "\nThe fluid model expects this:\n" + event_lines(result) +
+         chart_lines(result);
+}
 
 std::string describe_run(const RunResult& result) {
   const std::vector<Finding> findings = findings_of(result);

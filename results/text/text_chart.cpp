@@ -67,18 +67,19 @@ std::string draw_chart(const TextChart& chart) {
 
 }  // namespace
 
-std::string draw_charts(const std::vector<TextChart>& charts, Duration duration,
+std::string draw_charts(const std::vector<TextChart>& charts, Time start, Duration duration,
                         const std::vector<Time>& marks) {
   std::string text;
   for (const TextChart& chart : charts) text += draw_chart(chart);
   std::vector<std::string_view> axis(kChartColumns, "─");
   for (const Time mark : marks) {
-    axis[std::min(kChartColumns - 1,
-                  static_cast<std::size_t>(to_seconds(mark) * kChartColumns / to_seconds(duration)))] = "▲";
+    axis[std::min(kChartColumns - 1, static_cast<std::size_t>(to_seconds(std::max(mark, Time{})) *
+                                                              kChartColumns / to_seconds(duration)))] = "▲";
   }
   text += fmt::format("{:>10} └", "");
   for (const std::string_view piece : axis) text += piece;
-  return text + fmt::format("\n{:>10}  0 s{:>{}}\n", "", seconds(duration), kChartColumns - 3);
+  return text + fmt::format("\n{:>10}  {}{:>{}}\n", "", seconds(start), seconds(start + duration),
+                            kChartColumns - seconds(start).size());
 }
 
 }  // namespace stampede

@@ -23,8 +23,8 @@ struct TextChart {
   std::optional<double> least_span;
 };
 
-/// Draws the charts one above another, on one time axis that marks the given times.
-std::string draw_charts(const std::vector<TextChart>& charts, Duration duration,
+/// Draws the charts one above another, on one time axis that marks these times after its `start`.
+std::string draw_charts(const std::vector<TextChart>& charts, Time start, Duration duration,
                         const std::vector<Time>& marks);
 
 }  // namespace stampede

@@ -72,8 +72,8 @@ std::string describe_indicator(const RunResult& result, const Indicator& indicat
 }
 
 std::string describe_steps(const RunResult& result, const Indicator& indicator, StepRange range) {
-  return fmt::format("{} to {}, {}", seconds(result.run.steps[range.first].start),
-                     seconds(result.run.steps[range.last - 1].end),
+  return fmt::format("{} to {}, {}", seconds(result.clock(result.run.steps[range.first].start)),
+                     seconds(result.clock(result.run.steps[range.last - 1].end)),
                      describe_indicator(result, indicator, range));
 }
 
@@ -107,8 +107,9 @@ std::string describe_end(const RunResult& result) {
                      describe_indicator(result, open->indicator, last));
 }
 
-std::string describe_basis(const Analysis& analysis) {
-  const std::string until = seconds(analysis.followed_until);
+std::string describe_basis(const RunResult& result) {
+  const Analysis& analysis = result.analysis;
+  const std::string until = seconds(result.clock(analysis.followed_until));
   switch (analysis.basis) {
     case Basis::recording: return "";
     case Basis::running_on:
@@ -118,9 +119,6 @@ std::string describe_basis(const Analysis& analysis) {
           " The simulation continued without recording to its limit of {}{}. The verdict follows the trend "
           "there.",
           until, analysis.are_events_over ? "" : ", where an event was still under way");
-    case Basis::estimate:
-      return fmt::format(
-          " The run is so large that the time from its end to {} was estimated, not simulated.", until);
     default: return " A trace cannot continue past its end, so this is judged by the trend alone.";
   }
 }
@@ -129,13 +127,13 @@ std::string explain_recovering(const RunResult& result) {
   const Analysis& analysis = result.analysis;
   const Time healed = analysis.outlook.impaired_until;
   if (analysis.outlook.prospect != Prospect::healed)
-    return fmt::format("{}, but the cluster is improving.{}", describe_end(result), describe_basis(analysis));
+    return fmt::format("{}, but the cluster is improving.{}", describe_end(result), describe_basis(result));
   if (healed < result.run.duration) {
     return fmt::format("the cluster is back to normal at {}, too late in the run to count as recovered.{}",
-                       seconds(healed), describe_basis(analysis));
+                       seconds(result.clock(healed)), describe_basis(result));
   }
   return fmt::format("{}, but the cluster is back to normal by itself at about {}.{}", describe_end(result),
-                     seconds(healed), describe_basis(analysis));
+                     seconds(result.clock(healed)), describe_basis(result));
 }
 
 std::string explain_overload(const RunResult& result) {
@@ -200,19 +198,18 @@ std::string explain_verdict(const RunResult& result) {
                                : "");
       }
       return fmt::format("the cluster is impaired for a while, and back to normal at {}.",
-                         seconds(analysis.outlook.impaired_until));
+                         seconds(result.clock(analysis.outlook.impaired_until)));
     case Verdict::recovering: return explain_recovering(result);
     case Verdict::degraded:
       return fmt::format("{}. The cluster serves its load, but does not get back to normal.{}",
-                         describe_end(result), describe_basis(analysis));
+                         describe_end(result), describe_basis(result));
     case Verdict::metastable:
       return fmt::format(
           "{}. The same cluster carries this load when it starts warm, but it cannot get back there by "
           "itself.{}",
-          describe_end(result), describe_basis(analysis));
+          describe_end(result), describe_basis(result));
     default:
-      return fmt::format("{}. {}{}", describe_end(result), explain_overload(result),
-                         describe_basis(analysis));
+      return fmt::format("{}. {}{}", describe_end(result), explain_overload(result), describe_basis(result));
   }
 }
 
@@ -227,7 +224,8 @@ std::vector<std::string> describe_harm(const RunResult& result) {
     if (symptom == Symptom::backlog) {
       const std::span steps = std::span(result.run.steps).subspan(range.first, range.size());
       const TimeStep& peak = *std::ranges::max_element(steps, {}, &TimeStep::in_flight);
-      sentences.push_back(fmt::format("At its worst, at {}, {}.", seconds(peak.end), describe_backlog(peak)));
+      sentences.push_back(
+          fmt::format("At its worst, at {}, {}.", seconds(result.clock(peak.end)), describe_backlog(peak)));
       continue;
     }
     sentences.push_back(describe_episode(result, impairment) + on_other_episodes(result, impairment));

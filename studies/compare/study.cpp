@@ -12,7 +12,6 @@
 #include "base/wording.hpp"
 #include "results/text/verdict_text.hpp"
 #include "studies/compare/control_pool.hpp"
-#include "studies/estimate/estimate.hpp"
 #include "studies/run/experiment.hpp"
 
 namespace stampede {
@@ -53,20 +52,6 @@ SavedRun saved_part(const RunResult& result) {
           result.cases.empty() ? "" : worst_case(result.cases, result.expectations).name};
 }
 
-SavedRun estimated_part(const Experiment& experiment, const RunOptions& options) {
-  for (const Expectation& expectation : experiment.scenario().expectations) {
-    if (metric_spec(expectation.metric()).is(kEstimated)) continue;
-    throw InputError(
-        experiment.scenario().origin,
-        fmt::format(
-            "an estimate has no figure for expect.{0}; drop --estimate, or add --set expect.{0}=unset",
-            expectation.metric()));
-  }
-  Estimate result = estimate(experiment, options);
-  result.warnings.insert(result.warnings.end(), result.notes.begin(), result.notes.end());
-  return saved_part(result);
-}
-
 }  // namespace
 
 StudyPart parse_part(std::string_view text) {
@@ -105,7 +90,8 @@ void Study::choose_seeds() {
 
 void Study::check(Combination& combination) {
   // The seed is left to the file's name, so that studies whose seeds overlap share their runs.
-  combination.fingerprint = fingerprints_.of(load(combination, 0)) + (options_.estimates ? "-estimate" : "");
+  combination.fingerprint =
+      fmt::format("{}-{}", fingerprints_.of(load(combination, 0)), static_cast<int>(options_.method));
   const Experiment checked(load(combination, first_seed_));
   combination.option.expectations = checked.scenario().expectations;
   combination.control_fingerprint = Fingerprints::of_control(checked);
@@ -160,10 +146,12 @@ void Study::run(const std::vector<std::size_t>& runs, const SavedRuns& saved,
     const std::size_t run = ordered[i].second;
     const Experiment experiment(load(combination_of(run), seed_of(run)));
     const std::shared_ptr<SharedControl> control = controls.take(control_of(run));
-    const RunOptions how{
-        .jobs = jobs_each, .records_nodes = false, .progress = report, .control = control.get()};
-    const SavedRun outcome =
-        options_.estimates ? estimated_part(experiment, how) : saved_part(experiment.run(how));
+    const RunOptions how{.jobs = jobs_each,
+                         .records_nodes = false,
+                         .progress = report,
+                         .control = control.get(),
+                         .method = options_.method};
+    const SavedRun outcome = saved_part(experiment.run(how));
     fingerprints_.check_traces_unchanged();
     saved.save(file_of(run), outcome);
   });
@@ -200,8 +188,21 @@ ComparedOption Study::gather_option(std::size_t combination, const SavedRuns& sa
   return option;
 }
 
+ComparedOption Study::run_option(std::size_t combination, const SavedRuns& saved,
+                                 const Progress& progress) const {
+  std::vector<std::size_t> left;
+  for (std::size_t i = combination * options_.repetitions; i < (combination + 1) * options_.repetitions;
+       ++i) {
+    if (!saved.find(file_of(i))) left.push_back(i);
+  }
+  run(left, saved, progress);
+  return gather_option(combination, saved);
+}
+
 Comparison Study::gather(const SavedRuns& saved) const {
-  Comparison comparison{.first_seed = first_seed_, .warnings = warnings_, .is_estimated = options_.estimates};
+  Comparison comparison{.first_seed = first_seed_,
+                        .warnings = warnings_,
+                        .is_estimated = options_.method != Method::simulation};
   for (const Variation& variation : options_.variations) comparison.keys.push_back(variation.key);
   for (std::size_t i = 0; i < combinations_.size(); ++i)
     comparison.options.push_back(gather_option(i, saved));

@@ -11,6 +11,7 @@
 #include "studies/compare/fingerprint.hpp"
 #include "studies/compare/saved_runs.hpp"
 #include "studies/compare/variation.hpp"
+#include "studies/run/experiment.hpp"
 
 namespace stampede {
 
@@ -24,8 +25,7 @@ struct StudyOptions {
   std::size_t jobs = default_jobs();
   /// This many seeds are skipped before the first that is used.
   std::uint64_t seeds_skipped = 0;
-  /// If this is set, `estimate` takes the place of simulation.
-  bool estimates = false;
+  Method method = Method::simulation;
 };
 
 /// One of `count` shares of a study's runs, numbered from 1.
@@ -53,6 +53,8 @@ class Study {
   SavedRun outcome_of(std::size_t run, const SavedRuns& saved) const;
   /// Collects the runs into a comparison. Every run must have been saved.
   Comparison gather(const SavedRuns& saved) const;
+  /// Makes the runs of one combination that are not saved yet, and collects them.
+  ComparedOption run_option(std::size_t combination, const SavedRuns& saved, const Progress& progress) const;
 
  private:
   struct Combination {

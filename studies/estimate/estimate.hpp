@@ -8,12 +8,12 @@
 
 namespace stampede {
 
-/// The fluid model's result. Its model has generated workloads for traces, and perhaps wider windows.
+/// The result of `Method::estimate`. If that is a fluid run, its windows may be wider than the scenario's.
 struct Estimate : RunResult {
   /// This is the steady state of the first cluster, under the load of the busiest window.
   std::vector<CurvePoint> miss_ratio_curve;
-  /// These notes say what the estimate leaves out, and when it should not be trusted.
-  std::vector<std::string> notes;
+  /// This holds each node's share of its tier's keys at the end.
+  std::vector<double> key_shares;
 };
 
 Estimate estimate(const Experiment& experiment, RunOptions options = {});

@@ -8,9 +8,22 @@
 
 #include "models/fluid/fluid_recorder.hpp"
 #include "results/files/csv.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {
+
+/// The fluid model's own figures are not rounded.
+Expected counts_of(const Recording& run, std::size_t window) {
+  if (run.fluid) return run.fluid->windows[window];
+  const Counts& n = run.windows[window].counts;
+  return {{.requests = n(Count::requests),
+           .reads = n.cache_reads(),
+           .hits = n(Count::hits),
+           .failed = n(Count::failed)},
+          n(Count::db_queries),
+          n(Count::retries)};
+}
 
 void write_estimated_series(const Estimate& estimate, std::ostream& out) {
   const Recording& run = estimate.run;
@@ -19,16 +32,32 @@ void write_estimated_series(const Estimate& estimate, std::ostream& out) {
   csv.row("time_s", "requests", "hit_ratio", "db_queries", "db_utilization", "cache_utilization",
           "control_hit_ratio", "control_db_queries", "failed", "retries");
   for (std::size_t i = 0; i < run.windows.size(); ++i) {
-    const Expected& own = run.fluid->windows[i];
+    const Expected own = counts_of(run, i);
     const PerTier<TierSample>& tiers = run.windows[i].tiers;
     csv.cells(run.start_of(i), own.counts.requests, hit_ratio_of(own), own.queries,
               tiers[Tier::database].utilization,
               estimate.model.cache ? std::optional(tiers[Tier::cache].utilization) : std::nullopt);
-    estimate.control ? csv.cells(hit_ratio_of(estimate.control->fluid->windows[i]),
-                                 estimate.control->fluid->windows[i].queries)
-                     : csv.cells("", "");
+    estimate.control
+        ? csv.cells(hit_ratio_of(counts_of(*estimate.control, i)), counts_of(*estimate.control, i).queries)
+        : csv.cells("", "");
     csv.row(own.counts.failed, own.retries);
   }
+}
+
+std::vector<NodeLoad> node_loads(const Estimate& estimate) {
+  const Recording& run = estimate.run;
+  if (run.fluid) return run.fluid->nodes;
+  PerTier<double> requests;
+  for (NodeId id = 0; id < node_count(run.node_totals); ++id)
+    requests[estimate.node(id).tier] += run.node_totals[id].offered;
+  std::vector<NodeLoad> loads;
+  for (NodeId id = 0; id < node_count(run.node_totals); ++id) {
+    const NodeState& node = estimate.node(id);
+    loads.push_back({node.name, node.tier, estimate.key_shares[id],
+                     ratio(run.node_totals[id].offered, requests[node.tier]).value_or(0),
+                     mean_utilization(run, id), run.node_totals[id].utilization_max});
+  }
+  return loads;
 }
 
 void write_miss_ratio_curve(const Estimate& estimate, std::ostream& out) {
@@ -47,7 +76,9 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
   CsvWriter csv(out);
   csv.row("metric", "value");
   for (const Metric& metric : estimate.summary.metrics) {
-    if (metric_spec(metric.name).is(kEstimated)) csv.row(metric.name, metric.value);
+    if (metric_spec(metric.name).is(kEstimated) ||
+        std::ranges::count(estimate.expectations, metric.name, &Expectation::metric) > 0)
+      csv.row(metric.name, metric.value);
   }
   for (std::size_t i = 0; i < estimate.analysis.impacts.size(); ++i) {
     const EventRecord& event = estimate.run.events[i];
@@ -66,7 +97,7 @@ void print_estimate(const Estimate& estimate, std::ostream& out) {
     row("recovery_s", impact.recovery);
     row("verdict", impact.verdict ? MetricValue(*impact.verdict) : MetricValue());
   }
-  std::vector<NodeLoad> nodes = estimate.run.fluid->nodes;
+  std::vector<NodeLoad> nodes = node_loads(estimate);
   std::ranges::stable_sort(nodes, {}, &NodeLoad::tier);
   for (const NodeLoad& node : nodes) {
     const auto row = [&](std::string_view name, double value) {

@@ -50,8 +50,7 @@ struct RunWork {
   double used_items = 0;
   double written_keys = 0;
   double most_waiting = 0;
-  /// These count the items that migrations scan, and those that they move.
-  double scanned_items = 0;
+  /// This counts the listed items that migrations move.
   double moved_items = 0;
 };
 
@@ -116,10 +115,9 @@ RunWork work_of(const Model& model, const Recording& run, const WarmStartWork& s
   for (const TimeStep& step : run.steps) work.most_waiting = std::max(work.most_waiting, step.in_flight);
   for (const EventOptions& event : model.events) {
     if (event.tier != Tier::cache || !event.migrates()) continue;
-    const double items = std::max(start.listed_items + start.untouched_items, work.used_items);
+    const double items = std::max(start.listed_items, work.used_items);
     const auto changed =
         static_cast<double>(std::max<std::size_t>(event.nodes.count.value_or(event.nodes.named.size()), 1));
-    work.scanned_items += items * (event.batch ? std::ceil(changed / static_cast<double>(*event.batch)) : 1);
     work.moved_items += items * changed / (changed + static_cast<double>(model.cache->members.size()));
   }
   return work;
@@ -130,7 +128,7 @@ double seconds_for(const Model& model, const RunWork& work, const WarmStartWork&
   return kSecondsToStart +
          work.lookups * (model.allows_shortcuts() ? kSecondsPerShortcutHit : kSecondsPerLookup) +
          work.queries * kSecondsPerQuery + first_uses * kSecondsPerFirstUse +
-         (start.listed_items + start.sampled_items + work.scanned_items) * kSecondsPerWarmItem +
+         (start.listed_items + start.sampled_items + work.moved_items) * kSecondsPerWarmItem +
          start.replayed_requests * kSecondsPerReplayedRequest;
 }
 
@@ -207,13 +205,10 @@ RunCost forecast_cost(const Experiment& experiment, bool with_control) {
   const double windows = to_seconds(model.duration) / to_seconds(experiment.model().window);
   model.warmup = Duration{};
   model.window = model.duration;
-  FluidRun flows({.model = model,
-                  .key_sample = experiment.key_sample(),
-                  .cluster_state = experiment.cluster_state(),
-                  .measures_key_movement = false},
-                 1);
-  flows.advance_to(model.duration);
-  const Recording run = flows.take_recording();
+  const Recording run = flow_of({.model = model,
+                                 .key_sample = experiment.key_sample(),
+                                 .cluster_state = experiment.cluster_state(),
+                                 .measures_key_movement = false});
   const RunWork work = work_of(model, run, start);
 
   // The control runs beside the run, so it adds memory and little time.
@@ -234,10 +229,6 @@ RunCost forecast_cost(const Experiment& experiment, bool with_control) {
         "replays {} requests.",
         model.cache->eviction->name, rough_count(start.listed_items), rough_count(start.replayed_requests)));
   }
-  if (start.untouched_items > 0 && work.scanned_items > 0)
-    cost.notes.push_back(
-        fmt::format("A migration looks through all {} cached items, to list those that move.",
-                    rough_count(start.untouched_items)));
   return cost;
 }
 
@@ -257,8 +248,7 @@ bool may_be_costly(const Model& model) {
   const double node_windows = nodes * to_seconds(model.duration) / to_seconds(model.window);
   return start.is_slowed_by_eviction ||
          (requests + start.listed_items + node_windows) * kMostSecondsPerRequest > kLongRunSeconds ||
-         requests * kMostBytesPerRequest > static_cast<double>(memory_limit()) ||
-         (start.untouched_items > 0 && model.has_events());
+         requests * kMostBytesPerRequest > static_cast<double>(memory_limit());
 }
 
 bool is_costly(const RunCost& cost) {

@@ -9,7 +9,8 @@
 namespace stampede {
 
 inline constexpr std::string_view kEstimateAdvice =
-    "`stampede estimate` answers in seconds, at any size. Use `run` for the minutes that matter.";
+    "`stampede estimate` answers in seconds, at any size. `run --from TIME --until TIME` simulates the "
+    "minutes that matter.";
 
 /// The approximate cost of simulating an experiment on an ordinary server.
 struct RunCost {

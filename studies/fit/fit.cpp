@@ -125,7 +125,7 @@ std::vector<FittedSeries> fitted_series(const Trials& trials, const Observed& ob
   std::vector<FittedSeries> all;
   for (std::size_t i = 0; i < observed.series.size(); ++i)
     all.push_back({.kind = observed.series[i].kind, .misfit = misfits[i]});
-  const Numbers simulated = trials.simulated({positions});
+  const Numbers simulated = trials.simulated({positions, 0, true});
   for (std::size_t i = 0; i < simulated.size(); ++i) {
     const ObservedPoint& point = trials.points()[i];
     all[point.series].times.push_back(static_cast<std::int64_t>(point.window) * observed.step);
@@ -159,7 +159,7 @@ RangeFit fit_with_range(const ScenarioSource& source, const Observed& observed, 
   // The number of runs is not known beforehand, so progress is measured against a typical number.
   const auto usual_runs = static_cast<double>(40 * options.free_keys.size() + 2 * options.repeats);
   std::atomic<int> runs = 0;
-  const Trials trials(source, free_keys_of(source, options.free_keys), observed, [&] {
+  const Trials trials(source, free_keys_of(source, options.free_keys), observed, options.estimates, [&] {
     if (options.progress) options.progress(std::tanh(++runs / usual_runs));
   });
 

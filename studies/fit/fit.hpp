@@ -13,6 +13,8 @@ struct FitOptions {
   std::vector<std::string> free_keys;
   /// The answer is averaged over this many seeds, and their spread gives its uncertainty.
   std::size_t repeats = 12;
+  /// If this is set, the fluid model does the search. The repeats that refine its answer are still simulated.
+  bool estimates = false;
   Progress progress;
 };
 

@@ -117,7 +117,7 @@ Sensitivity Search::descend(double steps) {
 Columns Search::gaps_under(std::size_t seeds) const {
   std::vector<Trials::Trial> trials;
   for (std::uint64_t seed_offset = 1; seed_offset <= seeds; ++seed_offset)
-    trials.push_back({positions_, seed_offset});
+    trials.push_back({positions_, seed_offset, true});
   Columns gaps = trials_.gaps(trials);
   for (Numbers& column : gaps) column = weighted(column);
   return gaps;

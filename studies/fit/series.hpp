@@ -17,6 +17,8 @@ struct SeriesKind {
   std::optional<double> (*in)(const Window&);
   /// When a ratio or a latency is averaged over several windows, each window is weighted by this count.
   std::optional<Count> weight;
+  /// The fluid model has the series too.
+  bool is_estimated = true;
 };
 
 std::span<const SeriesKind> series_kinds();

@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "base/wording.hpp"
+#include "models/fluid/fluid_run.hpp"
 #include "models/simulation.hpp"
 #include "studies/run/experiment.hpp"
+#include "studies/run/fluid_model.hpp"
 
 namespace stampede {
 
@@ -30,16 +32,29 @@ double moving_average(const SeriesKind& kind, const std::vector<Window>& windows
   return weights > 0 ? sum / weights : 0;
 }
 
+void check_estimable(const Model& model, const Observed& observed) {
+  std::vector<std::string> lacks = lacks_of_fluid(model);
+  for (const auto& series : observed.series) {
+    if (!series.kind->is_estimated) lacks.push_back(fmt::format("the series {}", series.kind->name));
+  }
+  if (!lacks.empty())
+    throw InputError(
+        {"--estimate"},
+        fmt::format("the fluid model lacks {}; leave that out, or drop this flag", fmt::join(lacks, ", ")));
+}
+
 }  // namespace
 
-Trials::Trials(ScenarioSource source, std::vector<FreeKey> keys, const Observed& observed,
+Trials::Trials(ScenarioSource source, std::vector<FreeKey> keys, const Observed& observed, bool estimates,
                std::function<void()> after_run)
     : source_(std::move(source)),
       keys_(std::move(keys)),
       observed_(observed),
+      estimates_(estimates),
       after_run_(std::move(after_run)) {
   const Experiment experiment(load_scenario(source_));
   const Model& model = experiment.model();
+  if (estimates) check_estimable(model, observed);
   const Time end = model.duration != kNever ? model.duration
                                             : end_after(experiment.key_sample().last_record(), observed.step);
   if (end / observed.step > kMostWindows) {
@@ -98,7 +113,9 @@ Scenario Trials::scenario_at(const Trial& trial) const {
 std::vector<Window> Trials::windows_of(const Trial& trial) const {
   const Experiment experiment(scenario_at(trial));
   Recording run = blaming(experiment.scenario().origin, [&] {
-    return simulate({experiment.model(), experiment.key_sample(), experiment.cluster_state(), false});
+    const RunSetup setup{
+        experiment.model(), experiment.key_sample(), experiment.cluster_state(), false, {}, true, false};
+    return estimates_ && !trial.confirms ? flow_of(setup) : simulate(setup);
   });
   if (after_run_) after_run_();
   return std::move(run.windows);

@@ -19,8 +19,9 @@ struct ObservedPoint {
 /// Runs a scenario with its free keys at some positions, and compares it with what was observed.
 class Trials {
  public:
-  /// `after_run` is called after each simulation, perhaps on several threads at once.
-  Trials(ScenarioSource source, std::vector<FreeKey> keys, const Observed& observed,
+  /// With `estimates`, a trial is a fluid run unless it confirms. `after_run` is called after each
+  /// simulation, perhaps on several threads at once.
+  Trials(ScenarioSource source, std::vector<FreeKey> keys, const Observed& observed, bool estimates,
          std::function<void()> after_run);
 
   const std::vector<FreeKey>& keys() const { return keys_; }
@@ -37,6 +38,8 @@ class Trials {
     Numbers positions;
     /// This is added to the scenario's seed.
     std::uint64_t seed_offset = 0;
+    /// The trial is part of the answer, not of the search, and so is always simulated.
+    bool confirms = false;
   };
   /// Returns the simulated value at each point, which is 0 where the run has none.
   Numbers simulated(const Trial& trial) const;
@@ -58,6 +61,7 @@ class Trials {
   ScenarioSource source_;
   std::vector<FreeKey> keys_;
   const Observed& observed_;
+  bool estimates_;
   std::function<void()> after_run_;
   std::vector<ObservedPoint> points_;
   std::size_t points_left_out_ = 0;

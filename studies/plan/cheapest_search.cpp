@@ -72,8 +72,7 @@ void CheapestSearch::price_combinations() {
 
 Plan CheapestSearch::blank_plan() const {
   const ScenarioSource dearest = source_with(options_, keys_, combinations_.back().values);
-  const Study accepted(
-      {.scenarios = {dearest}, .repetitions = options_.repetitions, .estimates = options_.estimates});
+  const Study accepted({.scenarios = {dearest}, .repetitions = options_.repetitions});
   return {.goal = Goal::cheapest,
           .keys = keys_,
           .requirements = Requirements(load_scenario(dearest).expectations),

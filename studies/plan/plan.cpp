@@ -17,10 +17,17 @@ Plan plan_by(const Search& search, const PlanOptions& options, const std::filesy
     return [&progress, from, to](double done) { progress ? progress(from + done * (to - from)) : void(); };
   };
   Plan plan = search.blank_plan();
-  plan.is_estimated = options.estimates;
+
   plan.scenario = options.scenario.file.stem().string();
   const PlanTrials trials(options, plan, folder);
   search.run(plan, trials, between(0, kSearchShare));
+  // The fluid model alone cannot say that nothing passes. If it was wrong, it is no guide at all.
+  if (plan.answer() == nullptr && options.part.count == 1 && plan.last_resort().is_only_estimated()) {
+    plan.steps.push_back(trials.on_fresh_seeds(plan.last_resort(), 0, between(0, kSearchShare)));
+    PlanOptions tested = options;
+    tested.method = Method::estimate;
+    if (plan.steps.back().passes()) return make_plan(tested, folder, progress);
+  }
   if (options.measures_headroom && plan.answer() != nullptr)
     plan.headroom = measure_headroom(search.options_near_answer(plan), trials, between(kSearchShare, 1));
   return plan;
@@ -32,6 +39,10 @@ const PlanStep* Plan::step_at(std::int64_t place) const {
   const auto step =
       std::find_if(steps.rbegin(), steps.rend(), [&](const PlanStep& s) { return s.place == place; });
   return step == steps.rend() ? nullptr : &*step;
+}
+
+const PlanStep& Plan::last_resort() const {
+  return *step_at(std::ranges::max_element(steps, {}, &PlanStep::place)->place);
 }
 
 /// Under `--cheapest`, only a combination that costs less than the answer counts as preferred.

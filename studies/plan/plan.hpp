@@ -35,8 +35,8 @@ struct PlanOptions {
   std::vector<Variation> variations;
   StudyPart part;
   bool measures_headroom = true;
-  /// If this is set, `estimate` takes the place of simulation.
-  bool estimates = false;
+  /// After a search by the fluid model, tested estimates confirm the answer.
+  Method method = Method::simulation;
 };
 
 /// One seed of one option. With `each`, it is a case that misses the requirements, or else the worst case.
@@ -73,6 +73,7 @@ struct PlanStep : PlanOption {
   /// This is true if the seeds are fresh ones, which no earlier step has used.
   bool is_confirmation = false;
 
+  bool is_only_estimated() const { return !runs.empty() && runs.front().summary.is_only_estimated(); }
   std::size_t runs_passing() const { return std::ranges::count_if(runs, &PlanRun::passes); }
   bool passes() const { return refusal.empty() && !runs.empty() && runs_passing() == runs.size(); }
 };
@@ -95,7 +96,7 @@ struct Plan {
   Requirements requirements;
   /// This is the number of options.
   std::int64_t places = 0;
-  bool is_estimated = false;
+
   /// The steps are in the order in which they were tried.
   std::vector<PlanStep> steps;
   std::optional<std::int64_t> answer_place;
@@ -109,6 +110,8 @@ struct Plan {
   /// Returns the last step at that place, or null if it was not tried.
   const PlanStep* step_at(std::int64_t place) const;
   const PlanStep* answer() const { return answer_place ? step_at(*answer_place) : nullptr; }
+  /// Returns the step with the most expensive combination, or with the safest value.
+  const PlanStep& last_resort() const;
   /// Returns the failed step that is nearest to the answer on the side that the plan would prefer, or null if
   /// there is none.
   const PlanStep* binding_step() const;

@@ -88,10 +88,8 @@ std::string on_first_harm(const PlanStep& step) {
 }
 
 std::string on_answer(const Plan& plan, const PlanStep& answer) {
-  const std::string runs = plan.is_estimated
-                               ? "by the estimate"
-                               : fmt::format("in {} of {}", answer.runs.size(),
-                                             counted(static_cast<double>(answer.runs.size()), "run", "runs"));
+  const std::string runs = fmt::format("in {} of {}", answer.runs.size(),
+                                       counted(static_cast<double>(answer.runs.size()), "run", "runs"));
   if (plan.goal == Goal::cheapest) {
     return fmt::format("The cheapest option that meets the expectations {} is {}, at a cost of {}.", runs,
                        in_words(plan, answer), price_of(answer));
@@ -111,20 +109,17 @@ std::string on_no_answer(const Plan& plan) {
                      plan.range, is_certain ? "" : "that was tried ");
 }
 
-/// Returns the step with the most expensive combination, or with the safest value.
-const PlanStep& last_resort(const Plan& plan) {
-  return *plan.step_at(std::ranges::max(plan.steps, {}, &PlanStep::place).place);
-}
-
 std::string on_confirmation(const Plan& plan, const PlanStep& answer) {
-  if (plan.is_estimated)
-    return "Nothing was simulated, and an estimate has no randomness. Simulate the answer before you rely "
-           "on it.";
   if (!answer.is_confirmation) return "It was not confirmed on fresh seeds, so it may have passed by chance.";
   const std::size_t runs = answer.runs.size();
   std::string text =
       fmt::format("Those runs had fresh seeds, so with 95% confidence its pass rate is from {} to 100%.",
                   rough_percent(rate_interval(runs, runs).low));
+  if (std::ranges::any_of(plan.steps, &PlanStep::is_only_estimated)) {
+    const double simulated = answer.runs.front().summary.number("simulated_s").value_or(0);
+    text += fmt::format(" The fluid model did the search, and {} of each of those runs was simulated.",
+                        seconds(from_seconds(simulated)));
+  }
   const PlanStep& first = *std::ranges::find(plan.steps, true, &PlanStep::is_confirmation);
   if (&first == &answer) return text;
   return text +
@@ -179,7 +174,7 @@ std::string on_gaps(const Plan& plan, const PlanStep& answer) {
 std::string passes_cell(const PlanStep& step) {
   if (step.runs.empty()) return "refused";
   return fmt::format("{} of {}{}{}", step.runs_passing(), step.runs.size(),
-                     step.is_confirmation ? " fresh" : "",
+                     step.is_confirmation ? " fresh" : (step.is_only_estimated() ? ", only estimated" : ""),
                      unfinished_in(step) != nullptr ? ", unfinished" : "");
 }
 
@@ -226,12 +221,13 @@ std::string shortfall_of(const Plan& plan, const PlanStep& step) {
   if (const EventSpan* event = unfinished_in(step))
     return fmt::format("cannot pass, as the run ended before {}; lengthen `duration` to judge it",
                        what_was_to_come(*event));
-  return fmt::format("misses {}", fmt::join(misses_of(plan, step), "; and "));
+  return fmt::format("{} {}", step.is_only_estimated() ? "is estimated to miss" : "misses",
+                     fmt::join(misses_of(plan, step), "; and "));
 }
 
 std::vector<std::string> warnings_of(const Plan& plan) {
   std::vector<std::string> warnings = plan.warnings;
-  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : last_resort(plan);
+  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : plan.last_resort();
   warnings.insert(warnings.end(), step.warnings.begin(), step.warnings.end());
   return warnings;
 }
@@ -245,7 +241,7 @@ std::vector<Finding> findings_of(const Plan& plan) {
                 {"headroom", on_headroom(plan, *answer)},
                 {"gaps", on_gaps(plan, *answer)}};
   } else {
-    const PlanStep& last = last_resort(plan);
+    const PlanStep& last = plan.last_resort();
     findings = {{"answer", on_no_answer(plan)},
                 {"limit", fmt::format("Even {} {}.{}", short_name(plan, last), shortfall_of(plan, last),
                                       on_first_harm(last))}};

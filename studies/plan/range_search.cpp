@@ -32,8 +32,7 @@ RangeSearch::RangeSearch(const PlanOptions& options) : options_(options), scale_
 
 Plan RangeSearch::blank_plan() const {
   const ScenarioSource safest = source_with(options_, {options_.key}, option_at(scale_.size() - 1).values);
-  const Study accepted(
-      {.scenarios = {safest}, .repetitions = options_.repetitions, .estimates = options_.estimates});
+  const Study accepted({.scenarios = {safest}, .repetitions = options_.repetitions});
   return {options_.goal,
           {options_.key},
           fmt::format("{} to {}", scale_[0], scale_[scale_.size() - 1]),

@@ -47,7 +47,8 @@ PlanStep PlanTrials::on_fresh_seeds(const PlanOption& option, std::uint64_t roun
 }
 
 void PlanTrials::add_runs(PlanStep& step, StudyOptions study_options, const Progress& progress) const {
-  study_options.estimates = options_.estimates;
+  study_options.method =
+      step.is_confirmation && options_.method == Method::fluid ? Method::estimate : options_.method;
   std::optional<Study> study;
   try {
     study.emplace(std::move(study_options));

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/options/stretch.hpp"
+
 namespace stampede {
 namespace {
 
@@ -98,6 +100,11 @@ WorkloadOptions carried_on(WorkloadOptions kept, const WorkloadOptions& old, con
 }  // namespace
 
 Model without_events(Model model) {
+  if (const auto& stretch = model.stretch) {
+    Model control = model_of({without_events(stretch->whole), stretch->from, stretch->until});
+    control.step = model.step;
+    return control;
+  }
   std::vector<WorkloadId> by_start(model.workloads.size());
   std::iota(by_start.begin(), by_start.end(), WorkloadId{0});
   std::ranges::stable_sort(by_start, {}, [&](WorkloadId id) { return start_of(model.workloads[id]); });

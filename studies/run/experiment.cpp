@@ -12,18 +12,20 @@
 #include "studies/run/cases.hpp"
 #include "studies/run/cold_replay.hpp"
 #include "studies/run/control.hpp"
-#include "studies/run/estimated_ending.hpp"
 #include "studies/run/fluid_model.hpp"
+#include "studies/run/self_test.hpp"
+#include "studies/run/stretches.hpp"
 
 namespace stampede {
 Experiment::Experiment(Scenario scenario)
-    : scenario_(std::move(scenario)), key_sample_(model().workloads, model().seed, model().duration) {
+    : scenario_(std::move(scenario)),
+      key_sample_(std::make_shared<KeySample>(model().workloads, model().seed, model().duration)) {
   blaming(scenario_.origin, [&] {
     settle_duration();
     date_takeovers(scenario_.model);
     scenario_.model.step = judgement_step(model().duration, scenario_.tolerances);
-    cluster_state_ = initial_state(model(), key_sample_);
-    cases_ = case_names(model(), key_sample_, cluster_state_);
+    cluster_state_ = initial_state(model(), key_sample());
+    cases_ = case_names(model(), key_sample(), cluster_state_);
     if (!cases_.empty()) aim_at_case(cases_.front(), scenario_.model);
     if (!model().events.empty()) state_at(kNever);
     check_cases();
@@ -37,7 +39,7 @@ void Experiment::check_cases() const {
   Model aimed = model();
   for (std::size_t i = 1; i < std::min(cases_.size(), kMostChecked); ++i) {
     aim_at_case(cases_[i], aimed);
-    dry_run(aimed, key_sample_, cluster_state_, kNever);
+    dry_run(aimed, key_sample(), cluster_state_, kNever);
   }
 }
 
@@ -46,6 +48,13 @@ Experiment Experiment::with_case(std::size_t index) const {
   aim_at_case(cases_.at(index), one.model);
   for (EventOptions& event : one.model.events) event.nodes.each = ForEach::none;
   return Experiment(std::move(one));
+}
+
+Experiment Experiment::during(Stretch stretch) const {
+  Experiment part = *this;
+  Model& model = part.scenario_.model = model_of(std::move(stretch));
+  model.step = judgement_step(model.duration, scenario_.tolerances);
+  return part;
 }
 
 std::optional<double> Experiment::cost() const {
@@ -81,7 +90,7 @@ void Experiment::settle_duration() {
       scenario_.load > 1 &&
       std::ranges::all_of(model.workloads, [](const WorkloadOptions& w) { return w.trace.has_value(); });
   if (model.duration != kNever ? !is_hurried : !model.has_events() && model.warmup == Duration{}) return;
-  model.duration = std::min(model.duration, end_after(key_sample_.last_record(), model.window));
+  model.duration = std::min(model.duration, end_after(key_sample().last_record(), model.window));
   const std::string end = fmt::format("the trace ends at {}", format_duration(model.duration));
   if (model.counted_from() >= model.duration)
     throw InputError(fmt::format("{}, so nothing is left after `warmup`", end));
@@ -93,7 +102,7 @@ void Experiment::settle_duration() {
 }
 
 ClusterState Experiment::state_at(Time time) const {
-  return dry_run(model(), key_sample_, cluster_state_, time).final_state;
+  return dry_run(model(), key_sample(), cluster_state_, time).final_state;
 }
 
 void Experiment::check_start(const RunSetup& setup, const JudgedRun& without_events) const {
@@ -103,16 +112,18 @@ void Experiment::check_start(const RunSetup& setup, const JudgedRun& without_eve
 
 /// Only the worst case's result is kept, since each may be large.
 RunResult Experiment::run(const RunOptions& options) const {
+  if (cases_.empty()) return blaming(scenario_.origin, [&] { return run_once(options); });
   SharedControl own;
-  SharedControl& control = options.control != nullptr ? *options.control : own;
-  if (cases_.empty()) return blaming(scenario_.origin, [&] { return run_once(options, control); });
   CaseResults cases(cases_.size());
   std::mutex mutex;
   std::optional<std::pair<Badness, std::ptrdiff_t>> worst_rank;
   RunResult worst;
   parallel_for(cases.size(), options.jobs, options.progress, [&](std::size_t i, const Progress& report) {
-    RunResult result = with_case(i).run(
-        {options.with_control, 1, options.records_nodes, report, &control, options.is_estimated});
+    RunOptions one = options;
+    one.jobs = 1;
+    one.progress = report;
+    if (one.control == nullptr) one.control = &own;
+    RunResult result = with_case(i).run(one);
     cases[i] = {cases_[i], result.summary, result.unfinished()};
     const std::pair rank(badness_of(cases[i], scenario_.expectations), -static_cast<std::ptrdiff_t>(i));
     const std::scoped_lock lock(mutex);
@@ -125,27 +136,34 @@ RunResult Experiment::run(const RunOptions& options) const {
   return worst;
 }
 
-/// To simulate past the end can take three times as long as the run itself. That is worth saving for a run of
-/// ten million requests, which is also close to its fluid limit.
-Ending Experiment::judge(FollowedRun& run, Control* control, const RunOptions& options) const {
-  const StepSeries& steps = run.recorded().steps;
-  if (!options.is_estimated && counts_in(steps, {0, steps.size()}, {}).requests >= 1e7) {
-    if (const auto ending = estimate_ending(
-            *this, run.recorded(), control != nullptr ? &control->judged().recording.steps : nullptr))
-      return *ending;
-  }
-  return run.judge(scenario_.tolerances, control);
+RunResult Experiment::run_once(const RunOptions& options) const {
+  if (options.method == Method::estimate) return tested_estimate(*this, options);
+  if (options.method == Method::fluid)
+    return lacks_of_fluid(model()).empty() ? flow(options) : tested_estimate(*this, options);
+  return options.from > Time{} || options.until < model().duration ? simulate_stretch(*this, options)
+                                                                   : simulate(options);
 }
 
-RunResult Experiment::run_once(const RunOptions& options, SharedControl& shared) const {
+RunResult Experiment::simulate(const RunOptions& options) const {
+  return play(model(), std::nullopt, options);
+}
+
+RunResult Experiment::flow(const RunOptions& options, double speed) const {
+  return play(fluid_model_of(*this), speed, options);
+}
+
+RunResult Experiment::play(Model played, std::optional<double> fluid_speed, const RunOptions& options) const {
   RunResult result{.name = scenario_.files.front().stem().string(),
-                   .model = options.is_estimated ? fluid_model_of(*this) : model(),
+                   .model = std::move(played),
                    .expectations = scenario_.expectations,
                    .scenario = scenario_.resolved,
                    .warnings = scenario_.warnings,
                    .inputs = scenario_.files};
-  const Engine engine = options.is_estimated ? fluid_engine() : start_simulation;
-  RunSetup setup{result.model, key_sample_, cluster_state_, options.records_nodes};
+  const Engine engine = fluid_speed ? fluid_engine(*fluid_speed) : start_simulation;
+  SharedControl own_control;
+  SharedControl& shared =
+      options.control != nullptr && !result.model.stretch ? *options.control : own_control;
+  RunSetup setup{result.model, key_sample(), cluster_state_, options.records_nodes};
   std::optional<FollowedRun> run;
   Control* control = nullptr;
   // Only a control can tell the harm of a cold start from that of the events.
@@ -156,7 +174,7 @@ RunResult Experiment::run_once(const RunOptions& options, SharedControl& shared)
                  RunSetup own = setup;
                  own.progress = report;
                  if (i == 0) return static_cast<void>(run.emplace(engine, own));
-                 control = &shared.get([&] {
+                 control = &shared.get(fluid_speed.has_value(), [&] {
                    auto made = std::make_unique<Control>(engine, own, scenario_.tolerances);
                    check_start(made->setup(), made->judged());
                    return made;
@@ -164,8 +182,10 @@ RunResult Experiment::run_once(const RunOptions& options, SharedControl& shared)
                });
   run.value().report_to(setup.progress = [&](double) { options.progress ? options.progress(1) : void(); });
   if (!options.with_control) control = nullptr;
-  JudgedRun judged{.ending = judge(run.value(), control, options)};
+  JudgedRun judged{.ending = run.value().judge(scenario_.tolerances, control)};
   judged.recording = run.value().finish();
+  std::erase_if(judged.recording.events,
+                [](const EventRecord& event) { return event.end && *event.end < Time{}; });
   if (!result.model.has_events()) check_start(setup, judged);
 
   result.analysis =

@@ -42,6 +42,8 @@ Model warmed_by_first_half(Model model, const StepSeries& replay) {
 Model under_final_load(Model model, const StepSeries& recorded) {
   const Time last = model.duration - Duration(1);
   model.events.clear();
+  model.origin = model.lead_in = Time{};
+  model.stretch.reset();
   model.starts_warm = true;
   for (WorkloadOptions& workload : model.workloads) {
     if (workload.trace) continue;

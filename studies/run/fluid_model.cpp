@@ -50,6 +50,29 @@ void replace_trace(WorkloadOptions& workload, const TraceDescription& trace, Tim
 
 }  // namespace
 
+/// What a program's defaults switch on matters only when one of its nodes fails.
+std::vector<std::string> lacks_of_fluid(const Model& model) {
+  const bool has_faults = std::ranges::any_of(model.events, [](const EventOptions& event) {
+    return event.tier == Tier::cache && acts_on_tier(event.action) && !changes_membership(event.action) &&
+           event.action != Action::flush;
+  });
+  std::vector<std::string> lacks;
+  for (const Feature& feature : model.features) {
+    if (!feature.is_estimated && (has_faults || !feature.is_preset)) lacks.push_back(feature.name);
+  }
+  if (model.has_trace()) lacks.emplace_back("workload.trace");
+  if (!model.cache) return lacks;
+  if (model.cache->capacity && !model.cache->eviction->keeps_most_recent)
+    lacks.emplace_back("cache.eviction");
+  const auto has_large_values = [&](const WorkloadOptions& workload) {
+    const double largest = static_cast<double>(model.cache->max_item_size.value());
+    return workload.value_bytes.mean_up_to(largest + 1) - workload.value_bytes.mean_up_to(largest) > 1e-4;
+  };
+  if (model.cache->max_item_size && std::ranges::any_of(model.workloads, has_large_values))
+    lacks.emplace_back("cache.max_item_size");
+  return lacks;
+}
+
 Model fluid_model_of(const Experiment& experiment) {
   constexpr std::int64_t kMostEstimatedWindows = 20'000;
   Model model = experiment.model();

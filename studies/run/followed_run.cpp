@@ -29,10 +29,10 @@ RunSoFar FollowedRun::up_to(Time time) {
   return {steps_until(latest_.steps, time), last_change <= time ? last_change : std::nullopt};
 }
 
-Ending FollowedRun::judge(const Tolerances& tolerances, Control* control, const RunSoFar* recorded) {
+Ending FollowedRun::judge(const Tolerances& tolerances, Control* control) {
   const Model& model = setup_.model;
-  const RunSoFar& judged = recorded != nullptr ? *recorded : recorded_;
-  const Model warm_model = under_final_load(model, judged.steps);
+
+  const Model warm_model = under_final_load(model, recorded_.steps);
   std::unique_ptr<Run> warm;
   FurtherRuns further{.warm_start = [&](Time time) {
     end_recording();
@@ -48,7 +48,7 @@ Ending FollowedRun::judge(const Tolerances& tolerances, Control* control, const 
     further.control = [control](Time time) { return RunSoFar{control->up_to(time)}; };
   }
   const StepSeries* baseline = control != nullptr ? &control->judged().recording.steps : nullptr;
-  return judge_ending({model, tolerances, judged.steps, baseline}, judged.last_change, further);
+  return judge_ending({model, tolerances, recorded_.steps, baseline}, recorded_.last_change, further);
 }
 
 void FollowedRun::end_recording() {

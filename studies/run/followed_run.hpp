@@ -23,9 +23,8 @@ class FollowedRun {
   /// The run calls this from now on, in place of its setup's `progress`.
   void report_to(Progress progress) { progress_ = std::move(progress); }
   const RunSoFar& recorded() const { return recorded_; }
-  /// `control` may be null. The series that is judged is the run's own, unless another engine has `recorded`
-  /// it.
-  Ending judge(const Tolerances& tolerances, Control* control, const RunSoFar* recorded = nullptr);
+  /// `control` may be null.
+  Ending judge(const Tolerances& tolerances, Control* control);
   /// Returns the recording. This stops the run and frees its memory, unless it is a control that has settled.
   Recording finish();
 
@@ -69,19 +68,21 @@ class Control {
   Time reached_{};
 };
 
-/// The control of several runs that differ only in their events.
+/// The control of several runs that differ only in their events. Each engine has its own.
 class SharedControl {
  public:
   /// The first caller makes the control while any others wait. If that throws, the next caller tries again.
-  Control& get(const std::function<std::unique_ptr<Control>()>& make) {
+  Control& get(bool is_fluid, const std::function<std::unique_ptr<Control>()>& make) {
     const std::scoped_lock lock(mutex_);
-    if (!control_) control_ = make();
-    return *control_;
+    std::unique_ptr<Control>& control = is_fluid ? fluid_ : simulated_;
+    if (!control) control = make();
+    return *control;
   }
 
  private:
   std::mutex mutex_;
-  std::unique_ptr<Control> control_;
+  std::unique_ptr<Control> simulated_;
+  std::unique_ptr<Control> fluid_;
 };
 
 }  // namespace stampede

@@ -31,6 +31,15 @@ TEST_CASE("A lazy warm start agrees with one that lists every item", "[release]"
       Settings{"cache.partitioner=modulo", "event=[{ at = '1s', action = 'join', nodes = 1 }]"},
       Settings{"event=[{ at = '1s', action = 'join', nodes = 1, rebalance = { kind = 'migrate', rate = "
                "15_000 } }]"},
+      Settings{"cache.partitioner=redis-cluster", "workload.1.mix={ read = 0.9, delete = 0.1 }",
+               "event=[{ at = '500ms', action = 'join', nodes = 2, every = '1s', rebalance = { kind = "
+               "'migrate', rate = 30_000 } }]"},
+      Settings{"cache.partitioner=redis-cluster", "cache.capacity=unset", "cache.ttl=20s",
+               "event=[{ at = '1s', action = 'leave', nodes = 1, rebalance = { kind = 'migrate', rate = "
+               "30_000 } }]"},
+      Settings{"cache.partitioner=modulo",
+               "event=[{ at = '1s', action = 'leave', nodes = 1, rebalance = { kind = 'migrate', rate = "
+               "80_000 } }]"},
       Settings{"event=[{ at = '1s', action = 'restart', nodes = 1, downtime = '1s', keep_data = true }]"},
       Settings{"hot_key=[{ workload = 'users', remedy = { kind = 'replicate', copies = 2 } }]"},
       Settings{"hot_key=[{ workload = 'users', remedy = { kind = 'isolate', nodes = 2 } }]"},
@@ -111,6 +120,16 @@ TEST_CASE("A cache of ten billion items starts at once, with the hit ratio of th
   const RunResult result = run(kLargeCache, {"duration=1s", "workload.1.keys=40_000_000_000",
                                              "workload.1.zipf=0", "cache.capacity=2_500_000_000"});
   CHECK(metric(result, "hit_ratio") == near(0.25, 0.01));
+}
+
+TEST_CASE("A migration of billions of items lists none, and loses none", "[theory]") {
+  const RunResult result = run(
+      kLargeCache,
+      {"duration=1s", "workload.1.keys=4_000_000_000", "workload.1.zipf=0", "cache.capacity=unset",
+       "cache.partitioner=redis-cluster",
+       "event=[{ at = '0s', action = 'join', nodes = 1, rebalance = { kind = 'migrate', rate = 50_000 } }]"});
+  CHECK(metric(result, "migrated_items") == near(50'000, 100));
+  CHECK(metric(result, "misses") == 0);
 }
 
 TEST_CASE("An untouched item that is deleted does not come back", "[theory][release]") {

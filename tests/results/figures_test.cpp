@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "models/fluid/fluid_recorder.hpp"
-#include "studies/estimate/estimate.hpp"
+#include "studies/run/experiment.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -49,7 +49,7 @@ TEST_CASE("The database's capacity is its concurrency over the mean service of i
   CAPTURE(settings);
   const Experiment experiment(load_scenario(source_of(kMostlyWrites, settings)));
   CHECK(experiment.run().run.windows[1].database_capacity() == near(capacity, 0.07 * capacity));
-  CHECK(estimate(experiment).run.windows[1].database_capacity() == near(capacity, 0.01 * capacity));
+  CHECK(experiment.flow({}).run.windows[1].database_capacity() == near(capacity, 0.01 * capacity));
 }
 
 TEST_CASE("A read that asks no cache is neither a hit nor a miss") {
@@ -60,7 +60,7 @@ TEST_CASE("A read that asks no cache is neither a hit nor a miss") {
           "workload=[{ rate = 2000, keys = 2000, zipf = 0 }, { rate = 3000, keys = 9, cache = false }]"});
   CAPTURE(settings);
   const Experiment experiment(load_scenario(source_of(kHalfHits, settings)));
-  for (const Summary& summary : {experiment.run().summary, estimate(experiment).summary}) {
+  for (const Summary& summary : {experiment.run().summary, experiment.flow({}).summary}) {
     CHECK(summary.number("hit_ratio").value_or(0) == near(0.5, 0.03));
     CHECK(summary.number("reads").value_or(0) == near(20'000, 600));
     CHECK(summary.number("misses").value_or(0) / summary.number("hits").value_or(0) == near(1, 0.1));

@@ -15,7 +15,8 @@ namespace {
 std::string chart_of_shares(std::vector<std::optional<double>> values, double usual,
                             std::optional<double> least_span) {
   values.resize(60, usual);
-  return draw_charts({{"share", std::move(values), true, percent, least_span}}, std::chrono::seconds(60), {});
+  return draw_charts({{"share", std::move(values), true, percent, least_span}}, Time{},
+                     std::chrono::seconds(60), {});
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "models/simulation.hpp"
+#include "studies/run/fluid_model.hpp"
+#include "studies/run/self_test.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -210,6 +212,37 @@ std::optional<Experiment> prepare(const ScenarioSource& source) {
     return std::optional<Experiment>(std::in_place, load_scenario(source));
   } catch (const InputError&) {
     return std::nullopt;
+  }
+}
+
+/// A budget of a tenth of the run stands for a run of hours under the real budget.
+void check_estimate(ScenarioSource source) {
+  source.settings.push_back({"duration", "100s"});
+  const auto experiment = prepare(source);
+  if (!experiment || experiment->model().has_trace()) return;
+  const auto fails = [](const RunResult& result) {
+    return is_collapse(result.analysis.verdict) || metric(result, "failed_ratio") > 0.02;
+  };
+  const RunResult simulated = experiment->run({.with_control = false, .jobs = 1});
+  const bool has_stock = std::ranges::any_of(simulated.model.workloads,
+                                             [](const WorkloadOptions& w) { return w.stock.has_value(); });
+  if (!has_stock)
+    check_windows(
+        experiment
+            ->run({.jobs = 1, .from = std::chrono::milliseconds(2200), .until = std::chrono::seconds(5)})
+            .run);
+  if (!lacks_of_fluid(experiment->model()).empty() || !fails(simulated)) return;
+  const RunResult estimated = tested_estimate(*experiment, {.jobs = 1}, metric(simulated, "requests") / 10);
+  CHECK((is_collapse(estimated.analysis.verdict) || metric(estimated, "failed_ratio") > 0.001));
+}
+
+TEST_CASE("Random scenarios start in the middle, and are not approved if they fail", "[release]") {
+  const Scratch folder;
+  const auto [first, last] = seeds_to_try();
+  for (std::uint64_t seed = first; seed <= last; ++seed) {
+    const ScenarioSource source = random_scenario(seed, folder);
+    INFO("seed " << seed << " drew:\n" << source.text);
+    CHECK_NOTHROW(check_estimate(source));
   }
 }
 

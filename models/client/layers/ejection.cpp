@@ -26,6 +26,11 @@ Ejection::Ejection(const ClientContext& context, const EjectionOptions& options,
   assert(!options.retry_after.empty());
 }
 
+void Ejection::eject_from_start(NodeId node, std::uint32_t clients) {
+  for (Link link{0, node}; link.group <= ejected_.group_of(clients - 1); ++link.group)
+    eject(link, suspects_[link.bits()]);
+}
+
 /// A fill that carries a lease is sent all the same, because other reads wait for it to end.
 void Ejection::send(Call& call) {
   if (!call.is_to_cache()) return pass_down(call);

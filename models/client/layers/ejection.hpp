@@ -16,6 +16,9 @@ class Ejection final : public CallLayer {
   Ejection(const ClientContext& context, const EjectionOptions& options, const Duration& cache_timeout,
            EjectedNodes& ejected);
 
+  /// Has so many clients eject a node that they noticed to be down before the run began.
+  void eject_from_start(NodeId node, std::uint32_t clients);
+
   void send(Call& call) override;
   void receive(Call& call, Answer answer) override;
   void abandon(Call& call) override;

@@ -34,11 +34,19 @@ void UntouchedItems::add_bin(std::span<const Sample> samples, double upper_age) 
   weight_ += bin.weight;
 }
 
-std::optional<InitialItems::Found> UntouchedItems::find(Key key) const {
-  const auto is_lost = [key](const RandomLoss& loss) { return loss.is_lost(key); };
-  if (empty() || forgotten_.contains(key.bits()) || std::ranges::any_of(losses_, is_lost))
-    return std::nullopt;
-  return source_->find(home_, key, oldest());
+std::optional<InitialItems::Found> UntouchedItems::find(Key key, State state,
+                                                        const InitialItems* migration) const {
+  if (forgotten_.contains(key.bits())) return std::nullopt;
+  while (state.changes-- > 0) {
+    const Change& change = changes_[state.changes];
+    if (change.loss && change.loss->is_lost(key)) return std::nullopt;
+    if (change.loss || change.migration == migration) continue;
+    if (change.takes_away && change.migration->has_left(change.home, key)) return std::nullopt;
+    if (auto found =
+            change.takes_away ? std::nullopt : change.migration->find(change.home, key, state.oldest))
+      return found;
+  }
+  return source_ && state.oldest >= 0 ? source_->find(home_, key, state.oldest) : std::nullopt;
 }
 
 void UntouchedItems::take(double age, std::uint32_t weight) {
@@ -60,7 +68,7 @@ void UntouchedItems::evict(double weight) {
     items_ -= share * bin.items;
     weight_ -= share * bin.weight;
     if (outlasts) {
-      const double lower_age = bins_.size() > 1 ? upper_ages_[bins_.size() - 2] : 0;
+      const double lower_age = bins_.size() > 1 ? upper_ages_[bins_.size() - 2] : youngest_;
       upper_ages_.back() -= share * (upper_ages_.back() - lower_age);
       bin.items *= 1 - share;
       bin.weight *= 1 - share;
@@ -70,17 +78,57 @@ void UntouchedItems::evict(double weight) {
     bins_.pop_back();
     upper_ages_.pop_back();
   }
-  if (oldest() < lasting_age_) throw UnrecordedItemEvicted();
+  if (has_lasting() && oldest() < lasting_age_) throw UnrecordedItemEvicted();
+}
+
+void UntouchedItems::keep_share(double share) {
+  for (Bin& bin : bins_) {
+    bin.items *= share;
+    bin.weight *= share;
+  }
+  items_ *= share;
+  weight_ *= share;
 }
 
 void UntouchedItems::lose(const RandomLoss& loss) {
-  losses_.push_back(loss);
-  for (Bin& bin : bins_) {
-    bin.items *= 1 - loss.share;
-    bin.weight *= 1 - loss.share;
+  changes_.push_back({loss});
+  keep_share(1 - loss.share);
+}
+
+void UntouchedItems::note(const Change& change) {
+  const auto is_same = [&](const Change& known) {
+    return known.migration == change.migration && known.takes_away == change.takes_away;
+  };
+  if (std::ranges::none_of(changes_, is_same)) changes_.push_back(change);
+}
+
+UntouchedItems::Consignment UntouchedItems::consign(double items) const {
+  assert(items_ > 0);
+  return {items, items * weight_ / items_, bins_[bins_.size() / 2].remainders};
+}
+
+void UntouchedItems::give_up(InitialItems& migration, std::size_t home, double items) {
+  note({.migration = &migration, .home = home, .takes_away = true});
+  keep_share(1 - items / items_);
+}
+
+/// Of two migrations that overlap, the earlier one may bring items that belong in an older bin.
+void UntouchedItems::receive(InitialItems& migration, std::size_t home, const Consignment& items,
+                             std::array<double, 2> ages) {
+  constexpr double kWidestBin = 1.0 / 64;
+  note({.migration = &migration, .home = home});
+  if (empty() ||
+      (ages[0] < youngest_ && (upper_ages_.front() > 0 || upper_ages_.front() - ages[0] > kWidestBin))) {
+    upper_ages_.insert(upper_ages_.begin(), empty() ? ages[1] : std::min(ages[1], youngest_));
+    bins_.insert(bins_.begin(), {.remainders = items.remainders});
+    next_departure_ = Time::min();
   }
-  items_ *= 1 - loss.share;
-  weight_ *= 1 - loss.share;
+  youngest_ = std::min(youngest_, ages[0]);
+  Bin& bin = bins_[std::ranges::lower_bound(upper_ages_, std::min(ages[0], oldest())) - upper_ages_.begin()];
+  bin.items += items.items;
+  bin.weight += items.weight;
+  items_ += items.items;
+  weight_ += items.weight;
 }
 
 std::span<const UntouchedItems::Remainder> UntouchedItems::Bin::remainders_after(Time time) const {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,7 +20,8 @@
 
 namespace stampede {
 
-/// Says what a group of stores held at 0 s. Its answers are pure functions of the key.
+/// Says what a group of stores held at 0 s, or got from a migration, without a list. Migrated items have
+/// negative ages.
 class InitialItems {
  public:
   struct Found {
@@ -38,8 +40,8 @@ class InitialItems {
   }
   /// Returns about the age of an item that `surely_has`, and its size.
   virtual Found sure_item(Key /*key*/) { return {}; }
-  /// Visits every item up to that age. This takes time in proportion to their number.
-  virtual void for_each(double oldest, const std::function<void(std::size_t home, Key)>& visit) = 0;
+  /// Returns whether a migration has taken the key's item away from this home.
+  virtual bool has_left(std::size_t /*home*/, Key /*key*/) { return false; }
 };
 
 /// This is thrown when a store has to evict an item whose uses it may not have recorded. The run cannot go
@@ -66,8 +68,25 @@ class UntouchedItems {
   UntouchedItems(std::shared_ptr<InitialItems> source, std::size_t home, std::span<const Sample> samples,
                  double oldest, Time now);
 
+  /// Makes the items of a store that started with none.
+  UntouchedItems() = default;
+
+  /// How far eviction and the other changes had come at some time.
+  struct State {
+    double oldest;
+    std::size_t changes;
+  };
+  State state() const {
+    return {empty() ? -std::numeric_limits<double>::infinity() : oldest(), changes_.size()};
+  }
+
   /// This also gives an item that has expired.
-  std::optional<InitialItems::Found> find(Key key) const;
+  std::optional<InitialItems::Found> find(Key key) const {
+    return empty() ? std::nullopt : find(key, state(), nullptr);
+  }
+  /// Finds the item as it was in an earlier state, and as if this migration had changed nothing here.
+  std::optional<InitialItems::Found> find(Key key, State state, const InitialItems* migration) const;
+
   /// A use only saves an item from eviction. So uses need no record for the items that are younger than this
   /// age and outlive this time, called *lasting*, as long as `evict` does not reach that age. Then it throws.
   void leave_unrecorded(double age, Time until) {
@@ -81,7 +100,7 @@ class UntouchedItems {
     return has_lasting() && source_->surely_has(home_, key, lasting_age_, lasting_until_);
   }
   /// Returns false if the key's item may have been deleted or lost since.
-  bool has_kept(Key key) const { return losses_.empty() && !forgotten_.contains(key.bits()); }
+  bool has_kept(Key key) const { return changes_.empty() && !forgotten_.contains(key.bits()); }
 
   /// Takes an item that `find` gave out of the histogram. The store must now either list it or `forget` it.
   void take(double age, std::uint32_t weight);
@@ -105,15 +124,35 @@ class UntouchedItems {
   double live_items(Time now) const;
 
   InitialItems& source() const { return *source_; }
-  std::size_t home() const { return home_; }
   double oldest() const { return empty() ? 0 : upper_ages_.back(); }
 
- private:
   /// These are the items and the weight of a bin's samples that are still there until this time.
   struct Remainder {
     Time until;
     double items;
     double weight;
+  };
+  /// Some items on their way to another store, which expire as the remainders say.
+  struct Consignment {
+    double items;
+    double weight;
+    std::vector<Remainder> remainders;
+  };
+  /// Describes so many of the items, taken at random. There must be some.
+  Consignment consign(double items) const;
+  /// Takes so many out of the histogram. The migration says which they are.
+  void give_up(InitialItems& migration, std::size_t home, double items);
+  /// Adds items that the migration can find. Their ages lie in this range, below those of all earlier ones.
+  void receive(InitialItems& migration, std::size_t home, const Consignment& items,
+               std::array<double, 2> ages);
+
+ private:
+  /// Items were lost, or a migration began to take some away or to bring some.
+  struct Change {
+    std::optional<RandomLoss> loss;
+    InitialItems* migration = nullptr;
+    std::size_t home = 0;
+    bool takes_away = false;
   };
 
   /// The items that are left in a bin are taken to expire as all of its samples would have.
@@ -126,22 +165,25 @@ class UntouchedItems {
     std::span<const Remainder> remainders_after(Time time) const;
   };
 
+  void note(const Change& change);
+  void keep_share(double share);
   void reclaim_departed(Time now);
   void add_bin(std::span<const Sample> samples, double upper_age);
 
   std::shared_ptr<InitialItems> source_;
-  std::size_t home_;
+  std::size_t home_ = 0;
   /// The youngest bin is first. Each one begins at the upper age of the one before.
   std::vector<Bin> bins_;
   std::vector<double> upper_ages_;
-  Time reclaimed_at_;
+  double youngest_ = 0;
+  Time reclaimed_at_{};
   Time next_departure_ = Time::min();
   double items_ = 0;
   double weight_ = 0;
   double lasting_age_ = 0;
   Time lasting_until_{};
   KeyMap<bool> forgotten_;
-  std::vector<RandomLoss> losses_;
+  std::vector<Change> changes_;
 };
 
 }  // namespace stampede

@@ -68,11 +68,7 @@ TEST_CASE("estimate, and a study of estimates, count the worst case too") {
              says("big, the worst of 3") && says("met in 2 of 3"));
   const Finished compared = program(scratch.path(), {"compare", "s.toml", "--estimate"});
   CHECK(compared.status == 3);
-  CHECK_THAT(compared.out, says("big; 2 of 3 pass") && says("nothing was simulated"));
-  const Finished unjudged =
-      program(scratch.path(), {"compare", "s.toml", "--estimate", "--set", "expect.sold='== 0'"});
-  CHECK(unjudged.status == 2);
-  CHECK_THAT(unjudged.err, says("no figure for expect.sold"));
+  CHECK_THAT(compared.out, says("big; 2 of 3 pass"));
 }
 
 TEST_CASE("options share their control exactly when they differ only in their events") {

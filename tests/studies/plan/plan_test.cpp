@@ -99,17 +99,24 @@ TEST_CASE("a plan approves no load that the database cannot serve", "[release]")
   CHECK(std::stod(answer_of(plan)) == near(189.5, 10));
 }
 
-TEST_CASE("a plan of estimates answers for a load that could not be simulated") {
-  // 450 million requests a second of 10 ms each keep 4.5 million connections busy.
+TEST_CASE("a plan searches with the fluid model, and steps back until the simulation agrees") {
+  // Each of 50 clients gets 40 requests a second of 12 ms. One worker is only 48% busy, but in M/M/1 the time
+  // exceeds 100 ms with a chance of exp(-4.3), which is 1.3%. With two it is about exp(-8), under the limit.
   const Scratch scratch;
-  const Plan plan = make_plan({.scenario = source_of(kClockwork, {"load=1e6"}),
-                               .key = "database.concurrency",
-                               .range = "1_000_000..9_000_000",
-                               .repetitions = 1,
-                               .confirmations = 0,
-                               .estimates = true},
+  const Plan plan = make_plan({.scenario = source_of(R"(duration = "20s"
+      workload = [{ rate = 2000, keys = 1000 }]
+      users = { timeout = "100ms" }
+      clients = { count = 50, work = { kind = "exponential", mean = "12ms" } }
+      database = { concurrency = 200, service = "1ms" })"),
+                               .key = "clients.workers",
+                               .range = "1..8",
+                               .confirmations = 2,
+                               .method = Method::fluid},
                               scratch.path());
-  CHECK(std::stod(answer_of(plan)) == near(4.5e6, 0.05e6));
+  CHECK(plan.steps.front().is_only_estimated());
+  CHECK(plan.steps.front().passes());
+  CHECK(answer_of(plan) == "2");
+  CHECK_FALSE(plan.answer()->is_only_estimated());
 }
 
 TEST_CASE("failures rule a value out unless the scenario allows them") {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/table/table_reader.hpp"
-#include "studies/estimate/estimate.hpp"
+#include "studies/run/experiment.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/workloads/trace/replay.hpp"
@@ -233,7 +233,7 @@ TEST_CASE("the estimate of a capture drops its fills and replays its flush") {
          cache.nodes = 1
          workload = [{{ trace = {{ file = "{}", format = "redis-monitor" }} }}])",
       scratch.write("monitor.log", monitor_log(commands, 10)).string()))));
-  CHECK(estimate(experiment).summary.number("db_queries").value_or(0) == Approx(40).epsilon(0.25));
+  CHECK(experiment.flow({}).summary.number("db_queries").value_or(0) == Approx(40).epsilon(0.25));
 }
 
 TEST_CASE("load makes a trace's records come sooner, and leaves their TTLs") {

@@ -1,0 +1,150 @@
+#include "studies/run/stretches.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/wording.hpp"
+#include "models/fluid/fluid_run.hpp"
+#include "studies/run/fluid_model.hpp"
+
+namespace stampede {
+namespace {
+
+/// Returns a curve that is level within each moment, and joins those whose values are alike.
+Schedule curve_of(std::span<const Moment> moments, const std::function<double(const Moment&)>& value_of) {
+  constexpr double kAlike = 0.002;
+  Schedule curve;
+  for (const Moment& moment : moments) {
+    const double value = value_of(moment);
+    if (!curve.points.empty() && std::abs(value - curve.points.back().per_second) <= kAlike * value) continue;
+    if (!curve.points.empty()) curve.points.push_back({moment.start, curve.points.back().per_second});
+    curve.points.push_back({moment.start, value});
+  }
+  return curve;
+}
+
+/// Items keep the TTL that they were stored with. So when `set` has lengthened it, or turned fills on, the
+/// traffic from more than one old TTL before that has left nothing.
+Time oldest_trace(const Model& model, const Recording& fluid, WorkloadId workload, Time from) {
+  const auto life = [&](const Model& settings) {
+    return settings.fills(workload) ? settings.ttl(workload) : Duration{};
+  };
+  Time oldest = -kNever;
+  for (const EventOptions& event : model.events) {
+    const auto record = std::ranges::find(fluid.events, event.name, &EventRecord::name);
+    if (!event.settings || record == fluid.events.end() || record->start >= from) continue;
+    const Duration changed = life(event.settings->changed);
+    if (changed > life(model)) oldest = std::max(oldest, record->start - life(model));
+    if (changed < life(model) && record->start + event.duration < from)
+      oldest = std::max(oldest, record->start + event.duration - changed);
+  }
+  return oldest;
+}
+
+Recording flow_until(const Experiment& experiment, Time until) {
+  Model model = experiment.model();
+  model.window = model.duration = std::max(until, Duration(1));
+  model.warmup = std::min(model.warmup, model.duration);
+  return flow_of({.model = model,
+                  .key_sample = experiment.key_sample(),
+                  .cluster_state = experiment.cluster_state(),
+                  .measures_key_movement = false});
+}
+
+void check_stretch(const Model& model, Time from, Time until) {
+  if (from >= until) {
+    throw InputError({"--from"}, fmt::format("{} is not before the end, which is at {}",
+                                             format_duration(from), format_duration(until)));
+  }
+  if (model.counted_from() >= until) throw InputError({"--until"}, "the run would end within its `warmup`");
+  for (const WorkloadOptions& workload : model.workloads) {
+    if (!workload.stock || workload.from >= from) continue;
+    throw InputError({"--from"}, fmt::format("the stock that {} has left by then is not known; start by {}",
+                                             in_quotes(workload.name), format_duration(workload.from)));
+  }
+}
+
+/// Returns the start, which is some whole windows early if the fluid run has a backlog at the one asked for.
+Time start_for(const Model& model, const FluidFigures& fluid, Time from, Time until) {
+  constexpr double kMostEarlierRequests = 1e8;
+  if (!lacks_of_fluid(model).empty()) return from;
+  const Time onset = start_without_backlog(fluid, from);
+  const Time start =
+      std::max(from - (from - onset + model.window - Duration(1)) / model.window * model.window, Time{});
+  const double earlier = excerpt_of(fluid, start, from, kLongestTime).fluid->total.counts.requests;
+  if (earlier <= kMostEarlierRequests || from - start <= until - from) return start;
+  throw InputError({"--from"}, fmt::format("the cluster has had a backlog since {0}, so its state at {1} "
+                                           "depends on every request since then; start at {0}",
+                                           format_duration(start), format_duration(from)));
+}
+
+}  // namespace
+
+Time start_without_backlog(const FluidFigures& fluid, Time time) {
+  std::span<const Moment> earlier = fluid.between(Time{}, time);
+  if (earlier.empty() || earlier.back().wait < kLeastBacklog) return time;
+  while (earlier.size() > 1 && earlier[earlier.size() - 2].wait > 0)
+    earlier = earlier.first(earlier.size() - 1);
+  return earlier.back().start;
+}
+
+/// A fluid run that lacks a feature may fail requests that the feature would save, so only its throttles
+/// count.
+Stretch stretch_of(const Model& model, const Recording& fluid, Time from, Time until) {
+  Stretch stretch{model, from, until};
+  const std::span<const Moment> earlier = fluid.fluid->between(Time{}, from);
+  if (earlier.empty()) return stretch;
+  const bool is_trusted = lacks_of_fluid(model).empty();
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
+    std::vector<Schedule::Point>& points =
+        stretch.served
+            .emplace_back(curve_of(
+                earlier,
+                [&](const Moment& moment) {
+                  const StepCounts& counts = moment.workloads[id].counts;
+                  return 1 -
+                         ratio(is_trusted ? counts.failed : counts.throttled, counts.requests).value_or(0);
+                }))
+            .points;
+    points.insert(points.begin(), {Time{}, 1});
+    const Time oldest = oldest_trace(model, fluid, id, from);
+    if (oldest == -kNever) continue;
+    const double first = stretch.served.back().at(oldest);
+    std::erase_if(points, [&](const Schedule::Point& point) { return point.at <= oldest; });
+    points.insert(points.begin(), {{oldest, 0}, {oldest, first}});
+  }
+  stretch.cached_share = curve_of(earlier, &Moment::cached_share);
+  return stretch;
+}
+
+/// What a trace has left in the cache is known only by replaying it.
+RunResult simulate_stretch(const Experiment& experiment, const RunOptions& options) {
+  Model model = experiment.model();
+  if (model.duration == kNever)
+    model.duration = end_after(experiment.key_sample().last_record(), model.window);
+  const Time until = std::min(options.until, model.duration);
+  check_stretch(model, options.from, until);
+  Stretch stretch{model, Time{}, until};
+  if (!model.has_trace() && options.from > Time{}) {
+    const Recording fluid = flow_until(experiment, options.from);
+    stretch = stretch_of(model, fluid, start_for(model, *fluid.fluid, options.from, until), until);
+  }
+  const Time start = stretch.from;
+  stretch.whole.warmup = std::max(model.warmup, options.from);
+  stretch.whole.lead_in = stretch.whole.warmup - model.warmup;
+  if (model.has_trace()) check_stretch(stretch.whole, options.from, until);
+  RunResult result = experiment.during(std::move(stretch)).simulate(options);
+  if (start < options.from) {
+    result.warnings.push_back(fmt::format("The simulation began at {}, {}. The summary counts from {}.",
+                                          seconds(start),
+                                          model.has_trace() ? "as a trace has to be replayed from its start"
+                                                            : "before the backlog that is there later",
+                                          seconds(options.from)));
+  }
+  return result;
+}
+
+}  // namespace stampede
