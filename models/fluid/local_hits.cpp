@@ -58,10 +58,11 @@ double LocalCacheFlow::horizon() const {
 LocalHits LocalCacheFlow::hits_of(const SharedKeys& keys, double horizon) const {
   const double ttl = seconds_or_eternity(model_.clients.local_cache.value().ttl);
   const double fetch = to_seconds(model_.least_latency() - model_.clients.work.mean());
+  const bool shares_fetch = model_.clients.coalesce && !model_.cache;
   LocalHits hits;
   for (const KeyBand& band : keys.bands) {
     const KeyRates key = keys.rates * band.share;
-    const double passing = 1 + key.reads * fetch;
+    const double passing = 1 + (shares_fetch ? 0 : key.reads * fetch);
     hits.passed.push_back(passing / (passing + key.reads * Stay(key, horizon).mean(ttl)));
     hits.share += band.keys * band.share * (1 - hits.passed.back());
   }

@@ -72,7 +72,8 @@ std::optional<Migration::Copy> CacheMigration::next_copy() {
       const bool has_listed = batch.launched < batch.keys.size();
       const double next =
           has_listed ? order_.position_of(batch.keys[batch.launched]) : order_.start_of(open_batch_ + 1);
-      if (const MovedItems::Flow* flow = untouched_ != nullptr ? untouched_->next_before(next) : nullptr)
+      if (const MovedItems::Flow* flow =
+              untouched_ != nullptr ? untouched_->next_before(next, scheduler_.now()) : nullptr)
         return Copy{flow->from, flow->to, flow->bytes};
       if (!has_listed) break;
       const Key key = batch.keys[batch.launched++];

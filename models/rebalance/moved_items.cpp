@@ -68,7 +68,9 @@ void MovedItems::sample_flows(const KeySample& key_sample) {
     const std::vector<NodeId> targets = targets_of(key);
     if (!donors_[from].items || (!targets.empty() && order_.position_of(key) < position_)) continue;
     held[from].keys += sampled.keys;
-    if (const auto found = donors_[from].items->find(key)) {
+    const bool is_listed = cluster_[cluster_.primary_of(from)].store->lists(key);
+    if (const auto found = is_listed ? std::nullopt : donors_[from].items->find(key)) {
+      donors_[from].sample.push_back({found->age, found->value.expires, sampled.keys});
       held[from].items += sampled.keys;
       held[from].bytes += sampled.keys * found->value.size;
     }
@@ -92,14 +94,28 @@ void MovedItems::sample_flows(const KeySample& key_sample) {
   }
 }
 
+double MovedItems::Donor::share_left(Time now) const {
+  double all = 0;
+  double live = 0;
+  for (const Held& held : sample) {
+    all += held.items;
+    if (held.age <= items->oldest() && now < held.expires) live += held.items;
+  }
+  return ratio(live, all).value_or(0);
+}
+
 /// The stores' counts change ahead of the scan, by one part at a time.
-void MovedItems::hand_over(const Flow& flow) {
+void MovedItems::hand_over(const Flow& flow, Time now) {
   const Node& source = cluster_[cluster_.primary_of(flow.from)];
   const Node& target = cluster_[cluster_.primary_of(flow.to)];
   Donor& donor = donors_[flow.from];
   const bool is_possible = source.health == Health::up && target.health == Health::up &&
-                           source.store->untouched() == donor.items && donor.items->size() > 0;
-  const double items = is_possible ? std::min(flow.items / flow.parts, donor.items->size()) : 0;
+                           source.store->untouched() == donor.items && !donor.items->empty();
+  if (is_possible && next_part_ >= donor.left_in_part + parts_.size() / kUnslottedParts) {
+    donor.left = donor.share_left(now);
+    donor.left_in_part = next_part_;
+  }
+  const double items = is_possible ? donor.left * flow.items / flow.parts : 0;
   items_up_to_.push_back(items + (items_up_to_.empty() ? 0 : items_up_to_.back()));
   if (!is_possible) return;
   donor.states.emplace(next_part_, donor.items->state());
@@ -109,9 +125,9 @@ void MovedItems::hand_over(const Flow& flow) {
                         {age_at(start_of(next_part_ + 1)), age_at(start_of(next_part_))});
 }
 
-void MovedItems::begin_part() {
+void MovedItems::begin_part(Time now) {
   items_up_to_.clear();
-  for (const std::size_t flow : parts_[next_part_]) hand_over(flows_[flow]);
+  for (const std::size_t flow : parts_[next_part_]) hand_over(flows_[flow], now);
   double whole = 0;
   remainder_ = std::modf(remainder_ + (items_up_to_.empty() ? 0 : items_up_to_.back()), &whole);
   copies_ = static_cast<std::uint64_t>(whole);
@@ -119,8 +135,9 @@ void MovedItems::begin_part() {
   ++next_part_;
 }
 
-const MovedItems::Flow* MovedItems::next_before(double position) {
-  while (launched_ == copies_ && next_part_ < parts_.size() && start_of(next_part_) < position) begin_part();
+const MovedItems::Flow* MovedItems::next_before(double position, Time now) {
+  while (launched_ == copies_ && next_part_ < parts_.size() && start_of(next_part_) < position)
+    begin_part(now);
   const double next = launched_ == copies_
                           ? position
                           : std::lerp(start_of(next_part_ - 1), start_of(next_part_),

@@ -36,7 +36,7 @@ class MovedItems final : public InitialItems {
 
   /// Takes the scan to the next item before this position, and returns its flow. If there is none, the scan
   /// goes on to the position and the result is null.
-  const Flow* next_before(double position);
+  const Flow* next_before(double position, Time now);
   /// Returns whether the key has an item that the scan has yet to come to.
   bool is_waiting(Key key, Time now);
   /// Leaves the key out, because it is listed or written, unless the scan has passed it.
@@ -46,8 +46,22 @@ class MovedItems final : public InitialItems {
   bool has_left(std::size_t home, Key key) override;
 
  private:
+  /// A sampled item of a donor, which stands for so many.
+  struct Held {
+    double age;
+    Time expires;
+    double items;
+  };
+
   struct Donor {
+    /// Returns the share of the sampled items that have neither expired nor been evicted.
+    double share_left(Time now) const;
+
     std::shared_ptr<UntouchedItems> items;
+    std::vector<Held> sample;
+    /// This is `share_left` as it was at the start of this part of the scan.
+    double left = 1;
+    std::size_t left_in_part = 0;
     /// This holds its state at the start of each part of the scan that it gives items to.
     std::map<std::size_t, UntouchedItems::State> states;
   };
@@ -59,8 +73,8 @@ class MovedItems final : public InitialItems {
   /// Returns the nodes that keep a copy of the key after the migration, and kept none before.
   std::vector<NodeId> targets_of(Key key);
   void sample_flows(const KeySample& key_sample);
-  void begin_part();
-  void hand_over(const Flow& flow);
+  void begin_part(Time now);
+  void hand_over(const Flow& flow, Time now);
   double age_at(double position) const { return first_age_ - position; }
 
   Cluster& cluster_;

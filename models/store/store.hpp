@@ -87,6 +87,7 @@ class Store {
   void start_with(UntouchedItems untouched);
   /// Makes room in memory for this many listed items at once.
   void reserve(std::size_t count) { items_.reserve(count); }
+  bool lists(Key key) const { return items_.find(key) != kNoSlot; }
   /// Returns the listed items.
   const ItemTable& items() const { return items_; }
 

@@ -27,7 +27,7 @@ Schedule curve_of(std::span<const Moment> moments, const std::function<double(co
 }
 
 /// Items keep the TTL that they were stored with. So when `set` has lengthened it, or turned fills on, the
-/// traffic from more than one old TTL before that has left nothing.
+/// traffic before that has left nothing after one old TTL.
 Time oldest_trace(const Model& model, const Recording& fluid, WorkloadId workload, Time from) {
   const auto life = [&](const Model& settings) {
     return settings.fills(workload) ? settings.ttl(workload) : Duration{};
@@ -37,9 +37,9 @@ Time oldest_trace(const Model& model, const Recording& fluid, WorkloadId workloa
     const auto record = std::ranges::find(fluid.events, event.name, &EventRecord::name);
     if (!event.settings || record == fluid.events.end() || record->start >= from) continue;
     const Duration changed = life(event.settings->changed);
-    if (changed > life(model)) oldest = std::max(oldest, record->start - life(model));
+    if (changed > life(model)) oldest = std::max(oldest, std::min(record->start, from - life(model)));
     if (changed < life(model) && record->start + event.duration < from)
-      oldest = std::max(oldest, record->start + event.duration - changed);
+      oldest = std::max(oldest, std::min(record->start + event.duration, from - changed));
   }
   return oldest;
 }

@@ -5,8 +5,8 @@
 #include "results/judgement/measures.hpp"
 #include "results/text/terminal.hpp"
 #include "studies/run/experiment.hpp"
-#include "support/catch.hpp"
-#include "support/scenarios.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/scenarios.hpp"
 
 namespace stampede {
 namespace {

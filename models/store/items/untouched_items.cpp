@@ -103,13 +103,14 @@ void UntouchedItems::note(const Change& change) {
 }
 
 UntouchedItems::Consignment UntouchedItems::consign(double items) const {
-  assert(items_ > 0);
-  return {items, items * weight_ / items_, bins_[bins_.size() / 2].remainders};
+  assert(!empty());
+  return {items, items_ >= 1 ? items * std::max(weight_, 0.0) / items_ : items,
+          bins_[bins_.size() / 2].remainders};
 }
 
 void UntouchedItems::give_up(InitialItems& migration, std::size_t home, double items) {
   note({.migration = &migration, .home = home, .takes_away = true});
-  keep_share(1 - items / items_);
+  keep_share(items < items_ ? 1 - items / items_ : 0);
 }
 
 /// Of two migrations that overlap, the earlier one may bring items that belong in an older bin.

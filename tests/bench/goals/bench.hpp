@@ -48,8 +48,9 @@ class Bench {
   Contender estimate(const Setup& setup) const;
   /// The verb is `compare` or `plan`.
   Contender study(const std::string& verb, const Setup& setup, const Words& flags) const;
-  /// Runs the textbook simulator for 2 million requests.
-  Contender textbook() const { return peer(STAMPEDE_BENCH_TEXTBOOK, sized(2'000'000)); }
+  Contender textbook(std::int64_t requests = 2'000'000) const {
+    return peer(STAMPEDE_BENCH_TEXTBOOK, sized(requests));
+  }
   Contender peer(const std::string& program, std::int64_t requests) const;
 
   /// Runs them in turn, forward and then backward, so that a drift in the machine's speed falls on all alike.

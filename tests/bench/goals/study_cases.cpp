@@ -79,8 +79,16 @@ every = "6m"
 )";
 
 Figures hours(const Bench& bench) {
-  const auto runs = bench.side_by_side({bench.estimate({kRollingRestart}), bench.textbook()});
+  const auto runs = bench.side_by_side({bench.estimate({kRollingRestart}), bench.textbook(10'000'000)});
   return {cpu_ratio("estimate of three hours / textbook", runs[0], runs[1], at_most(1))};
+}
+
+Figures stretch(const Bench& bench) {
+  const Setup roll = Setup{kRollingRestart}.with({"duration=8h", "window=1s", "event.1.every=24m",
+                                                  fmt::format("workload.1.rate={}", bench.sized(1'200'000))});
+  const auto runs = bench.side_by_side(
+      {bench.run(roll, {"--from", "7h", "--until", "7h10s"}), bench.run(roll, {"--until", "10s"})});
+  return {cpu_ratio("10 s from the seventh hour / the first 10 s", runs[0], runs[1], at_most(4))};
 }
 
 bool collapses(const Measured& run) { return run.verdict == "metastable" || run.verdict == "overloaded"; }
@@ -121,19 +129,26 @@ double tipping_point(Method method) {
 
 Figures agreement(const Bench& bench) {
   const auto simulate = [&](const Setup& setup) { return bench.run(setup)(); };
-  const auto estimate = [&](const Setup& setup) { return bench.estimate(setup)(); };
+  // Three hours are too many for an estimate to simulate whole.
+  const auto estimate = [&](const Setup& setup) {
+    return bench.estimate(setup.with({"duration=3h", "event.1.at=1h"}))();
+  };
   const std::int64_t incidents = bench.sized(60);
   double collapsed = 0;
   double agreed = 0;
+  double approved = 0;
   for (std::int64_t seed = 1; seed <= incidents; ++seed) {
     const bool does_collapse = collapses(simulate(ordinary_incident(seed)));
     collapsed += does_collapse ? 1 : 0;
-    agreed += does_collapse == collapses(estimate(ordinary_incident(seed))) ? 1 : 0;
+    const bool is_foreseen = collapses(estimate(ordinary_incident(seed)));
+    agreed += does_collapse == is_foreseen ? 1 : 0;
+    approved += does_collapse && !is_foreseen ? 1 : 0;
   }
   const double simulated = tipping_point(simulate);
   const double estimated = tipping_point(estimate);
   return {{"estimate and run agree on a collapse", 100 * agreed / static_cast<double>(incidents), "%",
            at_least(95), fmt::format("{} incidents, of which {} collapse", incidents, collapsed)},
+          {"collapses that an estimate approves", approved, "", at_most(0), ""},
           {"error of the tipping point", 100 * std::abs(estimated / simulated - 1), "%", at_most(12),
            fmt::format("{} / {} connections", estimated, simulated)}};
 }
@@ -156,8 +171,8 @@ Figures first_build(const Bench& bench) {
 }  // namespace
 
 std::vector<Case> study_cases() {
-  return {{"control", control}, {"jobs", jobs},           {"shared", shared_control},
-          {"hours", hours},     {"agreement", agreement}, {"build", first_build}};
+  return {{"control", control}, {"jobs", jobs},           {"shared", shared_control}, {"hours", hours},
+          {"stretch", stretch}, {"agreement", agreement}, {"build", first_build}};
 }
 
 }  // namespace stampede

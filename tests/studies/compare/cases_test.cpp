@@ -68,7 +68,7 @@ TEST_CASE("estimate, and a study of estimates, count the worst case too") {
              says("big, the worst of 3") && says("met in 2 of 3"));
   const Finished compared = program(scratch.path(), {"compare", "s.toml", "--estimate"});
   CHECK(compared.status == 3);
-  CHECK_THAT(compared.out, says("big; 2 of 3 pass"));
+  CHECK_THAT(compared.out, says("big; 6 of 9 pass"));
 }
 
 TEST_CASE("options share their control exactly when they differ only in their events") {
@@ -82,7 +82,7 @@ TEST_CASE("options share their control exactly when they differ only in their ev
   SharedControl shared;
   Experiment(load_scenario(source_of(kUneven))).run({.control = &shared});
   const ScenarioSource later = source_of(kUneven, {"event.1.at=3s"});
-  CHECK(shared.get([] { return nullptr; }).judged().recording.total ==
+  CHECK(shared.get(false, [] { return nullptr; }).judged().recording.total ==
         run(later).control.value_or(Recording()).total);
 }
 

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "support/catch.hpp"
-#include "support/files.hpp"
-#include "support/program.hpp"
-#include "support/scenarios.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/scenarios.hpp"
 
 namespace stampede {
 namespace {
@@ -91,6 +91,8 @@ TEST_CASE("compare --estimate simulates its answer, and --require all every opti
                                  "window=1s",
                                  "--set",
                                  "clients.timeout=1s",
+                                 "--set",
+                                 "database.service=10ms",
                                  "--vary",
                                  "database.concurrency=1,64"};
   const Finished any = program(scratch.path(), words);
