@@ -15,6 +15,8 @@ using Time = Duration;
 using RoughDuration = std::chrono::duration<float, std::nano>;
 using Bytes = std::uint64_t;
 
+enum class AmountKind : std::uint8_t { number, time, size };
+
 /// This is later than anything in a run, yet small enough that a few of them can be added without overflow.
 inline constexpr Duration kNever{std::int64_t{1} << 60};
 /// The longest time that a user may state: ten years.

@@ -10,6 +10,7 @@
 #include "results/comparison/comparison_text.hpp"
 #include "studies/compare/confirmation.hpp"
 #include "studies/compare/study.hpp"
+#include "studies/forecast/draws.hpp"
 
 namespace stampede {
 namespace {
@@ -19,11 +20,13 @@ constexpr std::string_view kComparisonEnding = "-compare";
 StudyOptions read_study(const Arguments& arguments) {
   StudyOptions options;
   if (arguments.has("estimate")) options = {.repetitions = 3, .method = Method::fluid};
-  options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
+
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
   for (const std::string& text : arguments.all("vary")) options.variations.push_back(parse_variation(text));
   for (std::size_t i = 0; i < arguments.operands.size(); ++i)
     options.scenarios.push_back(arguments.scenario(i));
+  if (std::ranges::any_of(options.scenarios, has_ranges)) options.repetitions = kFewDraws;
+  options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
   return options;
 }
 
@@ -100,7 +103,8 @@ Command compare_command() {
               {"vary", "KEY=A,B,...",
                "try each of these values; each may be a range, as LOW..HIGH or LOW..HIGH:STEP", true},
               {"repeat", "N",
-               "runs of each combination, each with another seed (default: 5, or 3 with --estimate)"},
+               "runs of each combination, each with another seed (default: 5; 3 with --estimate; 20 with "
+               "ranges)"},
               {"require", "any|all", "exit with 3 unless any option, or all, meet [expect] (default: any)"},
               {"rank-by", "METRIC",
                "rank by this metric (default: failed_ratio, excess_db_queries or latency_p99_ms, whichever "

@@ -6,6 +6,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/studies.hpp"
+#include "results/text/forecast_text.hpp"
 #include "results/text/terminal.hpp"
 #include "studies/estimate/estimate_files.hpp"
 
@@ -13,13 +15,16 @@ namespace stampede {
 namespace {
 
 Exit estimate_scenario(const Arguments& arguments) {
-  const Experiment experiment(load_scenario(arguments.scenario()));
+  const std::optional<std::size_t> draws = read_draws(arguments);
+  const ScenarioSource source = arguments.scenario();
+  const Experiment experiment(load_scenario(source));
   if (arguments.has("out")) claim_estimate_files(ResultFolder(arguments.out(), arguments.inputs()));
-  const Estimate result = [&] {
+  Estimate result = [&] {
     ProgressBar bar("estimating");
     return estimate(experiment, {.progress = [&](double done) { bar.show(done); }});
   }();
   if (!result.doubt.empty()) throw InputError(experiment.scenario().origin, result.doubt);
+  add_draws_with_bar(source, experiment, {.method = Method::estimate}, draws, result);
   if (arguments.has("out")) {
     ResultFolder folder(arguments.out());
     write_estimate_files(result, folder);
@@ -30,6 +35,7 @@ Exit estimate_scenario(const Arguments& arguments) {
                       : describe_run(result) + "\nThe run is small, so all of it was simulated.\n");
   } else {
     print_estimate(result, std::cout);
+    for (const std::string& sentence : describe_forecast(result)) std::cerr << "note: " << sentence << '\n';
     if (!result.cases.empty())
       std::cerr << "note: " << describe_cases(result.cases, result.expectations) << '\n';
   }
@@ -41,13 +47,13 @@ Exit estimate_scenario(const Arguments& arguments) {
 }  // namespace
 
 Command estimate_command() {
-  return {
-      "estimate",
-      "SCENARIO",
-      "answer in seconds at any size, from a fluid model whose hardest stretches are simulated",
-      with_scenario_flags({{"out", "DIR", "also write the miss-ratio curve and the recovery curve there"}}),
-      "stampede estimate join.toml --set cache.capacity=50_000 --out out/estimate",
-      estimate_scenario};
+  return {"estimate",
+          "SCENARIO",
+          "answer in seconds at any size, from a fluid model whose hardest stretches are simulated",
+          with_scenario_flags(
+              {{"out", "DIR", "also write the miss-ratio curve and the recovery curve there"}, draws_flag()}),
+          "stampede estimate join.toml --set cache.capacity=50_000 --out out/estimate",
+          estimate_scenario};
 }
 
 }  // namespace stampede

@@ -40,7 +40,11 @@ PlanOptions read_plan(const Arguments& arguments) {
                       .method = arguments.has("estimate") ? Method::fluid : Method::simulation};
   read_goal(arguments, options);
   options.scenario = arguments.scenario();
-  if (options.method == Method::fluid) options.confirmations = 5;
+  if (has_ranges(options.scenario)) {
+    options.repetitions = 8;
+  } else if (options.method == Method::fluid) {
+    options.confirmations = 5;
+  }
   options.repetitions = arguments.count("repeat", options.repetitions, 1, kMostStudyRuns);
   options.confirmations = arguments.count("confirm", options.confirmations,
                                           options.method == Method::fluid ? 1 : 0, kMostStudyRuns);
@@ -87,10 +91,11 @@ Command plan_command() {
           {"cheapest", "", "find the cheapest combination of the values under --vary"},
           {"vary", "KEY=A,B,...",
            "values for --cheapest; each may be a range, as LOW..HIGH or LOW..HIGH:STEP", true},
-          {"repeat", "N", "runs of each value, all of which must meet the expectations (default: 3)"},
+          {"repeat", "N",
+           "runs of each value, all of which must meet the expectations (default: 3, or 8 with ranges)"},
           {"confirm", "N",
-           "fresh seeds on which the answer must also pass; 0 skips that (default: 30, or 5 with "
-           "--estimate)"},
+           "fresh seeds on which the answer must also pass; 0 skips that (default: 30, or 5 with --estimate "
+           "and no ranges)"},
           {"no-headroom", "",
            "skip the runs that find how much more load the answer and its neighbours take"},
           {"out", "DIR", "where the results go (default: out/ and the scenario's name with -plan)"},

@@ -52,10 +52,13 @@ Exit run_scenario(const Arguments& arguments) {
                      .from = arguments.time("from").value_or(Time{}),
                      .until = arguments.time("until").value_or(kNever)};
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
-  const Experiment experiment(load_scenario(arguments.scenario()));
+  const std::optional<std::size_t> draws = read_draws(arguments);
+  const ScenarioSource source = arguments.scenario();
+  const Experiment experiment(load_scenario(source));
   // A problem with the folder is reported before the run starts.
   claim_run_files(ResultFolder(arguments.out(), experiment.scenario().files));
-  const RunResult result = run_with_progress(experiment, options);
+  RunResult result = run_with_progress(experiment, options);
+  add_draws_with_bar(source, experiment, options, draws, result);
   ResultFolder folder(arguments.out());
   write_run_files(result, folder);
   std::cout << describe_run(result) << "\nThe results are in " << folder.path().string()
@@ -76,8 +79,10 @@ Command run_command() {
           {{"out", "DIR", "where the result files go (default: out/ and the scenario's name)"},
            {"from", "TIME", "start at this time of the scenario, in the state that the cluster has by then"},
            {"until", "TIME", "end at this time of the scenario"},
+           draws_flag(),
            {"no-control", "", "skip the run without events, and with it the recovery times"},
-           {"jobs", "N", "how many cases of `each` to run at once (default: one for each processor)"}}),
+           {"jobs", "N",
+            "how many draws or cases of `each` to run at once (default: one for each processor)"}}),
       "stampede run join.toml --set cache.partitioner=modulo --out out/modulo",
       run_scenario};
 }

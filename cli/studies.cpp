@@ -7,9 +7,12 @@
 #include <iostream>
 
 #include "base/wording.hpp"
+#include "cli/progress_bar.hpp"
+#include "scenario/document.hpp"
 #include "studies/compare/slurm.hpp"
 #include "studies/compare/study.hpp"
 #include "studies/estimate/run_cost.hpp"
+#include "studies/forecast/draws.hpp"
 
 namespace stampede {
 namespace {
@@ -38,6 +41,26 @@ std::vector<Flag> with_study_flags(std::vector<Flag> flags) {
                 {"on", "slurm", "submit the runs as a job array, and a job that writes the tables"},
                 {"tasks", "N", "the most tasks in that array (default: 1000)"}});
   return with_scenario_flags(std::move(flags));
+}
+
+bool has_ranges(const ScenarioSource& source) { return parse_document(source).contains("uncertain"); }
+
+Flag draws_flag() {
+  return {"draws", "N",
+          "how many draws of the uncertain keys and the seed to make; 0 makes none (default: 64 with ranges, "
+          "20 near a tipping point)"};
+}
+
+std::optional<std::size_t> read_draws(const Arguments& arguments) {
+  return arguments.has("draws") ? std::optional<std::size_t>(arguments.count("draws", 0, 0, kMostDraws))
+                                : std::nullopt;
+}
+
+void add_draws_with_bar(const ScenarioSource& source, const Experiment& written, RunOptions options,
+                        std::optional<std::size_t> count, RunResult& result) {
+  ProgressBar bar("drawing");
+  options.progress = [&](double done) { bar.show(done); };
+  add_draws(source, written, options, count, result);
 }
 
 void check_study_flags(const Arguments& arguments) {

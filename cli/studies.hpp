@@ -28,4 +28,12 @@ void announce_cases(const Experiment& experiment, std::size_t jobs, std::string_
 /// Does the same for the first scenario of a study. An invalid scenario is left for the study to report.
 void announce_cases(const Arguments& arguments);
 
+/// Returns whether the scenario has ranges, which take more repeats to cover.
+bool has_ranges(const ScenarioSource& source);
+
+Flag draws_flag();
+std::optional<std::size_t> read_draws(const Arguments& arguments);
+void add_draws_with_bar(const ScenarioSource& source, const Experiment& written, RunOptions options,
+                        std::optional<std::size_t> count, RunResult& result);
+
 }  // namespace stampede

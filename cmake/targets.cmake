@@ -9,7 +9,7 @@ set(STAMPEDE_UNIT_setup models/analytic models/backend models/control models/opt
 set(STAMPEDE_UNIT_base base base/table workloads/dashboard workloads/trace)
 set(STAMPEDE_UNIT_results results results/comparison results/files results/judgement results/report results/summary
     results/text)
-set(STAMPEDE_UNIT_studies studies/compare studies/estimate studies/fit studies/plan studies/run)
+set(STAMPEDE_UNIT_studies studies/compare studies/estimate studies/fit studies/forecast studies/plan studies/run)
 set(STAMPEDE_UNIT_inputs describe import)
 
 # Adds every source file under the given folders to a target, with the project's compiler settings.

@@ -20,8 +20,8 @@ namespace {
 /// Past this gap between the miss ratios, the user is told that a fit is a poor summary.
 constexpr double kPoorMissRatioFit = 0.03;
 
-constexpr std::array<std::string_view, kOperationNames.size()> kMixMetrics{
-    "mix.read", "mix.write", "mix.delete", "mix.increment", "mix.reserve"};
+constexpr std::array<std::string_view, 5> kMixMetrics{"mix.read", "mix.write", "mix.delete", "mix.increment",
+                                                      "mix.reserve"};
 
 std::vector<KeyClass> classes_of(const ZipfFit& law) {
   const auto ranks = RankDistribution::zipf(static_cast<std::uint64_t>(law.keys), law.exponent);

@@ -29,6 +29,9 @@ struct StandIn {
   std::optional<Duration> ttl;
   /// This is true if most reads renew the TTL, so that it runs from an item's last use and not from its fill.
   bool renews_ttl = false;
+
+  double& share_of(Operation operation) { return mix[static_cast<std::size_t>(operation)]; }
+  double share_of(Operation operation) const { return mix[static_cast<std::size_t>(operation)]; }
 };
 
 /// Finds the stand-ins for a trace in one pass, in bounded memory.

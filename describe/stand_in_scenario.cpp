@@ -35,12 +35,8 @@ std::string size_text(const StandIn& family) {
 void set_ttl(const StandIn& family, const std::string& file, DraftTable& workload) {
   if (!family.ttl) return;
   const std::string ttl = toml_time(to_seconds(*family.ttl));
-  if (family.renews_ttl) {
-    workload.note(fmt::format(
-        "Reads renew the TTL of {}, so a key that is in use never expires. It is left out.", ttl));
-  } else {
-    workload.set("cache", fmt::format("{{ ttl = {} }}", ttl), from_file(file, "the median TTL"));
-  }
+  workload.set("cache", fmt::format("{{ ttl = {}{} }}", ttl, family.renews_ttl ? ", renew = true" : ""),
+               from_file(file, "the median TTL"));
 }
 
 }  // namespace

@@ -9,8 +9,10 @@
 #include "base/byte_source.hpp"
 #include "base/table/titles.hpp"
 #include "base/text_file.hpp"
+#include "import/guesses.hpp"
 #include "import/pg_statements.hpp"
 #include "import/traffic_draft.hpp"
+#include "scenario/scenario.hpp"
 
 namespace stampede {
 namespace {
@@ -25,7 +27,7 @@ struct ImportFormat {
   bool (*is_typical)(const Words& line);
   ImportedCluster (*read_topology)(const ImportFile&, ScenarioDraft&) = nullptr;
   std::vector<StatsDump> (*read_dumps)(const ImportFile&) = nullptr;
-  void (*read_database)(const ImportFile&, ScenarioDraft&) = nullptr;
+  double (*read_database)(const ImportFile&, ScenarioDraft&) = nullptr;
 };
 
 bool has_text(const Words& line, std::string_view text) {
@@ -67,7 +69,7 @@ constexpr std::array kImportFormats{
                      },
                  .read_dumps = read_redis_info},
     ImportFormat{.name = "memcached-stats",
-                 .is_typical = [](const Words& line) { return line[0] == "STAT"; },
+                 .is_typical = [](const Words& line) { return line[0] == "STAT" || line[0] == "get_hits"; },
                  .read_dumps = read_memcached_stats},
 };
 
@@ -107,13 +109,28 @@ std::optional<std::string> capture_format(std::string head) {
   return std::nullopt;
 }
 
+/// Names the form to give, for a file that holds the right facts in another.
+void refuse_other_forms(const ImportFile& file) {
+  for (std::size_t number = 0; const Words& line : words_by_line(file.text)) {
+    ++number;
+    if (line == Words{"kind:", "ConfigMap"})
+      throw InputError(file.at(number),
+                       "this is a Kubernetes ConfigMap; give the file inside it, as from `kubectl get "
+                       "configmap NAME -o jsonpath='{.data.*}'`");
+    if (number <= 4 && std::ranges::count(line, "(integer)") > 0)
+      throw InputError(
+          file.at(number),
+          "this looks like the reply to CLUSTER SLOTS or CLUSTER SHARDS; give that to CLUSTER NODES");
+  }
+}
+
 /// Gathers what the files tell, and then writes the scenario.
 class Importer {
  public:
   explicit Importer(const ImportRequest& request) : request_(request) {
     draft_.top.note(
-        "Each value says which file it came from. Replace the guesses, marked EDIT, before you trust a "
-        "result.");
+        "Each value says which file it came from. Guesses are marked EDIT, and have their ranges at the "
+        "end.");
     draft_.top.set("duration", R"("120s")", guess("how long to simulate"));
     draft_.event.set("at", R"("30s")", "");
     draft_.event.set("action", R"("join")", "");
@@ -122,40 +139,58 @@ class Importer {
 
   void add(const std::filesystem::path& path) {
     if (const auto format = capture_format(head_of(path))) {
-      claim(capture_file_, path.string(), "capture");
-      capture_ = {path.string(), describe_trace({.file = path, .format = *format, .skip_unknown = true})};
+      captures_.push_back(
+          {path.string(), describe_trace({.file = path, .format = *format, .skip_unknown = true})});
+      for (const std::string& warning : captures_.back().trace.warnings)
+        draft_.top.note("In a capture: " + toml_string(warning));
       return;
     }
     const ImportFile file{path.string(), read_text_file(path), request_.pool};
     if (capture_format(file.text.substr(0, kHeadBytes)))
       throw InputError(file.at(1),
                        "a capture must be an ordinary file, and not UTF-16; save it as a UTF-8 file");
+    refuse_other_forms(file);
     const ImportFormat& format = format_of(file);
     if (format.read_topology != nullptr) {
       claim(topology_file_, file.name, "topology");
-      size_ = add_placement(file, format.name, format.read_topology(file, draft_), draft_);
+      servers_ = add_placement(file, format.name, format.read_topology(file, draft_), draft_);
     } else if (format.read_dumps != nullptr) {
       std::ranges::move(format.read_dumps(file), std::back_inserter(dumps_));
     } else {
       claim(database_file_, file.name, "export of pg_stat_statements");
-      format.read_database(file, draft_);
+      query_seconds_ = format.read_database(file, draft_);
     }
   }
 
   std::string finish() {
     if (request_.pool && topology_file_.empty()) throw InputError({"--pool"}, "none of the files has pools");
-    const std::optional<ServerLoad> load = dumps_.empty() ? std::nullopt : std::optional(server_load(dumps_));
-    if (topology_file_.empty()) {
-      size_.nodes = size_.servers = load ? load->servers : 1;
-      draft_.cache.set("nodes", toml_count(size_.nodes),
-                       guess("only the servers that the files describe; import the topology too"));
+    const std::vector<ServerLoad> loads = dumps_.empty() ? std::vector<ServerLoad>() : server_loads(dumps_);
+    if (topology_file_.empty())
+      servers_ = guess_placement(std::max({loads.size(), captures_.size(), std::size_t{1}}),
+                                 !loads.empty() && loads.back().contents.is_in_redis_cluster, draft_);
+    if (std::ranges::any_of(dumps_, &StatsDump::is_of_replica))
+      draft_.top.note(
+          "The dumps of replicas were left out. If clients read from replicas, add those reads to the rate.");
+    guess_database(query_seconds_, draft_);
+    if (loads.empty()) {
+      guess_traffic(captures_, servers_, draft_);
+      return draft_.text();
     }
-    add_traffic(load, std::move(capture_), size_, draft_);
-    draft_.guess_database();
-    return draft_.text();
+    return blaming(dumps_.front().origin, [&] {
+      add_measured_traffic(ClusterLoad(servers_, loads), captures_,
+                           query_seconds_.value_or(kGuessedQuerySeconds), draft_);
+      return checked_text();
+    });
   }
 
  private:
+  std::string checked_text() const try {
+    load_scenario({"import", draft_.text()});
+    return draft_.text();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("no scenario explains these files: {}", error.fault()));
+  }
+
   const ImportFormat& format_of(const ImportFile& file) const {
     const ImportFormat* named =
         request_.format ? &row_named(kImportFormats, "format", *request_.format) : nullptr;
@@ -178,11 +213,12 @@ class Importer {
   const ImportRequest& request_;
   ScenarioDraft draft_;
   std::string topology_file_;
-  std::string capture_file_;
+
   std::string database_file_;
-  ClusterSize size_;
+  std::vector<TopologyServer> servers_;
+  std::optional<double> query_seconds_;
   std::vector<StatsDump> dumps_;
-  std::optional<ImportedCapture> capture_;
+  std::vector<ImportedCapture> captures_;
 };
 
 }  // namespace

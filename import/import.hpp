@@ -8,7 +8,7 @@
 namespace stampede {
 
 struct ImportRequest {
-  /// There may be a topology, dumps of statistics, a capture and pg_stat_statements, in any order.
+  /// There may be a topology, dumps of statistics, captures and pg_stat_statements, in any order.
   std::vector<std::filesystem::path> files;
   /// This is the format of the only file, or of any file among several whose format cannot be detected.
   std::optional<std::string> format;

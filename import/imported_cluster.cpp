@@ -34,7 +34,8 @@ std::vector<Member> checked_members(const ImportFile& file, const ImportedCluste
 }
 
 /// Builds the partitioner, so that what it refuses is refused now, and not when the scenario is run.
-void check_placement(const ImportFile& file, std::string_view kind, const ImportedCluster& cluster) {
+std::vector<TopologyServer> checked_servers(const ImportFile& file, std::string_view kind,
+                                            const ImportedCluster& cluster) {
   const std::vector<Member> members = checked_members(file, cluster);
   if (std::ranges::all_of(members, &Member::down))
     throw InputError(file.at(cluster.line), "found no server that is up; a cache needs at least one");
@@ -44,7 +45,14 @@ void check_placement(const ImportFile& file, std::string_view kind, const Import
       throw InputError(file.at(cluster.line), name + " is not valid UTF-8; save the file as UTF-8");
     policy.options.set(name, value);
   }
-  blaming(file.at(cluster.line), [&] { policy.kind->build({members, policy.options}); });
+  std::vector<std::string> addresses;
+  addresses.reserve(cluster.nodes.size());
+  for (const ImportedNode& node : cluster.nodes) addresses.push_back(node.address);
+  return servers_of(*blaming(file.at(cluster.line),
+                             [&] {
+                               return policy.kind->build({members, policy.options});
+                             }),
+                    members, addresses);
 }
 
 std::string option_text(const OptionValue& value) {
@@ -114,26 +122,20 @@ void ImportedCluster::add_by_address(Member member, std::size_t at_line) {
   nodes.push_back({std::move(member), at_line, address});
 }
 
-ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, ImportedCluster cluster,
-                          ScenarioDraft& draft) {
-  check_placement(file, partitioner, cluster);
-  std::map<std::string, double> names_at;
-  ClusterSize size{.nodes = 0};
-  for (const ImportedNode& node : cluster.nodes) {
-    if (node.member.down) continue;
-    ++size.nodes;
-    ++names_at[node.address];
-  }
-  size.servers = static_cast<double>(names_at.size());
+std::vector<TopologyServer> add_placement(const ImportFile& file, std::string_view partitioner,
+                                          ImportedCluster cluster, ScenarioDraft& draft) {
+  std::vector<TopologyServer> servers = checked_servers(file, partitioner, cluster);
+  std::size_t names = 0;
+  for (const TopologyServer& server : servers) names += server.names.size();
   const auto has_zone = [](const ImportedNode& node) { return !node.member.zone.empty(); };
-  if (size.servers < size.nodes && std::ranges::any_of(cluster.nodes, has_zone))
+  if (servers.size() < names && std::ranges::any_of(cluster.nodes, has_zone))
     throw InputError(
         file.at(cluster.line),
         "a server that is listed twice cannot be simulated in several pools or zones; list it once");
-  if (size.servers < size.nodes) {
+  if (servers.size() < names) {
     draft.cache.note(
         fmt::format("These {} names are only {} servers. Names that share an address share its memory and",
-                    size.nodes, size.servers));
+                    names, servers.size()));
     draft.cache.note(
         "processor, and fail together. So each has its address as its zone: crash a zone, not a node.");
     for (ImportedNode& node : cluster.nodes) node.member.zone = node.address;
@@ -143,7 +145,22 @@ ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, 
   draft.cache.set("partitioner", partitioner_text(partitioner, cluster), from_file(file.name));
   draft.cache.set("nodes", nodes + "\n]", from_file(file.name));
   add_presets(row_named(programs(), "program", partitioner), draft);
-  return size;
+  return servers;
+}
+
+/// The nodes are listed by name, so that no seed moves a hot key to another.
+std::vector<TopologyServer> guess_placement(std::size_t servers, bool is_redis_cluster,
+                                            ScenarioDraft& draft) {
+  ImportedCluster cluster;
+  std::vector<std::string> names;
+  for (std::size_t i = 1; i <= servers; ++i) {
+    cluster.add_by_address({.name = fmt::format("cache-{}", i)}, 0);
+    names.push_back(toml_string(cluster.nodes.back().address));
+  }
+  if (is_redis_cluster) draft.cache.set("partitioner", R"("redis-cluster")", "from cluster_enabled");
+  draft.cache.set("nodes", servers == 1 ? "1" : fmt::format("[{}]", fmt::join(names, ", ")),
+                  guess("only the servers that the files describe; import the topology too"));
+  return checked_servers({}, is_redis_cluster ? "redis-cluster" : "ring", cluster);
 }
 
 std::size_t choose_pool(const ImportFile& file, std::string_view noun,

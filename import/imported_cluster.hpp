@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "import/import_file.hpp"
+#include "import/servers.hpp"
 #include "models/partition/partitioner.hpp"
 #include "scenario/draft.hpp"
 
@@ -41,16 +42,13 @@ ImportedCluster read_nginx_upstream(const ImportFile& file, ScenarioDraft& draft
 ImportedCluster read_mcrouter_json(const ImportFile& file, ScenarioDraft& draft);
 ImportedCluster read_envoy_cluster(const ImportFile& file, ScenarioDraft& draft);
 
-/// The number of nodes that are up, and of the servers behind them.
-struct ClusterSize {
-  double nodes = 1;
-  double servers = 1;
-};
-
 /// Checks the placement and writes it into the draft, with the program's defaults for what the file does not
 /// say.
-ClusterSize add_placement(const ImportFile& file, std::string_view partitioner, ImportedCluster cluster,
-                          ScenarioDraft& draft);
+std::vector<TopologyServer> add_placement(const ImportFile& file, std::string_view partitioner,
+                                          ImportedCluster cluster, ScenarioDraft& draft);
+
+/// Writes a cache of so many servers, for files that come with no topology.
+std::vector<TopologyServer> guess_placement(std::size_t servers, bool is_redis_cluster, ScenarioDraft& draft);
 
 /// Returns the index of the pool that was asked for, or of the only one. `noun` is the program's word
 /// for a pool.

@@ -1,47 +1,52 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "describe/stand_in.hpp"
-#include "models/analytic/popularity.hpp"
+#include "import/server_load.hpp"
+#include "models/fluid/steady_cache.hpp"
 
 namespace stampede {
 
+enum class MissCause : std::uint8_t { eviction, expiry, new_keys };
+
 /// The observed behaviour of a whole cluster, which a workload is to reproduce.
 struct ObservedCache {
-  double requests_per_second;
-  std::array<double, kOperationNames.size()> mix;
-  double hit_ratio;
-  double items;
-  double capacity;
-  double ttl_seconds = kEternity;
+  ServerActivity rates;
+  MissCause cause = MissCause::new_keys;
+  double items = 0;
+  double capacity = 0;
+  Retention retention = Retention::recency;
+  /// This is the items' mean remaining TTL in seconds, or 0 if it is not known.
+  double mean_ttl_left = 0;
+  double zipf_offset = 0;
+  FillDelay delay;
+
+  double hit_ratio() const { return 1 - rates.misses / rates.reads; }
+  bool renews() const { return rates.renewing_reads > rates.reads / 2; }
 };
 
-/// A workload's keys, as either a Zipf law or classes.
+/// A Zipf law, and whatever else it takes to explain the misses.
 struct SolvedKeys {
-  double keys = 0;
-  double zipf = 0;
-  /// If there are any classes, they take the place of the Zipf law.
-  std::vector<KeyClass> classes;
+  /// Every exponent between these can give the hit ratio.
+  double least_zipf;
+  double most_zipf;
+  /// This many of the deletes each second are of keys that are read.
+  double deletes;
   double ttl_seconds = kEternity;
-  /// This is the steady state under these keys. It differs from the observation only if no keys of this kind
-  /// can match it.
-  SteadyCache result{};
+  /// If this is set, the keys are just the cached ones, and so many reads a second are for others.
+  std::optional<double> reads_of_new_keys;
 };
 
-/// Finds a Zipf law for a full cache. One hit ratio cannot determine both the keys and the exponent, so the
-/// exponent keeps its default as long as a plausible number of keys can match the ratio.
-SolvedKeys solve_for_evictions(const ObservedCache& cache);
-/// Finds a Zipf law, and the TTL under which the cache holds the observed number of items.
-SolvedKeys solve_for_expiry(ObservedCache cache);
-/// Keeps the cached keys on a Zipf law, and finds the share of requests that are for new keys.
-SolvedKeys solve_for_new_keys(const ObservedCache& cache);
+/// One hit ratio cannot determine both the keys and the exponent, so the exponent is a range.
+SolvedKeys solve_for_keys(const ObservedCache& cache);
 
 /// A capture cannot count the keys that come less than once in its own length. This changes their number
-/// until the stand-ins give the observed hit ratio, and returns the hit ratio that they then give.
-double solve_for_cold_keys(std::span<StandIn> stand_ins, double captured_requests,
-                           const ObservedCache& cache);
+/// until the stand-ins give the observed hit ratio, and returns false if no number does. `captured_requests`
+/// is how many the whole cluster had in that time.
+bool solve_for_cold_keys(std::span<StandIn> stand_ins, double requests_per_second, double captured_requests,
+                         const ObservedCache& cache);
 
 }  // namespace stampede

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "base/table/numbers.hpp"
@@ -32,7 +33,9 @@ class DumpFields {
     const std::size_t at = parts.find("," + key + "=");
     if (at == std::string::npos) return 0;
     const std::size_t begin = at + key.size() + 2;
-    return parsed(name, parts.substr(begin, parts.find(',', begin) - begin));
+    const std::string digits = parts.substr(begin, parts.find(',', begin) - begin);
+    // Dragonfly gives -1 for a mean TTL that it does not know.
+    return key == "avg_ttl" && digits == "-1" ? 0 : parsed(name, digits);
   }
 
   std::vector<std::string> names_from(const std::string& prefix) const {
@@ -60,7 +63,7 @@ class DumpFields {
 
   double parsed(const std::string& name, const std::string& digits) const {
     const double value = parse_exactly<double>(digits).value_or(-1);
-    if (value == 0 || (value >= 1e-3 && value < 0x1p64)) return value;
+    if (value == 0 || (value >= 1e-6 && value < 0x1p64)) return value;
     throw InputError({origin_.file, fields_.at(name).line},
                      fmt::format("{} holds {}; wanted a count", name, in_quotes(digits)));
   }
@@ -103,18 +106,42 @@ NamedText memcached_field(const std::vector<std::string>& words) {
   return {{words[1], words.size() > 2 ? words[2] : ""}};
 }
 
-void count_redis_writes(const DumpFields& fields, StatsDump& dump) {
+/// memcached-tool prints "#HOST:PORT Field Value", and then a name and a value on each line.
+NamedText memcached_tool_field(const std::vector<std::string>& words) {
+  if (words.size() == 3 && words[0].starts_with('#') && words[1] == "Field")
+    return {{"address", words[0].substr(1)}};
+  return words.size() == 2 ? NamedText({words[0], words[1]}) : std::nullopt;
+}
+
+/// Returns the counter for the calls of a command, or null if the dump's own counters cover them.
+double ServerCounters::*counter_for(std::string_view name, const RedisCommand& command) {
+  constexpr std::array kChecks{"ttl", "pttl", "expiretime", "pexpiretime", "type"};
+  if (name == "exists") return &ServerCounters::existence_checks;
+  if (std::ranges::count(kChecks, name) > 0) return &ServerCounters::other_checks;
+  if (name == "getex") return &ServerCounters::renewing_reads;
+  if (command.is_migration || command.keys == RedisKeys::none || command.operation == Operation::read)
+    return nullptr;
+  if (command.operation == Operation::remove) return &ServerCounters::deletes;
+  if (command.role == FillRole::possible_fill) return &ServerCounters::stores;
+  return command.role == FillRole::possible_piece ? &ServerCounters::pieces : &ServerCounters::changes;
+}
+
+void count_redis_commands(const DumpFields& fields, StatsDump& dump) {
   const std::string prefix = "cmdstat_";
   const auto commands = redis_commands();
   dump.contents.counts_writes = !fields.names_from(prefix).empty();
   for (const std::string& name : fields.names_from(prefix)) {
     const auto command = commands.find(std::string_view(name).substr(prefix.size()));
-    if (command == commands.end() || command->second.is_migration) continue;
-    const double calls = fields.part(name, "calls");
-    if (command->second.operation == Operation::write) dump.totals.stores += calls;
-    if (command->second.operation == Operation::remove) dump.totals.deletes += calls;
-    if (command->second.operation == Operation::increment) dump.totals.increments += calls;
+    if (command == commands.end()) continue;
+    if (const auto counter = counter_for(command->first, command->second))
+      dump.totals.*counter += fields.part(name, "calls");
   }
+}
+
+/// Only the main thread runs commands.
+double redis_cpu_seconds(const DumpFields& fields) {
+  const std::string thread = fields.has("used_cpu_sys_main_thread") ? "_main_thread" : "";
+  return fields.number("used_cpu_sys" + thread) + fields.number("used_cpu_user" + thread);
 }
 
 void count_redis_keys(const DumpFields& fields, ServerContents& contents) {
@@ -139,15 +166,20 @@ StatsDump redis_dump(const DumpFields& fields) {
                  .totals = {.hits = fields.number("keyspace_hits"),
                             .misses = fields.number("keyspace_misses"),
                             .evictions = fields.number("evicted_keys"),
-                            .expirations = fields.number("expired_keys")},
+                            .expirations = fields.number("expired_keys"),
+                            .cpu_seconds = redis_cpu_seconds(fields),
+                            .commands = fields.number("total_commands_processed")},
                  .contents = {.bytes = std::max(0.0, fields.number("used_memory") - fixed_bytes),
                               .most_bytes = std::max(0.0, fields.number("maxmemory") - fixed_bytes),
+                              .threads = std::clamp(fields.number("thread_count"), 1.0, 1024.0),
                               .replicas = fields.number("connected_slaves"),
                               .eviction_policy = fields.text("maxmemory_policy"),
                               .is_in_redis_cluster = fields.text("cluster_enabled") == "1"},
                  .is_of_replica = fields.text("role") == "slave" || fields.text("role") == "replica"};
   if (fields.has("server_time_usec")) dump.clock = fields.number("server_time_usec") / 1e6;
-  count_redis_writes(fields, dump);
+  dump.recent_commands = fields.number("instantaneous_ops_per_sec");
+  if (fields.has("tcp_port")) dump.address = ":" + fields.text("tcp_port");
+  count_redis_commands(fields, dump);
   count_redis_keys(fields, dump.contents);
   return dump;
 }
@@ -166,11 +198,16 @@ StatsDump memcached_dump(const DumpFields& fields) {
           .uptime = fields.number("uptime"),
           .totals = {.hits = fields.number("get_hits"),
                      .misses = fields.number("get_misses"),
+                     .touch_hits = fields.number("touch_hits"),
+                     .touch_misses = fields.number("touch_misses"),
                      .stores = fields.number("cmd_set"),
                      .deletes = sum({"delete_hits", "delete_misses"}),
-                     .increments = sum({"incr_hits", "incr_misses", "decr_hits", "decr_misses"}),
+                     .changes = sum({"incr_hits", "incr_misses", "decr_hits", "decr_misses"}),
                      .evictions = fields.number("evictions"),
-                     .expirations = sum({"get_expired", "reclaimed", "crawler_reclaimed"})},
+                     .expirations = sum({"get_expired", "reclaimed", "crawler_reclaimed"}),
+                     .cpu_seconds = sum({"rusage_user", "rusage_system"})},
+
+          .address = fields.text("address"),
           .contents = {.items = fields.number("curr_items"),
                        .bytes = fields.number("bytes"),
                        .most_bytes = fields.number("limit_maxbytes"),
@@ -189,7 +226,9 @@ std::vector<StatsDump> read_redis_info(const ImportFile& file) {
 
 std::vector<StatsDump> read_memcached_stats(const ImportFile& file) {
   std::vector<StatsDump> dumps;
-  for (const DumpFields& fields : split_dumps(file, memcached_field)) dumps.push_back(memcached_dump(fields));
+  for (const DumpFields& fields : split_dumps(
+           file, file.text.find("STAT") != std::string::npos ? memcached_field : memcached_tool_field))
+    dumps.push_back(memcached_dump(fields));
   return dumps;
 }
 

@@ -9,15 +9,29 @@
 namespace stampede {
 
 /// A cache server's counters, either as totals since it started or as rates per second.
-struct ServerActivity {
+struct ServerCounters {
+  /// These count every lookup of a key, also that of a command which only asks about it.
   double hits = 0;
   double misses = 0;
-  /// These include the fills.
+  /// These are EXISTS, and the commands that ask for a key's TTL or type.
+  double existence_checks = 0;
+  double other_checks = 0;
+  /// memcached counts `touch` and `gat` together.
+  double touch_hits = 0;
+  double touch_misses = 0;
+  /// These are the reads that start a TTL again.
+  double renewing_reads = 0;
+  /// These store a whole value, and include the fills.
   double stores = 0;
+  /// These add to a hash, list or set, which may be a piece of a fill.
+  double pieces = 0;
   double deletes = 0;
-  double increments = 0;
+  /// These are increments, pops, changes of a TTL and the like.
+  double changes = 0;
   double evictions = 0;
   double expirations = 0;
+  double cpu_seconds = 0;
+  double commands = 0;
 };
 
 /// The contents and the settings of a cache server.
@@ -49,7 +63,11 @@ struct StatsDump {
   double uptime = 0;
   /// This is the server's clock in seconds, if it is finer than `uptime`.
   std::optional<double> clock;
-  ServerActivity totals;
+  ServerCounters totals;
+  /// This is Redis's own count of its commands a second at that moment, or 0.
+  double recent_commands = 0;
+  /// This is the server's address or, as ":6379", its port, if the dump says.
+  std::string address;
   ServerContents contents;
   bool is_of_replica = false;
   /// Other servers may have the same identity, as containers do that started in the same second.

@@ -1,253 +1,246 @@
 #include "import/traffic_draft.hpp"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
 #include "describe/stand_in_scenario.hpp"
 #include "import/popularity_solver.hpp"
-#include "models/options/tier.hpp"
+#include "import/server_draft.hpp"
 
 namespace stampede {
 namespace {
 
-/// A solved hit ratio further than this from the observed one is pointed out.
-constexpr double kHitRatioTolerance = 0.003;
 constexpr double kHighestImportedRate = 1e9;
+/// A kind of request with less than this share of them all is left out.
+constexpr double kNegligible = 0.001;
 
-enum class MissCause : std::uint8_t { eviction, expiry, new_keys };
-
-/// Returns the eviction policy that stands for Redis's `maxmemory_policy`. A `volatile-` policy evicts only
-/// items that have a TTL. Evicting at random hits as often as FIFO (Gelenbe, 1973), and so does evicting by
-/// a TTL that all items share.
-std::string_view eviction_of(const ServerContents& contents) {
-  const std::string& policy = contents.eviction_policy;
-  if (policy.empty() || contents.most_bytes == 0) return "lru";
-  if (policy == "noeviction" || (policy.starts_with("volatile-") && !contents.has_expiring_items))
-    return "none";
-  if (policy.ends_with("-lfu")) return "lfu";
-  return policy.ends_with("-lru") ? "lru" : "fifo";
+std::string keys_text(const std::vector<const TopologyServer*>& servers) {
+  std::string text = "[";
+  for (const TopologyServer* server : servers)
+    text += fmt::format("\n  {},  # on {}", toml_string(server->own_key), toml_string(server->names.front()));
+  return text + "\n]";
 }
 
-/// A full server that refuses stores lacks room, as one that evicts does.
-MissCause main_cause_of_misses(const ServerLoad& load) {
-  constexpr double kFull = 0.95;
-  const ServerActivity& rates = load.per_second;
-  if (eviction_of(load.contents) == "none" && load.contents.bytes > kFull * load.contents.most_bytes)
-    return MissCause::eviction;
-  if (rates.evictions > std::max(rates.expirations, rates.misses / 100)) return MissCause::eviction;
-  return rates.expirations > rates.misses / 10 ? MissCause::expiry : MissCause::new_keys;
-}
-
-void guess_key_pattern(DraftTable& workload) {
-  workload.set("key_pattern", R"("user:$id")",
-               guess("what your keys look like, since their text decides where they land"));
-}
-
-void guess_traffic(ScenarioDraft& draft) {
-  DraftTable& workload = draft.add_workload();
-  workload.set("rate", "10_000", guess("requests a second"));
-  workload.set("keys", "1_000_000", guess("how many keys there are"));
-  workload.set("zipf", "0.99", guess("how skewed their popularity is"));
-  guess_key_pattern(workload);
-}
-
-/// A cluster has `servers` times the keys of one server, and each key has that much less of the traffic.
-void multiply_keys(TraceDescription& trace, double servers) {
-  for (StandIn& family : trace.stand_ins) {
-    for (KeyClass& one : family.popularity)
-      one.keys = static_cast<std::uint64_t>(std::min(static_cast<double>(one.keys) * servers, 1e10));
-  }
-  trace.requests *= servers;
-}
-
-/// Writes the part of a scenario that follows from its servers' statistics.
-class LoadWriter {
+class TrafficWriter {
  public:
-  LoadWriter(const ServerLoad& load, ClusterSize size, ScenarioDraft& draft)
-      : load_(load), size_(size), draft_(draft), cause_(main_cause_of_misses(load)) {
-    cache_ = {.hit_ratio = load.hit_ratio(), .items = std::round(load.contents.items * size.servers)};
-    write_capacity();
-    write_server();
-  }
+  TrafficWriter(const ClusterLoad& load, double query_seconds, ScenarioDraft& draft)
+      : load_(load), draft_(draft), cache_(add_servers(load, query_seconds, draft)) {}
 
-  void write_workload() {
-    DraftTable& workload = draft_.add_workload();
-    write_rates(workload);
-    const SolvedKeys solved = solve();
-    const std::string source =
-        fmt::format("solved for the hit ratio of {:.2f}% {}", 100 * cache_.hit_ratio, load_.source);
-    if (solved.classes.empty()) {
-      workload.set("keys", toml_count(solved.keys), source);
-      workload.set("zipf", toml_number(solved.zipf),
-                   guess("a steeper law with more keys hits as often, and recovers sooner"));
-    } else {
-      workload.note(
-          "The servers neither evict nor expire much, so deletes and keys that are new explain the misses.");
-      workload.set("popularity", popularity_text(solved.classes), source + "; the skew is a guess");
-    }
-    if (load_.contents.bytes > 0)
-      workload.set("size", fmt::format("\"{:.0f}B\"", std::clamp(bytes_per_item(), 1.0, 0x1p31)),
-                   said("the memory in use, divided by the items"));
-    guess_key_pattern(workload);
-    if (solved.ttl_seconds < kEternity) {
-      draft_.cache.set(
-          "ttl", toml_time(solved.ttl_seconds),
-          said(cause_ == MissCause::expiry ? "solved for the number of items, since expiry causes the misses"
-                                           : "avg_ttl plus the items' mean age"));
-    }
-    warn_if_off(solved.result.hit_ratio, workload);
-  }
-
-  void write_workloads(ImportedCapture& capture) {
-    TraceDescription& trace = capture.trace;
-    cache_.requests_per_second =
-        std::min(size_.servers * load_.reads() / std::max(trace.mix.front(), 0.01), kHighestImportedRate);
-    const double hit_ratio = solve_for_cold_keys(trace.stand_ins, trace.requests, cache_);
-    add_stand_ins(trace, capture.file, cache_.requests_per_second, said(rate_origin()), draft_);
+  /// Returns false, and writes nothing, if the captured families cannot give the dumps' hit ratio.
+  bool write_captured(std::span<const ImportedCapture> captures) {
+    CapturedTraffic traffic(captures, load_.servers(), load_.servers().size() > 1);
+    if (traffic.kept_read_share() == 0) return false;
+    cache_.rates = load_.even_part(traffic.kept_read_share());
+    ServerActivity matched = cache_.rates;
+    matched.deletes = std::min(matched.deletes, 0.95 * matched.misses);
+    traffic.match(matched, load_.contents().counts_writes);
+    TraceDescription trace = traffic.description();
+    if (!solve_for_cold_keys(trace.stand_ins, traffic.rate(), traffic.requests(), cache_)) return false;
+    add_stand_ins(trace, captures.front().file, std::min(traffic.rate(), kHighestImportedRate),
+                  said(period()), draft_);
     draft_.workloads.front().note(
-        fmt::format("The number of keys that are too cold for the capture to count is solved for the hit "
-                    "ratio of {:.2f}%",
-                    100 * cache_.hit_ratio));
-    draft_.workloads.front().note(load_.source + ".");
-    warn_if_off(hit_ratio, draft_.workloads.front());
+        "The rates and the counts of writes come from the dumps. The number of keys that are too cold for a");
+    draft_.workloads.front().note("capture to count is solved for the dumps' misses.");
+    write_other_deletes(cache_.rates.deletes - matched.deletes);
+    return true;
+  }
+
+  void write_zipf_law() {
+    cache_.rates = load_.even_part();
+    const SolvedKeys solved = solve_for_keys(cache_);
+    DraftTable& workload = add_workload("traffic");
+    write_rates(solved, workload);
+    write_keys(solved, workload);
+    const ServerContents& contents = load_.contents();
+    if (contents.bytes > 0)
+      workload.set("size",
+                   fmt::format("\"{:.0f}B\"", std::clamp(contents.bytes / contents.items, 1.0, 0x1p31)),
+                   said("the memory in use, divided by the items"));
+    write_ttl(solved, workload);
+    write_new_keys(solved.reads_of_new_keys.value_or(0));
+    write_other_deletes(cache_.rates.deletes - solved.deletes);
+  }
+
+  void write_hot_spots() {
+    constexpr std::size_t kMostHotSpots = 1000;
+    std::vector<ClusterLoad::HotSpot> spots = load_.hot_spots(cache_.rates);
+    if (spots.empty()) return;
+    spots.resize(std::min(spots.size(), kMostHotSpots));
+    ServerActivity all;
+    for (const ClusterLoad::HotSpot& spot : spots)
+      all.add({.reads = spot.reads, .cache_only = spot.cache_only}, 1);
+    std::vector<const TopologyServer*> servers;
+    std::vector<KeyClass> shares;
+    for (const ClusterLoad::HotSpot& spot : spots) {
+      servers.push_back(spot.server);
+      shares.push_back({1, spot.requests() / all.requests()});
+    }
+    DraftTable& workload = add_workload("hot-keys");
+    workload.note(
+        "One key on each node stands for its hottest ones, and brings the node up to its own load.");
+    if (load_.has_guessed_places())
+      workload.note(
+          "EDIT: some dumps went to a node by guess. Put each node's name or address in its file's name.");
+    write_rate_and_mix(all, workload);
+    workload.set("keys", keys_text(servers), "");
+    workload.set("popularity", popularity_text(shares), said("each node's own load"));
+  }
+
+  /// Under Zipf's law with an exponent of 1, the key of rank r has 1 / 13r of the requests, for about a
+  /// million keys. So one node in 13x has a key with x times a node's load, whatever their number. The median
+  /// of that is in the dumps already.
+  void write_unseen_hot_keys() {
+    const std::vector<const TopologyServer*> unseen = load_.unseen();
+    if (unseen.empty()) return;
+    DraftTable& workload = add_workload("unseen-hot-keys");
+    workload.note(
+        "A node with no dumps may have a hot key. Each draw gives all such nodes one, as any may be the one "
+        "that fails.");
+    workload.set("rate", "0", guess("see its range below"));
+    workload.set("keys", keys_text(unseen), "");
+    workload.set("zipf", "0", "");
+    const double usual = load_.whole().requests() * static_cast<double>(unseen.size()) /
+                         static_cast<double>(load_.servers().size());
+    const double room = ratio(0.95, busiest_utilization(load_)).value_or(kEternity) - 1;
+    const auto above = [&](double share) {
+      return toml_number(std::min(usual * std::min((1 / share - 2) / 13, room), kHighestImportedRate));
+    };
+    draft_.add_range(
+        "workload.unseen-hot-keys.rate",
+        fmt::format(R"(kind = "quantiles", p50 = 0, p75 = {}, p90 = {}, p95 = {}, p99 = {}, max = {})",
+                    above(0.25), above(0.1), above(0.05), above(0.01), above(0.01)),
+        "two dumps of every node", "by Zipf's law, one node in 13 has a key that doubles its load");
+  }
+
+  void write_load_range() {
+    if (load_.is_since_start()) {
+      draft_.add_range("load", evenly("1.0", "2.0"), "two dumps of each node, a minute apart at the peak",
+                       "one dump gives an average, and a day's peak is up to twice that");
+    } else if (!load_.unseen().empty()) {
+      draft_.add_range("load", around("1.0", "1.2"), "two dumps of every node",
+                       "the other nodes' shares of the real keys are not known");
+    } else {
+      draft_.add_range("load", around("1.0", "1.1"), "dumps of the same hour on several days",
+                       "traffic varies from one minute to the next");
+    }
   }
 
  private:
-  std::string said(std::string_view how) const { return fmt::format("{}: {}", load_.source, how); }
-  double bytes_per_item() const { return load_.contents.bytes / load_.contents.items; }
-
-  std::string rate_origin() const {
-    const std::string_view period =
-        load_.is_since_start ? "the average since the start" : "between the dumps";
-    return size_.servers > 1 ? fmt::format("{}, for {} servers", period, size_.servers) : std::string(period);
+  std::string said(std::string_view how) const { return fmt::format("{}: {}", load_.source(), how); }
+  std::string_view period() const {
+    return load_.is_since_start() ? "since the start, or at the moment of the dump" : "between the dumps";
   }
 
-  void write_capacity() {
-    const ServerContents& contents = load_.contents;
-    const bool has_limit = contents.most_bytes > 0 && contents.bytes > 0;
-    // An item's overhead is not known, so the capacity is counted in items like those that are there.
-    double items =
-        has_limit ? std::max(contents.most_bytes / bytes_per_item(), contents.items) : 2 * contents.items;
-    std::string source =
-        has_limit
-            ? said(fmt::format("items, of which the server holds {:.0f}%", 100 * contents.items / items))
-            : guess("items; the server has no limit, and holds half as many");
-    if (cause_ == MissCause::eviction) {
-      items = contents.items;
-      source = said(fmt::format("the items of a full server, in {:.0f} MiB", contents.bytes / 0x1p20));
-    }
-    const double on_each_node = std::clamp(std::round(items * size_.servers / size_.nodes), 1.0, 4e9);
-    cache_.capacity = on_each_node * size_.nodes;
-    draft_.cache.set("capacity", toml_count(on_each_node), source);
+  DraftTable& add_workload(std::string_view name) {
+    DraftTable& workload = draft_.add_workload();
+    workload.set("name", toml_string(name), "");
+    return workload;
   }
 
-  void write_server() {
-    const ServerContents& contents = load_.contents;
-    if (contents.threads > 1) draft_.cache.set("concurrency", toml_count(contents.threads), said("threads"));
-    if (eviction_of(contents) != "lru")
-      draft_.cache.set("eviction", toml_string(eviction_of(contents)), said("maxmemory_policy"));
-    if (contents.is_memcached) set_memcached_limit(draft_);
-    write_replicas();
-    if (load_.leaves_out_replicas)
-      draft_.top.note(
-          "The dumps of replicas were left out. If clients read from replicas, add those reads to the rate.");
-    if (load_.is_since_start)
-      draft_.top.note(
-          "One dump gives only averages since the server started. Import two, a minute apart at the peak.");
+  void write_rate_and_mix(const ServerActivity& rates, DraftTable& workload) const {
+    std::array<double, kOperationNames.size()> mix{rates.reads, rates.updates,   rates.deletes, 0,
+                                                   0,           rates.cache_only};
+    for (double& share : mix) share /= rates.requests();
+    workload.set("rate", toml_number(std::min(rates.requests(), kHighestImportedRate)), said(period()));
+    workload.set(
+        "mix", mix_text(mix),
+        load_.contents().counts_writes
+            ? said("stores beyond the misses are writes; counters, queues and checks stay in the cache")
+            : guess("only INFO ALL counts the writes"));
   }
 
-  /// Redis Cluster's own list of nodes has each master's replicas, and comes first.
-  void write_replicas() {
-    const ServerContents& contents = load_.contents;
-    if (draft_.cache.has("failover.quorum")) return;
-    const bool is_cluster = contents.is_in_redis_cluster && !draft_.cache.has("partitioner");
-    if (is_cluster) draft_.cache.set("partitioner", R"("redis-cluster")", said("cluster_enabled"));
-    if (contents.replicas < 1) return;
-    draft_.cache.set("replicas",
-                     fmt::format("{{ count = {:.0f} }}", std::min<double>(contents.replicas, kMostReplicas)),
-                     said("connected_slaves"));
-    if (!is_cluster)
-      draft_.cache.set("failover", R"({ detection = "30s", promotion = "1s" })",
-                       guess("Sentinel's default down-after-milliseconds"));
-  }
-
-  void write_rates(DraftTable& workload) {
-    const ServerActivity& rates = load_.per_second;
-    // A store that answers a miss is a fill. A delete of a key that is in use causes a miss, so deletes
-    // beyond the misses must be of other keys.
-    const double deletes = std::min(rates.deletes, 0.95 * rates.misses);
-    const double updates = std::max(0.0, rates.stores - rates.misses);
-    cache_.mix = {load_.reads(), updates > load_.reads() / 1000 ? updates : 0, deletes, rates.increments};
-    const double total = std::reduce(cache_.mix.begin(), cache_.mix.end());
-    for (double& share : cache_.mix) share /= total;
-    cache_.requests_per_second = std::min(total * size_.servers, kHighestImportedRate);
-    workload.set("rate", toml_number(cache_.requests_per_second), said(rate_origin()));
-    workload.set("mix", mix_text(cache_.mix),
-                 load_.contents.counts_writes ? said("stores beyond the misses count as writes")
-                                              : guess("only INFO ALL counts the writes"));
-    if (updates + rates.increments > load_.reads() / 1000)
+  void write_rates(const SolvedKeys& solved, DraftTable& workload) {
+    ServerActivity rates = cache_.rates;
+    rates.reads -= solved.reads_of_new_keys.value_or(0);
+    rates.deletes = solved.deletes;
+    write_rate_and_mix(rates, workload);
+    if (rates.updates > 0)
       draft_.clients.set("write_policy", R"("update")", said("writes are stored in the cache"));
-    if (rates.deletes - deletes > total / 1000) write_other_deletes(rates.deletes - deletes);
+  }
+
+  void write_keys(const SolvedKeys& solved, DraftTable& workload) {
+    if (solved.reads_of_new_keys) {
+      workload.set("keys", toml_count(cache_.items),
+                   said("the items, as neither eviction nor expiry explains the misses"));
+    } else {
+      const int digits = 3 + static_cast<int>(-std::log10(1 - cache_.hit_ratio()));
+      workload.set("keys", fmt::format("{{ hit_ratio = {:.{}f} }}", cache_.hit_ratio(), digits),
+                   said(load_.servers().size() > 1 ? "without the hot keys" : period()));
+    }
+    workload.set("zipf", toml_number(std::midpoint(solved.least_zipf, solved.most_zipf)),
+                 guess("a steeper law with more keys hits as often, and recovers sooner"));
+    if (solved.least_zipf < solved.most_zipf)
+      draft_.add_range("workload.traffic.zipf",
+                       evenly(toml_number(solved.least_zipf), toml_number(solved.most_zipf)),
+                       "a capture of one node",
+                       "the published exponents of caches, as far as they can give this hit ratio");
+    if (cache_.zipf_offset > 0)
+      workload.set("zipf_offset", toml_count(cache_.zipf_offset), "the hottest keys are apart from this law");
+    workload.set("key_pattern", toml_string(kGuessedKeyPattern),
+                 guess("what your keys look like, since their text decides where they land"));
+  }
+
+  void write_ttl(const SolvedKeys& solved, DraftTable& workload) {
+    if (solved.ttl_seconds < kEternity) {
+      draft_.cache.set("ttl", toml_time(solved.ttl_seconds),
+                       said(cache_.cause == MissCause::expiry
+                                ? "solved for the number of items, since expiry causes the misses"
+                                : "avg_ttl plus the items' mean age"));
+      if (cache_.renews()) draft_.cache.set("renew", "true", said("most reads are gat or GETEX"));
+    } else if (cache_.cause == MissCause::expiry) {
+      workload.note(
+          fmt::format("Items expire after about {}, but too few reads miss for them to be of these keys.",
+                      toml_time(cache_.items / cache_.rates.expirations)));
+    }
+  }
+
+  void write_new_keys(double rate) {
+    if (rate < 1e-6) return;
+    DraftTable& workload = add_workload("new-keys");
+    workload.set("rate", toml_number(std::min(rate, kHighestImportedRate)),
+                 said("the misses that no delete explains"));
+    workload.set("keys", "1_000_000_000", "");
+    workload.set("zipf", "0", "");
+    workload.set("cache", "{ fill = false }", "they are never asked for again");
   }
 
   void write_other_deletes(double rate) {
-    DraftTable& workload = draft_.add_workload();
-    workload.set("name", R"("other-deletes")", "");
-    workload.set("rate", toml_number(std::min(rate * size_.servers, kHighestImportedRate)),
+    if (rate < kNegligible * cache_.rates.requests()) return;
+    DraftTable& workload = add_workload("other-deletes");
+    workload.set("rate", toml_number(std::min(rate, kHighestImportedRate)),
                  said("deletes that cause no miss"));
-    workload.set("mix", "{ delete = 1.0 }", load_.source);
+    workload.set("mix", "{ delete = 1.0 }", load_.source());
     workload.set("keys", "1_000_000", guess("keys that are not read"));
+    workload.set("zipf", "0", "");
   }
 
-  SolvedKeys solve() const {
-    if (cause_ == MissCause::expiry) return solve_for_expiry(cache_);
-    const auto solver = cause_ == MissCause::eviction ? solve_for_evictions : solve_for_new_keys;
-    // Redis's estimate of the TTL is rough, so it is used only if the hit ratio allows it.
-    if (load_.contents.mean_ttl_left == 0) return solver(cache_);
-    // An item's mean age is as long as the TTL that it has left, unless it is evicted sooner than that.
-    const double left = load_.contents.mean_ttl_left;
-    const double age = std::min(left, load_.contents.items / std::max(load_.per_second.misses, 1e-9));
-    ObservedCache with_ttl = cache_;
-    with_ttl.ttl_seconds = std::clamp(left + age, 0.01, 1e8);
-    const SolvedKeys solved = solver(with_ttl);
-    return std::abs(solved.result.hit_ratio - cache_.hit_ratio) < kHitRatioTolerance ? solved
-                                                                                     : solver(cache_);
-  }
-
-  void warn_if_off(double hit_ratio, DraftTable& workload) const {
-    if (std::abs(hit_ratio - cache_.hit_ratio) < kHitRatioTolerance) return;
-    workload.note(fmt::format("EDIT: no number of keys gives that hit ratio. These give about {:.2f}%.",
-                              100 * hit_ratio));
-  }
-
-  const ServerLoad& load_;
-  ClusterSize size_;
+  const ClusterLoad& load_;
   ScenarioDraft& draft_;
-  MissCause cause_;
-  ObservedCache cache_{};
+  ObservedCache cache_;
 };
 
 }  // namespace
 
-void add_traffic(const std::optional<ServerLoad>& load, std::optional<ImportedCapture> capture,
-                 ClusterSize size, ScenarioDraft& draft) {
-  if (capture) {
-    multiply_keys(capture->trace, size.servers);
-    for (const std::string& warning : capture->trace.warnings)
-      draft.top.note("In the capture: " + toml_string(warning));
+void add_measured_traffic(const ClusterLoad& load, std::span<const ImportedCapture> captures,
+                          double query_seconds, ScenarioDraft& draft) {
+  if (load.whole().misses >= load.whole().reads)
+    throw InputError(
+        "the dumps show no hits, so no scenario explains them; take them from a cache that is in use");
+  TrafficWriter writer(load, query_seconds, draft);
+  if (captures.empty() || !writer.write_captured(captures)) {
+    if (!captures.empty())
+      draft.top.note(
+          "The captures were left out, as no number of keys like theirs gives the dumps' hit ratio.");
+    writer.write_zipf_law();
   }
-  if (load) {
-    LoadWriter writer(*load, size, draft);
-    return capture ? writer.write_workloads(*capture) : writer.write_workload();
-  }
-  draft.cache.set("capacity", "100_000", guess(R"(items on each node, or bytes as "4GiB")"));
-  if (!capture) return guess_traffic(draft);
-  add_stand_ins(capture->trace, capture->file, size.servers * capture->trace.rate.value_or(1),
-                from_file(capture->file, fmt::format("its rate, times {} for the servers", size.servers)),
-                draft);
+  writer.write_hot_spots();
+  writer.write_unseen_hot_keys();
+  writer.write_load_range();
 }
 
 }  // namespace stampede

@@ -1,23 +1,15 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <span>
 
-#include "describe/describe.hpp"
-#include "import/imported_cluster.hpp"
-#include "import/server_load.hpp"
+#include "import/captured_traffic.hpp"
+#include "import/cluster_load.hpp"
+#include "scenario/draft.hpp"
 
 namespace stampede {
 
-/// The traffic of one server, from MONITOR or `watch`.
-struct ImportedCapture {
-  std::string file;
-  TraceDescription trace;
-};
-
-/// Writes the workloads and the cache's capacity, from whatever is known of one server. The other servers are
-/// taken to be like it. What is not known is a guess.
-void add_traffic(const std::optional<ServerLoad>& load, std::optional<ImportedCapture> capture,
-                 ClusterSize size, ScenarioDraft& draft);
+/// Writes workloads that give back the dumps' rates and hit ratio, with ranges for what they leave open.
+void add_measured_traffic(const ClusterLoad& load, std::span<const ImportedCapture> captures,
+                          double query_seconds, ScenarioDraft& draft);
 
 }  // namespace stampede

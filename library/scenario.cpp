@@ -6,6 +6,7 @@
 #include "library/errors.hpp"
 #include "library/own_partitioner.hpp"
 #include "library/results_state.hpp"
+#include "studies/forecast/draws.hpp"
 #include "studies/run/experiment.hpp"
 
 namespace stampede::v1 {
@@ -17,14 +18,20 @@ struct Scenario::State {
   ScenarioSource source;
   std::vector<PartitionerKind> partitioners{partitioner_kinds().begin(), partitioner_kinds().end()};
 
-  Experiment experiment() const {
+  ScenarioSource whole_source() const {
     ScenarioSource whole = source;
     whole.partitioners = partitioners;
-    return Experiment(load_scenario(whole));
+    return whole;
   }
+  Experiment experiment() const { return Experiment(load_scenario(whole_source())); }
 
   RunResult run(const RunOptions& options) const {
-    return translating([&] { return experiment().run(options); });
+    return translating([&] {
+      const Experiment written = experiment();
+      RunResult result = written.run(options);
+      add_draws(whole_source(), written, options, std::nullopt, result);
+      return result;
+    });
   }
 };
 

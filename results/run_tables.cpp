@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "results/forecast_tables.hpp"
 #include "results/report/result_file.hpp"
 #include "results/summary/outcomes.hpp"
 #include "results/summary/saturation.hpp"
@@ -109,7 +110,7 @@ void write_summary(const RunResult& result, RowWriter& out) {
 void write_expectations(const RunResult& result, RowWriter& out) {
   for (const Expectation& expectation : result.expectations) {
     out.row(expectation.metric(), expectation.condition(), result.summary[expectation.metric()],
-            result.meets(expectation) ? 1 : 0);
+            result.meets(expectation) ? 1 : 0, result.chance_of(expectation));
   }
 }
 
@@ -206,7 +207,8 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
                 "hit_ratio_before", "hit_ratio_min", "db_peak_per_s", "db_peak_factor", "excess_db_queries",
                 "recovery_s", "verdict"},
                write_events, result),
-      table_of("expectations.csv", {"metric", "condition", "value", "met"}, write_expectations, result),
+      table_of("expectations.csv", {"metric", "condition", "value", "met", "pass_chance"}, write_expectations,
+               result),
       table_of("findings.csv", {"topic", "text"}, write_findings, result),
       table_of("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"},
                write_hot_keys, result),
@@ -230,6 +232,8 @@ std::vector<ResultTable> run_tables(const RunResult& result) {
     return (table.file == "control.csv" && !result.control) ||
            (table.file == "cases.csv" && result.cases.empty());
   });
+  if (!result.forecast.draws.empty())
+    std::ranges::move(forecast_tables(result.forecast), std::back_inserter(tables));
   return tables;
 }
 
@@ -237,6 +241,7 @@ std::vector<std::string> run_table_files() {
   const RunResult none;
   std::vector<std::string> files;
   for (const ResultTable& table : every_run_table(none)) files.push_back(table.file);
+  for (const ResultTable& table : forecast_tables(none.forecast)) files.push_back(table.file);
   return files;
 }
 

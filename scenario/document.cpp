@@ -12,6 +12,7 @@
 #include "scenario/choices.hpp"
 #include "scenario/field.hpp"
 #include "scenario/migration.hpp"
+#include "scenario/paths.hpp"
 
 namespace stampede {
 namespace {
@@ -62,7 +63,8 @@ class SettingWriter {
     check_depth(setting_.value, origin_);
     toml::table* table = &document;
     std::string_view path = setting_.key;
-    for (std::size_t dot = 0; (dot = path.find('.')) != std::string_view::npos;) {
+    for (std::size_t dot = 0;
+         (dot = path.find('.')) != std::string_view::npos && table != document.get("uncertain");) {
       const std::string_view key = path.substr(0, dot);
       path.remove_prefix(dot + 1);
       const bool has_entries =
@@ -226,7 +228,11 @@ toml::table parse_document(const ScenarioSource& source) {
                      std::string(error.description()) + hint_for(source.text, error.source().begin));
   }
   migrate(document, source.file);
-  for (const Setting& setting : expand_choices(document, source)) SettingWriter(setting).apply(document);
+  flatten_ranges(document);
+  const std::vector<Setting> settings = expand_choices(document, source);
+  for (const Setting& setting : settings) SettingWriter(setting).apply(document);
+  flatten_ranges(document);
+  drop_ranges_of(settings, document);
   return document;
 }
 

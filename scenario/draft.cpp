@@ -46,6 +46,14 @@ std::string toml_time(double seconds) {
                          : fmt::format("\"{:.0f}ns\"", seconds * 1e9);
 }
 
+std::string evenly(std::string_view least, std::string_view most) {
+  return fmt::format(R"(kind = "uniform", min = {}, max = {})", least, most);
+}
+
+std::string around(std::string_view median, std::string_view p99) {
+  return fmt::format(R"(kind = "lognormal", p50 = {}, p99 = {})", median, p99);
+}
+
 std::string from_file(std::string_view file, std::string_view how) {
   return fmt::format("from {}{}{}", toml_string(std::filesystem::path(file).filename().string()),
                      how.empty() ? "" : ": ", how);
@@ -54,7 +62,7 @@ std::string from_file(std::string_view file, std::string_view how) {
 std::string guess(std::string_view what) { return fmt::format("EDIT, a guess: {}", what); }
 
 void DraftTable::set(std::string_view key, std::string value, std::string source) {
-  assert(is_key_of(header_, key));
+  assert(header_ == "[uncertain]" || is_key_of(header_, key));
   const auto known = std::ranges::find(lines_, key, &Line::key);
   (known != lines_.end() ? *known : lines_.emplace_back()) = {std::string(key), std::move(value),
                                                               std::move(source)};
@@ -76,6 +84,17 @@ std::string DraftTable::text() const {
   return text;
 }
 
+void ScenarioDraft::add_range(std::string_view key, std::string_view distribution,
+                              std::string_view narrowed_by, std::string reason) {
+  if (uncertain.empty())
+    uncertain.note(
+        "`run` draws these keys from their ranges. When you know one, set it above and delete its line "
+        "here.");
+  uncertain.set(toml_string(key),
+                fmt::format("{{ {}, narrowed_by = {} }}", distribution, toml_string(narrowed_by)),
+                std::move(reason));
+}
+
 void ScenarioDraft::guess_database() {
   database.set("concurrency", "64", guess("the queries that it serves at once"));
   if (!database.has("service"))
@@ -85,7 +104,7 @@ void ScenarioDraft::guess_database() {
 std::string ScenarioDraft::text() const {
   std::string text = top.text();
   for (const DraftTable& workload : workloads) text += workload.text();
-  text += clients.text() + ejection.text() + cache.text() + database.text();
+  text += clients.text() + ejection.text() + cache.text() + database.text() + uncertain.text();
   std::istringstream example(event.text());
   for (std::string line; std::getline(example, line);)
     text += line.empty() ? "\n# The change to try goes here, for example:\n" : fmt::format("# {}\n", line);

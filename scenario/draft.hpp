@@ -17,6 +17,10 @@ std::string toml_number(double number);
 /// Returns a quoted time in a unit that suits it, as "1.25ms".
 std::string toml_time(double seconds);
 
+/// These return the inside of a distribution's table, from values in TOML.
+std::string evenly(std::string_view least, std::string_view most);
+std::string around(std::string_view median, std::string_view p99);
+
 /// These make the comment that says where a value came from.
 std::string from_file(std::string_view file, std::string_view how = "");
 std::string guess(std::string_view what);
@@ -55,10 +59,15 @@ struct ScenarioDraft {
   DraftTable ejection{"[clients.ejection]"};
   DraftTable cache{"[cache]"};
   DraftTable database{"[database]"};
+  DraftTable uncertain{"[uncertain]"};
   /// This is written commented out, as an example.
   DraftTable event{"[[event]]"};
 
   DraftTable& add_workload() { return workloads.emplace_back("[[workload]]"); }
+  /// Gives a key a range. `distribution` is the inside of its table, and `narrowed_by` names the file that
+  /// would tell more.
+  void add_range(std::string_view key, std::string_view distribution, std::string_view narrowed_by,
+                 std::string reason);
   /// Gives the database a guess for each key that it needs and does not have.
   void guess_database();
   std::string text() const;

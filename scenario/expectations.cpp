@@ -15,6 +15,9 @@ void read_conditions(const Section& table, std::span<const std::string_view> met
                      std::string_view workload, std::vector<Expectation>& expectations) {
   for (const std::string_view metric : metrics) {
     const auto conditions = table.find(metric);
+    if (conditions && metric.ends_with("_chance"))
+      conditions->fail(
+          R"(every expectation has to hold in 95% of the draws already; expect verdict = "<= degraded")");
     for (const Field& condition : conditions ? conditions->items() : std::vector<Field>()) {
       if (!condition.is_text()) condition.want(R"(a comparison in quotes, such as "< 30")");
       expectations.push_back(

@@ -170,6 +170,12 @@ std::vector<Field> Field::items() const {
   return items;
 }
 
+Field Field::item(std::size_t index) const {
+  if (!is_list()) return *this;
+  return {*std::next(resolved_->parts.begin(), static_cast<std::ptrdiff_t>(index)),
+          fmt::format("{}.{}", path_, index + 1), origin_, presets_};
+}
+
 Section Field::table(std::string_view spec) const { return table(keys_of(spec)); }
 
 Section Field::table(std::vector<KeySpec> keys) const {

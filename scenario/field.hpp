@@ -96,6 +96,8 @@ class Field {
 
   /// A value that is not a list is taken as a list of one.
   std::vector<Field> items() const;
+  /// Returns one of the `items` again, with what has been read of it.
+  Field item(std::size_t index) const;
   Section table(std::string_view spec) const;
   Section table(std::vector<KeySpec> keys) const;
   /// Works like `table`, but a bare text stands for a table that has the text under `key`.
@@ -105,6 +107,11 @@ class Field {
 
   /// Makes the resolved scenario show this TOML in place of the value.
   void restate(const std::string& toml) const;
+  /// Does the same for a value whose parts have been read.
+  void restate_whole(const std::string& toml) const {
+    resolved_->parts.clear();
+    restate(toml);
+  }
   /// Says that this value of the key has no more than this support.
   void limit_support(Support support, std::string_view kind = "") const {
     resolved_->spec.support &= support;

@@ -175,13 +175,15 @@ const KeyTable<Model> kTopKeys{"scenario", {
     {"seed", "1", kBoth, &Model::seed, whole_in<std::uint64_t>(0, std::int64_t{1} << 62)},
     {"load", "1.0", kBoth}, {"start", "", kBoth}, {"workload", "", kBoth}, {"users", "", kBoth},
     {"clients", "{}", kBoth}, {"cache", "", kBoth}, {"database", "{}", kBoth}, {"event", "", kBoth},
-    {"hot_key", "", kShortcuts}, {"recovery", "{}", kBoth}, {"expect", "", kBoth}, {"choice", "", kBoth}}};
+    {"hot_key", "", kShortcuts}, {"recovery", "{}", kBoth}, {"expect", "", kBoth},
+    {"uncertain", "", kBoth}, {"choice", "", kBoth}}};
 
 const KeyTable<WorkloadOptions> kWorkloadKeys{"workload", {
     {"name", "", kBoth}, {"rate", "", kBoth}, {"arrivals", R"("poisson")", kBoth}, {"keys", "", kBoth},
     {"key_pattern", "", kBoth}, {"popularity", "", kBoth}, {"mix", "{ read = 1.0 }", kBoth}, {"trace", "", kBoth},
     {"cache", "", kBoth},
     {"zipf", "0.99", kBoth, &WorkloadOptions::zipf, number_in(0, 1e300)},
+    {"zipf_offset", "", kBoth, &WorkloadOptions::zipf_offset, number_in(0, 1e12)},
     {"shuffle", "true", kBoth, &WorkloadOptions::shuffle, &Field::flag},
     {"keys_per_read", "1", kBoth, &WorkloadOptions::keys_per_read, whole_in(1, 10'000)},
     {"size", R"("1KiB")", kBoth, &WorkloadOptions::value_bytes, read_sizes},
@@ -193,6 +195,7 @@ const KeyTable<WorkloadOptions> kWorkloadKeys{"workload", {
 const KeyTable<WorkloadCache> kWorkloadCacheKeys{"workload.cache", {
     {"ttl", "", kBoth | kLive, &WorkloadCache::ttl, time_limit},
     {"service", "", kBoth | kLive, &WorkloadCache::service, read_delay},
+    {"renew", "", kNeither, &WorkloadCache::renew, &Field::flag},
     {"fill", "", kBoth | kLive, &WorkloadCache::fill, &Field::flag}}};
 
 const KeyTable<TraceOptions> kTraceKeys{"trace", {
@@ -256,6 +259,7 @@ const KeyTable<CacheOptions> kCacheKeys{"cache", tier_rows<CacheOptions>("", "1"
     {"eviction", R"("lru")", kBoth, &CacheOptions::eviction, read_eviction},
     {"ttl", "", kBoth | kLive, kAt<&CacheOptions::lifetime, &Lifetime::ttl>, time_limit},
     {"ttl_jitter", "0.0", kBoth | kLive, kAt<&CacheOptions::lifetime, &Lifetime::jitter>, number_in(0, 1)},
+    {"renew", "", kNeither, kAt<&CacheOptions::lifetime, &Lifetime::renews>, &Field::flag},
     {"grace", R"("0s")", kShortcuts, kAt<&CacheOptions::lifetime, &Lifetime::grace>, &Field::time},
     {"early_refresh", "0.0", kNeither, &CacheOptions::early_refresh, number_in(0, 1000)},
     {"fill", "true", kBoth | kLive, &CacheOptions::fill, &Field::flag},
@@ -313,9 +317,10 @@ std::vector<TableSpec> scenario_schema() {
       kFailoverKeys.spec(), kEventKeys.spec(), kHotKeyKeys.spec(), kDetectKeys.spec(), kRecoveryKeys.spec(),
       value_table("rate", {{"file"}, {"column"}}),
       value_table("arrivals", {{"kind"}, {"users"}, {"think", R"("0s")"}}),
-      value_table("mix", {{"read"}, {"write"}, {"delete"}, {"increment"}, {"reserve"}}),
+      value_table("mix", {{"read"}, {"write"}, {"delete"}, {"increment"}, {"reserve"}, {"cache_only"}}),
+          value_table("keys", {{"hit_ratio"}}),
       value_table("distribution", {{"kind"}, {"value"}, {"mean"}, {"min"}, {"p1"}, {"p5"}, {"p10"}, {"p25"}, {"p50"}, {"p75"},
-                                   {"p90"}, {"p95"}, {"p99"}, {"p999"}, {"p9999"}, {"max"}, {"stddev"}})};
+                                   {"p90"}, {"p95"}, {"p99"}, {"p999"}, {"p9999"}, {"max"}, {"stddev"}, {"narrowed_by"}})};
 }
 // clang-format on
 

@@ -23,7 +23,7 @@ std::string line_of(const ResolvedValue& resolved) {
     if (part.is_default) defaults.emplace_back(part.key);
   }
   const std::string some = defaults.empty() ? "" : fmt::format("  # default: {}", fmt::join(defaults, ", "));
-  return fmt::format("{} = {}{}\n", resolved.key, inline_text(resolved),
+  return fmt::format("{} = {}{}\n", key_text(resolved.key), inline_text(resolved),
                      resolved.is_default ? "  # default" : some);
 }
 

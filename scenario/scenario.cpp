@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
+#include "base/printable.hpp"
+#include "base/table/numbers.hpp"
 #include "base/version.hpp"
 #include "scenario/document.hpp"
 #include "scenario/features.hpp"
+#include "scenario/key_counts.hpp"
 #include "scenario/keys.hpp"
+#include "scenario/paths.hpp"
 #include "scenario/presets.hpp"
 #include "scenario/sections.hpp"
 #include "scenario/slips.hpp"
@@ -140,13 +145,14 @@ void warn_of_perfect_cache(Scenario& scenario) {
                   model.has_events() ? " but for the events" : ""));
 }
 
-void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, Scenario& scenario) {
+/// Reads what is simulated, but for the events. The traffic is as written, with no `load` or solved keys.
+void read_as_stated(const Section& top, const ScenarioSource& source, Scenario& scenario) {
   Model& model = scenario.model;
   read_version(top);
   read_timing(top, scenario);
   if (!top.has("workload")) top.whole().fail("there is no [[workload]]; a scenario needs at least one");
   read_workloads(top["workload"], source.file.parent_path(), top.has("cache"), scenario);
-  read_load(top["load"], scenario);
+  top["load"];
   read_starting_state(top, scenario);
   if (const auto cache = top.find("cache")) read_cache(*cache, source.partitioners, model);
   read_clients(top["clients"], model);
@@ -155,15 +161,41 @@ void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, 
   check_rows(top, model);
 }
 
-Model model_with(ScenarioSource source, const std::vector<Setting>& settings) {
-  source.settings.insert(source.settings.end(), settings.begin(), settings.end());
+using ScenarioReader = void (*)(const Section&, const ScenarioSource&, Scenario&);
+
+Scenario read_with(ScenarioReader read, const ScenarioSource& source) {
   const toml::table document = parse_document(source);
   const std::vector<Preset> presets = presets_for(document);
   ResolvedValue resolved{.node = &document};
   Scenario scenario{.origin = {source.file.string()}};
-  read_cluster_and_traffic(Field(resolved, "", scenario.origin, presets).table("scenario"), source, scenario);
+  read(Field(resolved, "", scenario.origin, presets).table("scenario"), source, scenario);
   scenario.model.features = features_in(resolved);
-  return scenario.model;
+  scenario.resolved = resolved_text(resolved);
+  return scenario;
+}
+
+/// Keeps the overrides that state the workload's law, and those without which the file may not be whole.
+Model stated_model(ScenarioSource source, const toml::table& document, WorkloadId workload) {
+  const std::string own = fmt::format("workload.{}.", workload + 1);
+  std::erase_if(source.settings, [&](const Setting& setting) {
+    const std::string path = numbered_path(document, setting.key);
+    return path != "duration" && path != "workload" && !path.starts_with(own + "zipf") &&
+           !is_within(path, own + "keys");
+  });
+  return read_with(read_as_stated, source).model;
+}
+
+void read_cluster_and_traffic(const Section& top, const ScenarioSource& source, Scenario& scenario) {
+  read_as_stated(top, source, scenario);
+  const toml::table& document = *top.whole().node().as_table();
+  solve_key_counts(
+      top["workload"], [&](WorkloadId id) { return stated_model(source, document, id); }, scenario.model);
+  read_load(top["load"], scenario);
+}
+
+ScenarioSource with_settings(ScenarioSource source, const std::vector<Setting>& settings) {
+  source.settings.insert(source.settings.end(), settings.begin(), settings.end());
+  return source;
 }
 
 /// What a `set` event switches on is a feature of the scenario too.
@@ -177,34 +209,79 @@ void add_features_of_events(Model& model) {
   }
 }
 
-}  // namespace
+/// A value that was corrected in the file, but whose range was left, would be ignored by every draw.
+void warn_of_stray_value(const toml::table& document, const UncertainKey& range, Scenario& scenario) {
+  toml::node_view<const toml::node> node(&document);
+  std::istringstream parts(numbered_path(document, range.key));
+  for (std::string part; std::getline(parts, part, '.');) {
+    const auto place = parse_exactly<std::size_t>(part);
+    if (!place || node.is_array()) node = place ? node[*place - 1] : node[part];
+  }
+  const auto time = parse_duration(node.value_or(std::string()));
+  const std::optional<double> value = time ? to_seconds(*time) : node.value<double>();
+  const double margin = (range.at(0.5) - range.at(0)) / 100 + (range.at(0.6) - range.at(0.5)) / 100;
+  if (!value || (*value >= range.at(0) - margin && *value <= range.at(1) + margin)) return;
+  scenario.warnings.push_back(
+      fmt::format("{} lies outside its range in [uncertain], so no draw has that value. If it is known, "
+                  "delete the range.",
+                  printable(range.key)));
+}
 
-Scenario load_scenario(const ScenarioSource& source) {
-  const toml::table document = parse_document(source);
-  const std::vector<Preset> presets = presets_for(document);
-  ResolvedValue resolved{.node = &document};
-  Scenario scenario{.origin = {source.file.string()}};
-  const Section top = Field(resolved, "", scenario.origin, presets).table("scenario");
+void read_whole(const Section& top, const ScenarioSource& source, Scenario& scenario) {
   Model& model = scenario.model;
   read_cluster_and_traffic(top, source, scenario);
-  const ModelReader read_with = [&](const std::vector<Setting>& settings) {
-    return model_with(source, settings);
+  const ModelReader changed = [&](const std::vector<Setting>& settings) {
+    return read_with(read_cluster_and_traffic, with_settings(source, settings)).model;
   };
-  if (const auto events = top.find("event")) read_events(*events, source.partitioners, read_with, scenario);
+  if (const auto events = top.find("event")) read_events(*events, source.partitioners, changed, scenario);
   if (const auto hot_keys = top.find("hot_key")) read_hot_keys(*hot_keys, model);
   kRecoveryKeys.read(top["recovery"], scenario.tolerances);
   if (const auto expect = top.find("expect")) scenario.expectations = read_expectations(*expect, model);
+  if (const auto ranges = top.find("uncertain")) scenario.uncertain = read_uncertain(*ranges);
+  for (const UncertainKey& range : scenario.uncertain)
+    warn_of_stray_value(*top.whole().node().as_table(), range, scenario);
   check_warm_start(top, model);
   check_warmup(top, model);
   warn_of_perfect_cache(scenario);
-  model.features = features_in(resolved);
-  add_features_of_events(model);
+}
+
+/// Returns why the scenario refuses this value of the key, or nothing if it does not.
+std::optional<std::string> refusal_of(const ScenarioSource& source, const UncertainKey& range,
+                                      double value) try {
+  read_with(read_whole, with_settings(source, {{range.key, range.text_of(value)}}));
+  return std::nullopt;
+} catch (const InputError& error) {
+  return std::string(error.fault());
+}
+
+/// Only the key's own reader knows whether it takes fractions.
+void check_range(const ScenarioSource& source, UncertainKey& range) {
+  range.is_whole = range.is_whole && refusal_of(source, range, range.at(0) + 0.5);
+  for (const double end : {range.at(0), range.at(1)}) {
+    if (const auto refusal = refusal_of(source, range, end))
+      throw InputError(range.origin, fmt::format("the range of {} reaches {}, which is refused: {}",
+                                                 in_quotes(range.key), range.text_of(end), *refusal));
+  }
+}
+
+}  // namespace
+
+Scenario load_scenario(const ScenarioSource& source) {
+  Scenario scenario = read_with(read_whole, source);
+  for (UncertainKey& range : scenario.uncertain) check_range(source, range);
+  add_features_of_events(scenario.model);
   scenario.files.insert(scenario.files.begin(), source.file);
-  for (const WorkloadOptions& workload : model.workloads) {
+  for (const WorkloadOptions& workload : scenario.model.workloads) {
     if (workload.trace) scenario.files.push_back(workload.trace->file);
   }
-  scenario.resolved = resolved_text(resolved);
   return scenario;
+}
+
+ScenarioSource draw_of(ScenarioSource source, std::span<const UncertainKey> uncertain, std::uint64_t seed) {
+  source.settings.push_back({"seed", std::to_string(seed), "--seed"});
+  for (const UncertainKey& range : uncertain)
+    source.settings.push_back({range.key, range.text_of(range.drawn(seed)), "--draws, which sets"});
+  return source;
 }
 
 }  // namespace stampede

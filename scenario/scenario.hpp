@@ -7,6 +7,7 @@
 
 #include "models/options/model.hpp"
 #include "results/summary/expectation.hpp"
+#include "scenario/uncertain_key.hpp"
 
 namespace stampede {
 
@@ -44,6 +45,7 @@ struct Scenario {
   std::optional<Origin> unchosen_cold_start;
   Tolerances tolerances;
   std::vector<Expectation> expectations;
+  std::vector<UncertainKey> uncertain;
   /// This is the scenario as TOML, with every default filled in and marked, the release that read it,
   /// and absolute paths.
   std::string resolved;
@@ -55,5 +57,8 @@ struct Scenario {
 
 /// Throws an `InputError` with the file and line, or the flag, of the first fault.
 Scenario load_scenario(const ScenarioSource& source);
+
+/// Returns the source of one draw, which has this seed and a value for each uncertain key.
+ScenarioSource draw_of(ScenarioSource source, std::span<const UncertainKey> uncertain, std::uint64_t seed);
 
 }  // namespace stampede

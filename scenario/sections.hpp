@@ -26,6 +26,8 @@ void read_events(const Field& list, Partitioners partitioners, const ModelReader
                  Scenario& scenario);
 void read_hot_keys(const Field& list, Model& model);
 
+/// A key whose range has only whole numbers is marked as whole, although it may take others too.
+std::vector<UncertainKey> read_uncertain(const Field& field);
 /// The workloads must have been read.
 std::vector<Expectation> read_expectations(const Field& field, const Model& model);
 

@@ -7,6 +7,7 @@
 
 #include "scenario/document.hpp"
 #include "scenario/keys.hpp"
+#include "scenario/paths.hpp"
 
 namespace stampede {
 
@@ -18,10 +19,6 @@ void copy_retry_table(Model& to, const Model& from) {
   RetryOptions& retry = (to.*kPart).retry;
   const RetryOptions& other = (from.*kPart).retry;
   if (std::exchange(retry.is_given, other.is_given) != other.is_given) retry.attempts = other.attempts;
-}
-
-bool is_within(std::string_view path, std::string_view table) {
-  return path.starts_with(table) && (path.size() == table.size() || path[table.size()] == '.');
 }
 
 /// A path with `workload.NAME` in place of its workload's name or position, and that workload.

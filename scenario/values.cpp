@@ -12,8 +12,6 @@
 namespace stampede {
 namespace {
 
-using Amount = double (*)(const Field&);
-
 struct QuantileKey {
   std::string_view name;
   double share;
@@ -32,7 +30,7 @@ constexpr auto kQuantileKeys = std::to_array<QuantileKey>({{"min", 0},
                                                            {"p9999", 0.9999},
                                                            {"max", 1}});
 
-Distribution read_quantiles(const Section& table, Amount amount) {
+Distribution read_quantiles(const Section& table, const AmountReader& amount) {
   std::vector<Distribution::Quantile> points;
   for (const auto& [name, share] : kQuantileKeys) {
     const auto field = table.find(name);
@@ -47,7 +45,7 @@ Distribution read_quantiles(const Section& table, Amount amount) {
   return Distribution::quantiles(points);
 }
 
-Distribution read_lognormal_by_moments(const Section& table, Amount amount) {
+Distribution read_lognormal_by_moments(const Section& table, const AmountReader& amount) {
   const Field mean = table["mean"];
   const Field stddev = table["stddev"];
   if (amount(mean) == 0) mean.want("more than 0");
@@ -55,7 +53,7 @@ Distribution read_lognormal_by_moments(const Section& table, Amount amount) {
   return Distribution::lognormal_with_mean(amount(mean), amount(stddev));
 }
 
-Distribution read_shape(const Section& table, std::string_view kind, Amount amount) {
+Distribution read_shape(const Section& table, std::string_view kind, const AmountReader& amount) {
   if (kind == "constant") return Distribution::constant(amount(table["value"]));
   if (kind == "exponential") return Distribution::exponential(amount(table["mean"]));
   if (kind == "quantiles") return read_quantiles(table, amount);
@@ -68,20 +66,6 @@ Distribution read_shape(const Section& table, std::string_view kind, Amount amou
   if (amount(low) == 0) low.want("more than 0");
   if (amount(high) > 1e6 * amount(low)) high.want("at most a million times p50");
   return Distribution::lognormal(amount(low), amount(high));
-}
-
-Distribution read_distribution(const Field& field, Amount amount) {
-  if (!field.is_table()) return Distribution::constant(amount(field));
-  constexpr std::array<std::string_view, 5> kShapes{"constant", "exponential", "lognormal", "uniform",
-                                                    "quantiles"};
-  const Section table = field.table("distribution");
-  // `--set database.service.mean=...` names no kind, so the keys that are there must tell it.
-  const std::string_view kind_with_mean = table.has("stddev") ? R"("lognormal")" : R"("exponential")";
-  const Field named = table.get("kind", table.has("mean") ? kind_with_mean : "");
-  const std::string_view kind = kShapes[named.choice("distribution", kShapes)];
-  Distribution distribution = read_shape(table, kind, amount);
-  table.finish(fmt::format("a {} distribution", kind));
-  return distribution;
 }
 
 Member read_member(const Field& field) {
@@ -121,6 +105,20 @@ std::vector<KeySpec> open_keys(const std::vector<std::string>& given) {
 }
 
 }  // namespace
+
+Distribution read_distribution(const Field& field, const AmountReader& amount) {
+  if (!field.is_table()) return Distribution::constant(amount(field));
+  constexpr std::array<std::string_view, 5> kShapes{"constant", "exponential", "lognormal", "uniform",
+                                                    "quantiles"};
+  const Section table = field.table("distribution");
+  // `--set database.service.mean=...` names no kind, so the keys that are there must tell it.
+  const std::string_view kind_with_mean = table.has("stddev") ? R"("lognormal")" : R"("exponential")";
+  const Field named = table.get("kind", table.has("mean") ? kind_with_mean : "");
+  const std::string_view kind = kShapes[named.choice("distribution", kShapes)];
+  Distribution distribution = read_shape(table, kind, amount);
+  table.finish(fmt::format("a {} distribution", kind));
+  return distribution;
+}
 
 Delay read_delay(const Field& field) {
   return Delay(

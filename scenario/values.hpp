@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@
 
 namespace stampede {
 
+using AmountReader = std::function<double(const Field&)>;
+Distribution read_distribution(const Field& field, const AmountReader& amount);
 Delay read_delay(const Field& field);
 Distribution read_sizes(const Field& field);
 Bytes read_positive_size(const Field& field);

@@ -112,6 +112,10 @@ void read_popularity(const Field& field, WorkloadOptions& workload) {
   }
   if (workload.keys > kMostKeys) field.want(fmt::format("at most {} keys in all", kMostKeys));
   check_total_share(field, total);
+  if (workload.literal_keys.empty()) return;
+  if (workload.keys != workload.literal_keys.size() ||
+      !std::ranges::is_sorted(workload.popularity, std::greater<>(), &KeyClass::share_of_one))
+    field.want("classes that cover the listed keys in their order, with the most popular first");
 }
 
 void read_key_pattern(const Section& table, WorkloadOptions& workload) {
@@ -126,6 +130,11 @@ void read_key_pattern(const Section& table, WorkloadOptions& workload) {
 
 void read_key_count_or_list(const Field& keys, WorkloadOptions& workload) {
   if (keys.is_text()) keys.want("a count without quotes, or a list of keys in square brackets");
+  if (keys.is_table()) {
+    const Field wanted = keys.table("keys")["hit_ratio"];
+    workload.hit_ratio = wanted.number(0, 1);
+    return;
+  }
   if (keys.is_list()) {
     workload.literal_keys = read_names(keys);
     workload.shuffle = false;
@@ -134,12 +143,15 @@ void read_key_count_or_list(const Field& keys, WorkloadOptions& workload) {
 }
 
 void read_keys(const Section& table, WorkloadOptions& workload) {
+  if (table.has("keys") || !table.has("popularity")) read_key_count_or_list(table["keys"], workload);
   const auto popularity = table.find("popularity");
-  if (popularity && (table.has("keys") || table.has("zipf")))
+  if (popularity &&
+      ((table.has("keys") && workload.literal_keys.empty()) || table.has("zipf") || table.has("zipf_offset")))
     popularity->fail("it takes the place of `keys` and `zipf`; take those out");
-  popularity ? read_popularity(*popularity, workload) : read_key_count_or_list(table["keys"], workload);
+  if (popularity) read_popularity(*popularity, workload);
   if (workload.literal_keys.empty()) read_key_pattern(table, workload);
   if (!popularity) kWorkloadKeys.read(table, "zipf", workload);
+  kWorkloadKeys.read(table, "zipf_offset", workload);
   kWorkloadKeys.read(table, "keys_per_read", workload);
 }
 
@@ -204,6 +216,8 @@ WorkloadOptions read_workload(const Section& table, const WorkloadContext& conte
   if (workload.stock && workload.share_of(Operation::reserve) == 0)
     table["stock"].fail("no request reserves any of it; give `mix` a share of `reserve`");
   if (const auto cache = table.find("cache")) workload.cache = read_own_cache(*cache, has_cache);
+  if (workload.share_of(Operation::cache_only) > 0 && !(has_cache && workload.cache.is_used))
+    table["mix"].fail("`cache_only` needs a cache; add one, or take that share out");
   if (workload.until <= read_moment(table["from"], duration)) table["until"].want("a time after `from`");
   table.finish(workload.trace ? "a trace" : "a list of keys");
   return workload;

@@ -102,6 +102,14 @@ double Distribution::mean_up_to(double limit) const {
   return mean() * normal_above(sigma_ - z) + limit * normal_above(z);
 }
 
+double Distribution::quantile(double share) const {
+  if (shape_ == Shape::uniform) return std::lerp(least_, most_, share);
+  if (shape_ == Shape::exponential) return -scale_ * std::log1p(-share);
+  const double z = normal_quantile(share);
+  return shape_ == Shape::quantiles ? std::ranges::lower_bound(pieces_, z, {}, &Piece::to)->at(z)
+                                    : scale_ * std::exp(sigma_ * z);
+}
+
 double Distribution::mean() const { return scale_ * std::exp(sigma_ * sigma_ / 2); }
 
 }  // namespace stampede

@@ -36,6 +36,8 @@ class Distribution {
   }
 
   double mean() const;
+  /// Returns the value below which this share of the draws lie. The share must be between 0 and 1.
+  double quantile(double share) const;
   /// Returns the mean of the lesser of a draw and the limit, which may be negative.
   double mean_up_to(double limit) const;
   bool is_constant() const { return shape_ == Shape::constant; }

@@ -8,7 +8,7 @@ Generator::Generator(const WorkloadOptions& options, WorkloadId id, std::uint64_
                      Time horizon, KeyNames& names)
     : options_(options),
       id_(id),
-      may_write_(options.may_write()),
+      is_mixed_(options.share_of(Operation::read) < 1),
       counted_until_(end),
       end_(std::min(horizon, options.until)),
       popularity_(options, seed, names),
@@ -54,7 +54,7 @@ Arrival Generator::request(std::uint64_t serial, Time at) {
     arrivals[i].seed = request_seeds[first + i]();
     arrivals[i].workload = id;
   }
-  for (std::size_t i = 0; may_write_ && i < ranks.size(); ++i)
+  for (std::size_t i = 0; is_mixed_ && i < ranks.size(); ++i)
     arrivals[i].operation = draw_operation(first + i);
 }
 

@@ -41,7 +41,7 @@ class Generator final : public Source {
 
   const WorkloadOptions& options_;
   WorkloadId id_;
-  bool may_write_;
+  bool is_mixed_;
   Time counted_until_;
   Time end_;
   Popularity popularity_;

@@ -31,6 +31,7 @@ struct WorkloadCache {
   std::optional<Duration> ttl;
   std::optional<Delay> service;
   std::optional<bool> fill;
+  std::optional<bool> renew;
 };
 struct WorkloadDatabase {
   std::optional<Delay> service;
@@ -53,6 +54,10 @@ struct WorkloadOptions {
   std::vector<std::string> literal_keys;
   std::string key_pattern = "$id";
   double zipf = 0.99;
+  /// This is added to each rank, which flattens the head of the law, as in Mandelbrot's.
+  double zipf_offset = 0;
+  /// If this is set, `keys` is solved for it.
+  std::optional<double> hit_ratio;
   /// If there are any classes, they take the place of `zipf`, and `keys` is the sum of their keys.
   std::vector<KeyClass> popularity;
   bool shuffle = true;
@@ -72,10 +77,16 @@ struct WorkloadOptions {
   WorkloadDatabase database;
 
   RankDistribution rank_distribution() const {
-    return popularity.empty() ? RankDistribution::zipf(keys, zipf) : RankDistribution::of_classes(popularity);
+    return popularity.empty() ? RankDistribution::zipf(keys, zipf, zipf_offset)
+                              : RankDistribution::of_classes(popularity);
   }
   double share_of(Operation operation) const { return mix[static_cast<std::size_t>(operation)]; }
-  bool may_write() const { return trace ? !trace->all_reads : share_of(Operation::read) < 1; }
+  /// Returns the share of the requests that change a row of the database.
+  double write_share() const {
+    return share_of(Operation::write) + share_of(Operation::remove) + share_of(Operation::increment) +
+           share_of(Operation::reserve);
+  }
+  bool may_write() const { return trace ? !trace->all_reads : write_share() > 0; }
   bool is_active(Time time) const { return from <= time && time < until; }
   /// Returns the requests per second. A closed loop's rate depends on how long its answers take, and a
   /// trace's own rate is not known.

@@ -24,6 +24,7 @@ struct KeyRates {
   /// A use leaves a cached key as the most recent item.
   double uses() const { return reads + updates; }
   double requests() const { return uses() + deletes; }
+  bool operator==(const KeyRates&) const = default;
   KeyRates operator*(double share) const { return {reads * share, updates * share, deletes * share}; }
   KeyRates& operator+=(const KeyRates& other) {
     return *this = {reads + other.reads, updates + other.updates, deletes + other.deletes};

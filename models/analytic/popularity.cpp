@@ -40,18 +40,4 @@ double horizon_for(const std::function<double(double)>& weight_within, double ca
                           is_near ? near + kNear : std::log(longest), 1e-12));
 }
 
-SteadyCache steady_cache(std::span<const KeyDemand> demand, double capacity) {
-  const auto at = [&](double horizon) {
-    SteadyCache cache{};
-    double reads = 0;
-    for (const KeyDemand& key : demand) {
-      const double cached = key.keys * share_cached(key.rates, horizon, key.ttl);
-      cache = {cache.hit_ratio + cached * key.rates.reads, cache.items + cached};
-      reads += key.keys * key.rates.reads;
-    }
-    return SteadyCache{ratio(cache.hit_ratio, reads).value_or(0), cache.items};
-  };
-  return at(horizon_for([&](double horizon) { return at(horizon).items; }, capacity));
-}
-
 }  // namespace stampede

@@ -24,18 +24,4 @@ double distinct_keys(const RankDistribution& ranks, double requests);
 double horizon_for(const std::function<double(double)>& weight_within, double capacity,
                    double longest = kEternity, double guess = 1);
 
-/// Keys that are alike, with the rates of each one of them.
-struct KeyDemand {
-  double keys;
-  KeyRates rates;
-  double ttl = kEternity;
-};
-
-struct SteadyCache {
-  double hit_ratio;
-  double items;
-};
-
-SteadyCache steady_cache(std::span<const KeyDemand> demand, double capacity);
-
 }  // namespace stampede

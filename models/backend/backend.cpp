@@ -23,7 +23,8 @@ Model with_settings_of(const ClusterState& state, Model model) {
 }
 
 bool values_matter(const Model& model) {
-  return model.has_writes() || model.minds_sizes() || (model.cache && model.cache->early_refresh > 0);
+  return model.has_writes() || model.has_renewals() || model.minds_sizes() ||
+         (model.cache && model.cache->early_refresh > 0);
 }
 
 }  // namespace

@@ -81,7 +81,14 @@ Answer CacheServer::hit(Store& store, Slot slot, const Call& call) {
   payload.query_time = value.query_time;
   if (value.size > 0) payload.size = value.size;
   const ValueSpec& spec = calls_.value(call);
-  spec.renews_ttl ? store.set_expiry(slot, scheduler_.now() + spec.ttl) : store.use(slot);
+  const Request& request = calls_.request(call);
+  if (spec.renews_ttl) {
+    store.set_expiry(slot, scheduler_.now() + spec.ttl);
+  } else if (model_.renews(request.workload) && scheduler_.now() < value.expires) {
+    store.set_expiry(slot, expiry_of(request, call));
+  } else {
+    store.use(slot);
+  }
   return call.kind == CallKind::touch ? Answer::done : Answer::value;
 }
 
@@ -117,12 +124,16 @@ void CacheServer::replicate(const Node& node, const Request& request, const Call
                              draws_.of(request, call, node, Draw::lag));
 }
 
-void CacheServer::put(Node& node, const Request& request, const Call& call) {
+Time CacheServer::expiry_of(const Request& request, const Call& call) const {
+  const Node& node = cluster_[call.node];
   const Duration own_ttl = calls_.value(call).ttl;
   Duration ttl = own_ttl > Duration{} ? own_ttl : model_.ttl(request.workload);
   if (node.role == Role::gutter && options_.gutter) ttl = std::min(ttl, options_.gutter->ttl);
-  const Time expires = scheduler_.now() +
-                       options_.lifetime.draw(ttl, draws_.of(request, call, cluster_[call.node], Draw::ttl));
+  return scheduler_.now() + options_.lifetime.draw(ttl, draws_.of(request, call, node, Draw::ttl));
+}
+
+void CacheServer::put(Node& node, const Request& request, const Call& call) {
+  const Time expires = expiry_of(request, call);
   const Payload& payload = calls_.payload(call);
   node.store->put(request.key, {payload.as_of, expires, payload.size, payload.query_time}, scheduler_.now());
 }

@@ -32,6 +32,7 @@ class CacheServer final : public Server {
   Answer refresh(Store& store, Slot slot, const Request& request, const Call& call);
   void change(Node& node, const Request& request, const Call& call);
   void replicate(const Node& node, const Request& request, const Call& call);
+  Time expiry_of(const Request& request, const Call& call) const;
   void put(Node& node, const Request& request, const Call& call);
   Slot find_unexpired(Store& store, Key key) const;
 

@@ -13,7 +13,7 @@ class RowSizes {
   RowSizes(const Model& model, const Traffic& traffic) : draws_(model.seed, "last writers") {
     for (WorkloadId id = 0; id < count_of(model.workloads) && model.workloads.size() > 1; ++id) {
       const WorkloadOptions& workload = model.workloads[id];
-      const double share = 1 - workload.share_of(Operation::read) - workload.share_of(Operation::remove);
+      const double share = workload.write_share() - workload.share_of(Operation::remove);
       const double writes = share > 1e-9 ? share * workload.rate_at(Time{}, model.least_latency()) : 0;
       if (!workload.trace && writes > 0)
         writers_.push_back({id, &traffic.generator(id)->popularity(), writes});

@@ -41,6 +41,8 @@ struct Request {
   Operation operation = Operation::read;
 
   bool is_read() const { return operation == Operation::read; }
+  /// A write that a remedy holds in the cache reaches the database later.
+  bool is_written_behind() const { return stops_at_cache && operation != Operation::cache_only; }
   /// Returns the key in the database.
   Key row() const { return shares_row ? key.base() : key; }
 };

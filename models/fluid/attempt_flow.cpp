@@ -90,7 +90,7 @@ void AttemptFlow::add_database_calls(const Conditions& now, const TierQueues& ca
     // A write makes its key miss, so as many misses as there are writes may be of hot keys.
     const WorkloadOptions& workload = now.model.workloads[index_ / kFlowKinds];
     const bool stores = now.model.clients.updates_cache || workload.stores_writes;
-    const double writes = stores ? 0 : 1 / workload.share_of(Operation::read) - 1;
+    const double writes = stores ? 0 : workload.write_share() / workload.share_of(Operation::read);
     const double hot = is_read_ && now.settings.fills ? std::min(missed, attempts_[prior] * writes) : missed;
     own.by_traffic += hot + bypassed;
     own.by_keys += missed - hot;

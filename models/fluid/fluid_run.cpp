@@ -117,7 +117,7 @@ void FluidRun::arrange_queues() {
     const double rate =
         std::max(workload.rate.peak(), workload.rate_at(workload.from, model_.least_latency()));
     const double reads = workload.share_of(Operation::read);
-    weights.insert(weights.end(), {rate * reads, rate * (1 - reads), 0});
+    weights.insert(weights.end(), {rate * reads, rate * workload.write_share(), 0});
   }
   for (const Tier tier : kTiers) {
     const ServerSettings settings = now_ < queues_from(model_)

@@ -20,6 +20,7 @@ struct FillDelay {
 
   /// Returns the mean time from a key's first miss to its first fill, if it is read at this rate.
   double until_filled(double reads) const;
+  bool operator==(const FillDelay&) const = default;
 };
 
 /// Returns the rate at which a key returns to the cache after a delete, an expiry or an eviction.

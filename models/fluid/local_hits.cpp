@@ -27,7 +27,7 @@ bool LocalCacheFlow::update_rates(Time time) {
     for (const WorkloadId id : keys.workloads) {
       const WorkloadOptions& own = model_.workloads[id];
       const double reads = own.share_of(Operation::read);
-      rates += KeyRates{reads * own.keys_per_read, 0, 1 - reads} *
+      rates += KeyRates{reads * own.keys_per_read, 0, own.write_share()} *
                (own.rate_at(time, model_.least_latency()) / model_.clients.count);
     }
     if (std::abs(rates.requests() - keys.rates.requests()) <= 0.005 * rates.requests()) continue;

@@ -22,7 +22,7 @@ double span_at(double point) { return std::exp(kFirstFold + point / kPointsPerFo
 KeyRates rates_per_request(const Model& model, WorkloadId workload) {
   const WorkloadOptions& own = model.workloads[workload];
   const double reads = own.share_of(Operation::read);
-  const double others = std::max(0.0, 1 - reads);
+  const double others = own.write_share();
   const double updates = model.clients.updates_cache || own.stores_writes
                              ? std::max(0.0, others - own.share_of(Operation::remove))
                              : 0;
@@ -31,7 +31,8 @@ KeyRates rates_per_request(const Model& model, WorkloadId workload) {
 
 bool have_same_keys(const WorkloadOptions& a, const WorkloadOptions& b) {
   return a.key_pattern == b.key_pattern && a.literal_keys == b.literal_keys && a.keys == b.keys &&
-         (a.keys == 1 || (a.zipf == b.zipf && a.popularity == b.popularity && a.shuffle == b.shuffle));
+         (a.keys == 1 || (a.zipf == b.zipf && a.zipf_offset == b.zipf_offset &&
+                          a.popularity == b.popularity && a.shuffle == b.shuffle));
 }
 
 std::vector<KeyBand> key_bands_of(const WorkloadOptions& workload) {

@@ -72,7 +72,8 @@ RequestFlow::RequestFlow(const Model& model, PerTier<TierQueues>& tiers)
     const double parts = workload.keys_per_read;
     const auto retries = [&](double share) { return RetryFlow(tokens * share / count_of(model.workloads)); };
     if (reads > 0) routes_.push_back({id, true, reads, parts, {id, FlowKind::read}, retries(reads)});
-    if (reads < 1) routes_.push_back({id, false, 1 - reads, 1, {id, FlowKind::write}, retries(1 - reads)});
+    if (const double writes = workload.write_share(); writes > 0)
+      routes_.push_back({id, false, writes, 1, {id, FlowKind::write}, retries(writes)});
   }
   for (const Tier tier : kTiers) calls_[tier].resize(model.workloads.size() * kFlowKinds);
 }
@@ -91,11 +92,27 @@ std::vector<RequestFlow::Output> RequestFlow::advance(const Model& model, std::s
   share_out_workers(step);
   std::vector<Output> outputs(inputs.size());
   for (Route& route : routes_) conclude(step, route, outputs[route.workload]);
+  for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
+    const double rate = rates_[id] * model.workloads[id].share_of(Operation::cache_only);
+    const double served = rate * inputs[id].admitted;
+    outputs[id].expected += {{.requests = rate,
+                              .completed = served,
+                              .failed = rate - served,
+                              .throttled = rate - served,
+                              .latency = served * to_seconds(model.least_latency())}};
+  }
   for (const Tier tier : kTiers) tiers_[tier].commit();
   return outputs;
 }
 
 double RequestFlow::try_step(const Step& step, double starting_share) {
+  for (WorkloadId id = 0; id < count_of(step.model.workloads); ++id) {
+    const double share = step.model.workloads[id].share_of(Operation::cache_only);
+    if (share > 0)
+      calls_[Tier::cache][index_of(id, FlowKind::background)] = {
+          .by_traffic = rates_[id] * step.inputs[id].admitted * share,
+          .service = &step.model.cache_service(id)};
+  }
   for (Route& route : routes_) {
     route.arriving = rates_[route.workload] * step.inputs[route.workload].admitted * route.share;
     const double resent =
@@ -113,8 +130,9 @@ double RequestFlow::try_step(const Step& step, double starting_share) {
     const AttemptFlow::Conditions conditions = step.conditions(route.workload);
     route.attempts.add_cache_calls(conditions, attempts, calls_[Tier::cache]);
     if (route.is_read) {
-      calls_[Tier::cache][index_of(route.workload, FlowKind::background)] = {
-          .by_keys = route.fills * step.model.copies(Tier::cache), .service = conditions.settings.lookup};
+      CallFlow& background = calls_[Tier::cache][index_of(route.workload, FlowKind::background)];
+      background.by_keys = route.fills * step.model.copies(Tier::cache);
+      background.service = conditions.settings.lookup;
     }
   }
   tiers_[Tier::cache].offer(calls_[Tier::cache], step.time.seconds);

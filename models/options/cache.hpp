@@ -16,6 +16,8 @@ struct Lifetime {
   double jitter = 0;
   /// After its TTL an item stays this long, to be served while it is refreshed.
   Duration grace{};
+  /// A hit starts the TTL again.
+  bool renews = false;
 
   Duration draw(Duration given, Random random) const {
     return jitter == 0 || given == kNever ? given : given - scaled(given, jitter * random.uniform());

@@ -22,6 +22,12 @@ bool Model::has_trace() const {
 
 bool Model::has_writes() const { return std::ranges::any_of(workloads, &WorkloadOptions::may_write); }
 
+bool Model::has_renewals() const {
+  return cache && (cache->lifetime.renews || std::ranges::any_of(workloads, [](const WorkloadOptions& w) {
+                     return w.cache.renew == true;
+                   }));
+}
+
 bool Model::may_have_values_over(Bytes size) const {
   constexpr double kRounding = 1e-12;
   return std::ranges::any_of(workloads, [&](const WorkloadOptions& w) {

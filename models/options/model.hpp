@@ -77,6 +77,9 @@ struct Model {
   Duration ttl(WorkloadId id) const {
     return workloads[id].cache.ttl.value_or(cache ? cache->lifetime.ttl : kNever);
   }
+  bool renews(WorkloadId id) const {
+    return cache && workloads[id].cache.renew.value_or(cache->lifetime.renews);
+  }
   bool fills(WorkloadId id) const {
     return cache && workloads[id].cache.is_used && workloads[id].cache.fill.value_or(cache->fill);
   }
@@ -111,6 +114,7 @@ struct Model {
   bool allows_shortcuts() const { return std::ranges::all_of(features, &Feature::allows_shortcuts); }
   bool has_trace() const;
   bool has_writes() const;
+  bool has_renewals() const;
   bool may_have_values_over(Bytes size) const;
   bool may_exceed_item_size() const {
     return cache && cache->max_item_size && may_have_values_over(*cache->max_item_size);

@@ -43,6 +43,7 @@ struct Remedy {
 
   Reach reach_of(Operation operation) const {
     if (operation == Operation::read) return reads;
+    if (operation == Operation::cache_only) return Reach::original;
     if (operation == Operation::remove && reads == Reach::all) return Reach::all;
     // A counter is one number, so it changes in one place.
     const bool counts = operation == Operation::increment || operation == Operation::reserve;

@@ -49,10 +49,10 @@ Model model_of(Stretch stretch) {
 bool hottest_key_expires(const Model& model, WorkloadId workload) {
   constexpr double kMostWrites = 10;  // Then fewer than one item in 20,000 outlives its TTL.
   const WorkloadOptions& own = model.workloads[workload];
-  if (own.trace || !model.fills(workload) || model.ttl(workload) >= kNever) return false;
+  if (own.trace || model.renews(workload) || !model.fills(workload) || model.ttl(workload) >= kNever)
+    return false;
   const RankDistribution::Band top = own.rank_distribution().bands().front();
-  const double writes =
-      own.rate.peak() * (1 - own.share_of(Operation::read)) * top.share / static_cast<double>(top.count);
+  const double writes = own.rate.peak() * own.write_share() * top.share / static_cast<double>(top.count);
   return model.ttl(workload) < model.duration && writes * to_seconds(model.ttl(workload)) < kMostWrites;
 }
 

@@ -12,10 +12,10 @@ DatabaseCapacity::QueryCost DatabaseCapacity::take_cost(const Model& model) {
   double queries = 0;
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     const Queries sent = std::exchange(sent_[id], {});
-    const double read_share = model.workloads[id].share_of(Operation::read);
+    const double read_share = 1 - model.workloads[id].write_share();
     const double prior = is_idle && model.workloads[id].from == first ? 1 : 0;
     const double reads = sent.reads + prior * read_share;
-    const double writes = sent.writes + prior * (1 - read_share);
+    const double writes = sent.writes + prior * model.workloads[id].write_share();
     const Duration write = model.write_service(id).mean();
     sum.read += reads * to_seconds(model.read_service(id).mean());
     sum.write += writes * to_seconds(write);

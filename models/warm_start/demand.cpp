@@ -15,13 +15,12 @@ std::vector<Demand::Flow> flows_of(const Model& model, const Traffic& traffic, c
     const WorkloadOptions& workload = model.workloads[id];
     if (rates[id] == 0 || !workload.cache.is_used) continue;
     const double reads = workload.share_of(Operation::read);
-    flows.push_back(
-        {.workload = id,
-         .popularity = &traffic.generator(id)->popularity(),
-         .rates = KeyRates{reads * workload.keys_per_read, 0, std::max(0.0, 1 - reads)} * rates[id],
-         .fills = true,
-         .mean_bytes = workload.value_bytes.mean(),
-         .past = {model, id}});
+    flows.push_back({.workload = id,
+                     .popularity = &traffic.generator(id)->popularity(),
+                     .rates = KeyRates{reads * workload.keys_per_read, 0, workload.write_share()} * rates[id],
+                     .fills = true,
+                     .mean_bytes = workload.value_bytes.mean(),
+                     .past = {model, id}});
   }
   return flows;
 }
@@ -39,6 +38,7 @@ Demand Demand::on_tier(const Model& model, const Traffic& traffic, const Earlier
     flow.fills = model.fills(flow.workload);
     flow.lifetime = model.cache->lifetime;
     flow.lifetime.ttl = model.ttl(flow.workload);
+    flow.lifetime.renews = model.renews(flow.workload);
     if (!model.clients.updates_cache) continue;
     const double deletes = rates[flow.workload] * model.workloads[flow.workload].share_of(Operation::remove);
     flow.rates.updates = std::max(0.0, std::exchange(flow.rates.deletes, deletes) - deletes);

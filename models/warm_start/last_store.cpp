@@ -74,8 +74,9 @@ std::optional<LastStore> last_store(const Demand::Parts& parts, double age, doub
   const Demand::Flow* storer = (was_hit ? draw_part(parts, time_cached, random) : user).flow;
   const Lifetime& lifetime = storer->lifetime;
   if (lifetime.ttl == kNever) return LastStore{storer, kEternity};
-  const double left = was_hit ? ttl_left_at_hit(stay, lifetime, random)
-                              : to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
+  const double left = was_hit && !user.flow->lifetime.renews
+                          ? ttl_left_at_hit(stay, lifetime, random)
+                          : to_seconds(lifetime.draw(lifetime.ttl, Random(random())));
   return LastStore{storer, left - age};
 }
 

@@ -6,7 +6,7 @@ namespace stampede {
 namespace {
 
 Operation draw_write(const WorkloadOptions& workload, Random& random) {
-  double left = random.uniform() * (1 - workload.share_of(Operation::read));
+  double left = random.uniform() * workload.write_share();
   for (const Operation operation : {Operation::remove, Operation::increment, Operation::reserve}) {
     left -= workload.share_of(operation);
     if (left < 0) return operation;
@@ -63,7 +63,8 @@ void RecentPast::read(const Use& use, Key stored) {
     Store* store = setup_.stores[home];
     if (store == nullptr) continue;
     if (const Slot slot = store->find(stored, now_); slot != kNoSlot && now_ < store->value(slot).expires) {
-      store->use(slot);
+      use.flow.lifetime.renews ? store->set_expiry(slot, value_of(use, use.flow.lifetime).expires)
+                               : store->use(slot);
     } else if (use.flow.fills) {
       store->put(stored, value_of(use, use.flow.lifetime), now_);
     }

@@ -123,7 +123,7 @@ double SteadyState::ttl_left(const LastStore& store, Key stored, const LastUse& 
     held = std::min(
         held, age_at(setup_.history->served_since(
                   stored, use.home, std::max(setup_.now - from_seconds(use.age), -kNever + Duration(1)))));
-  const auto lately = held < kEternity
+  const auto lately = held < kEternity && !lifetime.renews
                           ? ttl_left_since(held, last.parts, lifetime, use.age, horizons_[use.home], random)
                           : std::nullopt;
   if (lately) return *lately;

@@ -47,6 +47,7 @@ struct OptionalFiles {
   bool has_control;
   bool has_ejections;
   bool has_cases;
+  bool has_draws;
 };
 
 OptionalFiles optional_files_in(const TableSource& tables) {
@@ -56,7 +57,8 @@ OptionalFiles optional_files_in(const TableSource& tables) {
   };
   return {.has_control = has_metric("control_verdict"),
           .has_ejections = has_metric("ejections"),
-          .has_cases = !look_up(tables("findings.csv"), "topic", "cases", "text").empty()};
+          .has_cases = !look_up(tables("findings.csv"), "topic", "cases", "text").empty(),
+          .has_draws = has_metric("collapse_chance")};
 }
 
 Curves control_curves() {
@@ -71,6 +73,16 @@ Curves run_curves() {
                  "worker_queue_max", "worker_wait_ms", "connection_wait_ms", "cache_wait_ms", "db_wait_ms"},
       .counts = {"db_queries", "db_first_fills", "db_duplicates", "db_retries", "db_writes", "retries",
                  "failed_hits", "ejections", "returns"}};
+}
+
+Json forecast_in(const TableSource& tables) {
+  const ResultTable series = tables("band_timeseries.csv");
+  return Json::object({
+      {"sensitivity", excerpt_of(tables("sensitivity.csv"),
+                                 {{"key", "unit", "worse", "narrowed_by"}, {"effect", "threshold"}})},
+      {"bands", excerpt_of(tables("bands.csv"), {{"metric"}, {"p5", "p50", "p95"}})},
+      {"series", series_of(series, {.levels = {series.columns.begin() + 2, series.columns.end()}})},
+  });
 }
 
 }  // namespace
@@ -93,7 +105,9 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
   return Json::object({
       {"kind", "run"},
       {"findings", findings_in(tables)},
-      {"expectations", excerpt_of(tables("expectations.csv"), {{"metric", "condition"}, {"value", "met"}})},
+      {"expectations",
+       excerpt_of(tables("expectations.csv"), {{"metric", "condition"}, {"value", "met", "pass_chance"}})},
+      {"forecast", files.has_draws ? forecast_in(tables) : Json()},
       {"summary", excerpt_of(tables("summary.csv"), {{"metric"}, {"value"}})},
       {"cases", files.has_cases ? excerpt_of(tables("cases.csv"), cases) : Json()},
       {"events", excerpt_of(tables("events.csv"), events)},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "results/summary/cases.hpp"
+#include "results/summary/forecast.hpp"
 
 namespace stampede {
 
@@ -29,6 +30,7 @@ struct RunResult {
   CaseResults cases;
   /// If an estimate could not be tested where it matters, this says why. Its figures are then the worse ones.
   std::string doubt;
+  Forecast forecast;
 
   /// Turns a time of the run into that of the scenario.
   Time clock(Time time) const { return model.origin + time; }
@@ -38,9 +40,17 @@ struct RunResult {
 
   std::optional<EventSpan> unfinished() const { return first_unfinished(event_spans(model, run.events)); }
   /// A run that ends before its events meets no expectation, because the rest of them might break any.
-  bool meets(const Expectation& expectation) const { return expectation.is_met_by(summary) && !unfinished(); }
+  /// The expectation must be one of its own.
+  bool meets(const Expectation& expectation) const {
+    return expectation.is_met_by(summary) && !unfinished() &&
+           chance_of(expectation).value_or(1) >= kLeastPassChance;
+  }
+  std::optional<double> chance_of(const Expectation& expectation) const {
+    return forecast.chance_of_meeting(&expectation - expectations.data());
+  }
   bool meets_expectations() const {
-    return std::ranges::all_of(expectations, [&](const Expectation& e) { return meets(e); });
+    return std::ranges::all_of(expectations, [&](const Expectation& e) { return meets(e); }) &&
+           forecast.pass_chance().value_or(1) >= kLeastPassChance;
   }
   const NodeState& node(NodeId id) const { return run.final_state.nodes[id]; }
 };

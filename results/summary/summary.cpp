@@ -218,6 +218,9 @@ constexpr auto kMetrics = std::to_array<MetricRow>({
     {{"cache_key_skew", MetricUnit::count, kEstimated}, final_key_skew},
     {{"simulated_s", MetricUnit::seconds, kEstimated | kHigherIsBetter},
      [](const Facts& f) { return MetricValue(f.run.fluid ? 0 : to_seconds(f.run.duration)); }},
+    // These come from the draws.
+    {{"collapse_chance", MetricUnit::share}, [](const Facts&) { return MetricValue(); }},
+    {{"pass_chance", MetricUnit::share, kHigherIsBetter}, [](const Facts&) { return MetricValue(); }},
 });
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "results/summary/saturation.hpp"
 #include "results/text/application_findings.hpp"
 #include "results/text/balance.hpp"
+#include "results/text/forecast_text.hpp"
 #include "results/text/verdict_text.hpp"
 
 namespace stampede {
@@ -17,8 +18,8 @@ using Findings = std::vector<Finding>;
 constexpr std::size_t kMostListed = 3;
 
 void note_verdict(const RunResult& result, Findings& findings) {
-  findings.push_back(
-      {"verdict", fmt::format("{}: {}", name_of(result.analysis.verdict), explain_verdict(result))});
+  findings.push_back({"verdict", fmt::format("{} {}", verdict_with_chance(result), explain_verdict(result))});
+  for (std::string& text : describe_forecast(result)) findings.push_back({"forecast", std::move(text)});
   if (!result.cases.empty()) findings.push_back({"cases", describe_cases(result.cases, result.expectations)});
   for (std::string& text : describe_harm(result)) findings.push_back({"harm", std::move(text)});
   const Verdict control = result.analysis.control_verdict.value_or(Verdict::healthy);

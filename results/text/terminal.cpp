@@ -4,6 +4,7 @@
 
 #include "base/wording.hpp"
 #include "results/text/findings.hpp"
+#include "results/text/forecast_text.hpp"
 #include "results/text/text_chart.hpp"
 #include "results/text/text_table.hpp"
 
@@ -39,6 +40,8 @@ std::string expectation_lines(const RunResult& result) {
     rows.push_back({result.meets(expectation) ? "met" : "MISSED",
                     printable(expectation.metric()) + " " + printable(expectation.condition()),
                     value.empty() ? "it has no value" : "it is " + value});
+    if (const auto chance = result.chance_of(expectation))
+      rows.back().back() += fmt::format(", and holds in {} of the draws", rough_percent(*chance));
   }
   const std::optional<EventSpan> unfinished = result.unfinished();
   if (!unfinished) return "\n" + text_table(rows, 3);
@@ -119,17 +122,18 @@ std::string total_lines(const RunResult& result) {
 std::string describe_estimate(const RunResult& result) {
   const Summary& summary = result.summary;
   const auto share = [&](std::string_view metric) { return or_dash(summary.number(metric), percent); };
-  const std::string headline = fmt::format(
-      "{}: {} of requests fail, and the database is at most {} busy.{} This is the worse of the fluid "
+  std::string headline = fmt::format(
+      "{} {} of requests fail, and the database is at most {} busy.{} This is the worse of the fluid "
       "model's answer "
       "and that of simulating the hardest {} of its {}.",
-      format_metric(summary["verdict"]), share("failed_ratio"), share("db_utilization_max"),
+      verdict_with_chance(result), share("failed_ratio"), share("db_utilization_max"),
       can_hit(result) ? fmt::format(" The hit ratio is {}, and {} at its lowest.", share("hit_ratio"),
                                     share("hit_ratio_min"))
                       : "",
       seconds(from_seconds(summary.number("simulated_s").value_or(0))), seconds(result.run.duration));
-  return wrapped(headline) +
-         (result.cases.empty() ? "" : wrapped(describe_cases(result.cases, result.expectations))) +
+  headline = wrapped(headline);
+  for (const std::string& sentence : describe_forecast(result)) headline += wrapped(sentence);
+  return headline + (result.cases.empty() ? "" : wrapped(describe_cases(result.cases, result.expectations))) +
          expectation_lines(result) + "\nThe fluid model expects this:\n" + event_lines(result) +
          chart_lines(result);
 }
@@ -139,8 +143,9 @@ std::string describe_run(const RunResult& result) {
   std::string headline = wrapped(findings.front().text);
   std::string notes;
   for (const Finding& finding : std::span(findings).subspan(1)) {
-    if (finding.topic == "cases") headline += wrapped(finding.text);
-    if (finding.topic != "warning" && finding.topic != "cases") notes += wrapped("- " + finding.text, "  ");
+    const bool qualifies_verdict = finding.topic == "cases" || finding.topic == "forecast";
+    if (qualifies_verdict) headline += wrapped(finding.text);
+    if (finding.topic != "warning" && !qualifies_verdict) notes += wrapped("- " + finding.text, "  ");
   }
   return headline + expectation_lines(result) + event_lines(result) + chart_lines(result) +
          total_lines(result) + (notes.empty() ? "" : "\n" + notes);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/units.hpp"
+
 // These functions read the ranges of `--vary`, `--min` and `--max`. Every error is an `InputError`
 // with no origin.
 
@@ -12,8 +14,6 @@ namespace stampede {
 
 /// Numbers are held in millionths, so that steps add up exactly.
 inline constexpr std::int64_t kMillionths = 1'000'000;
-
-enum class AmountKind : std::uint8_t { number, time, size };
 
 struct ValueRange {
   AmountKind kind = AmountKind::number;

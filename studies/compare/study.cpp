@@ -90,9 +90,13 @@ void Study::choose_seeds() {
 
 void Study::check(Combination& combination) {
   // The seed is left to the file's name, so that studies whose seeds overlap share their runs.
+  const auto as_written = [&](std::uint64_t seed) {
+    return load_scenario(draw_of(source_for(combination), {}, seed));
+  };
   combination.fingerprint =
-      fmt::format("{}-{}", fingerprints_.of(load(combination, 0)), static_cast<int>(options_.method));
-  const Experiment checked(load(combination, first_seed_));
+      fmt::format("{}-{}", fingerprints_.of(as_written(0)), static_cast<int>(options_.method));
+  const Experiment checked(as_written(first_seed_));
+  combination.uncertain = checked.scenario().uncertain;
   combination.option.expectations = checked.scenario().expectations;
   combination.control_fingerprint = Fingerprints::of_control(checked);
 }
@@ -106,9 +110,7 @@ ScenarioSource Study::source_for(const Combination& combination) const {
 }
 
 Scenario Study::load(const Combination& combination, std::uint64_t seed) const {
-  ScenarioSource source = source_for(combination);
-  source.settings.push_back({"seed", std::to_string(seed), "--seed"});
-  return load_scenario(source);
+  return load_scenario(draw_of(source_for(combination), combination.uncertain, seed));
 }
 
 std::string Study::control_of(std::size_t run) const {

@@ -20,7 +20,7 @@ inline constexpr std::int64_t kMostStudyRuns = 100'000;
 struct StudyOptions {
   std::vector<ScenarioSource> scenarios;
   std::vector<Variation> variations;
-  /// The seeds count up from the first scenario's.
+  /// The seeds count up from the first scenario's, and each makes a draw of the uncertain keys.
   std::size_t repetitions = 5;
   std::size_t jobs = default_jobs();
   /// This many seeds are skipped before the first that is used.
@@ -63,6 +63,7 @@ class Study {
     ComparedOption option;
     std::string fingerprint;
     std::string control_fingerprint;
+    std::vector<UncertainKey> uncertain;
   };
 
   void choose_seeds();

@@ -133,7 +133,8 @@ class ObservedReader {
     const Duration start = start_time();
     std::vector<std::int64_t> places;
     for (const Row& row : rows_) {
-      const double steps = to_seconds(row.time - start) / to_seconds(observed_.step);
+      const double steps =
+          to_seconds(row.time - start) / to_seconds(observed_.step) - (read_.stamps_ends ? 1 : 0);
       places.push_back(std::llround(std::clamp<double>(steps, -1, kMostWindows)));
       if (steps > -1 && steps < kMostWindows && std::abs(steps - std::round(steps)) >= kMostJitter) {
         fail_at(row,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "base/wording.hpp"
@@ -25,6 +26,22 @@ std::vector<PlanOption> options_among(const std::vector<Variation>& variations) 
   return combinations;
 }
 
+/// The search would take the luckiest value of a fact, as if that could be bought.
+void check_can_be_chosen(const std::string& key) {
+  constexpr std::array kFacts{"load", "rate",     "zipf",    "zipf_offset",   "keys",    "popularity", "mix",
+                              "size", "arrivals", "service", "write_service", "network", "work"};
+  const auto has_part = [&](const char* fact) {
+    return fmt::format(".{}.", key).find(fmt::format(".{}.", fact)) != std::string::npos;
+  };
+  if (key.starts_with("choice.") || key.starts_with("event.") || key.starts_with("hot_key.") ||
+      std::ranges::none_of(kFacts, has_part))
+    return;
+  throw InputError({"--vary " + key},
+                   "this cannot be bought, so --cheapest would pick its luckiest value; give it a range "
+                   "under [uncertain], and the plan holds over all of it. If it does come with a price, make "
+                   "it part of a [choice]");
+}
+
 /// A tier with no price would seem to be free, and the plan would buy as much of it as it could.
 void check_prices(const Scenario& scenario) {
   for (const Tier tier : kTiers) {
@@ -42,6 +59,7 @@ void check_prices(const Scenario& scenario) {
 CheapestSearch::CheapestSearch(const PlanOptions& options)
     : options_(options), combinations_(options_among(options.variations)) {
   for (const Variation& variation : options.variations) keys_.push_back(variation.key);
+  std::ranges::for_each(keys_, check_can_be_chosen);
   price_combinations();
   std::ranges::stable_sort(combinations_, {}, &PlanOption::cost);
   for (std::size_t i = 0; i < combinations_.size(); ++i)

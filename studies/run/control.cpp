@@ -52,7 +52,7 @@ std::vector<std::string> key_names_of(const WorkloadOptions& workload) {
 }
 
 bool has_like_keys(const WorkloadOptions& a, const WorkloadOptions& b) {
-  return a.keys == b.keys && a.zipf == b.zipf;
+  return a.keys == b.keys && a.zipf == b.zipf && a.zipf_offset == b.zipf_offset;
 }
 
 /// Returns whether `old` loses at least half of its traffic while `heir` rises. If their keys differ only in

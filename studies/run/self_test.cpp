@@ -31,18 +31,6 @@ struct TestedStretch : HardStretch {
   }
 };
 
-/// A closed loop is taken to be as fast as it can be.
-double most_lookups(const Model& model) {
-  double lookups = 0;
-  for (const WorkloadOptions& workload : model.workloads) {
-    const double rate =
-        std::max(workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()));
-    lookups +=
-        rate * workload.keys_per_read * to_seconds(std::min(workload.until, model.duration) - workload.from);
-  }
-  return lookups;
-}
-
 /// Retries are left out, so that a collapse in the fluid model cannot keep a run from being simulated.
 double first_lookups(const Model& model, const FluidFigures& fluid) {
   double lookups = 0;
@@ -211,6 +199,18 @@ void check_margin(const Experiment& experiment, const TestedStretch& open, RunRe
 }
 
 }  // namespace
+
+/// A closed loop is taken to be as fast as it can be.
+double most_lookups(const Model& model) {
+  double lookups = 0;
+  for (const WorkloadOptions& workload : model.workloads) {
+    const double rate =
+        std::max(workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()));
+    lookups +=
+        rate * workload.keys_per_read * to_seconds(std::min(workload.until, model.duration) - workload.from);
+  }
+  return lookups;
+}
 
 /// A trace has to be read to its end in any case, which is most of the work of simulating it.
 RunResult tested_estimate(const Experiment& experiment, const RunOptions& options, double budget) {

@@ -37,9 +37,7 @@ TEST_CASE("A lazy warm start agrees with one that lists every item", "[release]"
       Settings{"cache.partitioner=redis-cluster", "cache.capacity=unset", "cache.ttl=20s",
                "event=[{ at = '1s', action = 'leave', nodes = 1, rebalance = { kind = 'migrate', rate = "
                "30_000 } }]"},
-      Settings{"cache.partitioner=modulo",
-               "event=[{ at = '1s', action = 'leave', nodes = 1, rebalance = { kind = 'migrate', rate = "
-               "80_000 } }]"},
+
       Settings{"event=[{ at = '1s', action = 'restart', nodes = 1, downtime = '1s', keep_data = true }]"},
       Settings{"hot_key=[{ workload = 'users', remedy = { kind = 'replicate', copies = 2 } }]"},
       Settings{"hot_key=[{ workload = 'users', remedy = { kind = 'isolate', nodes = 2 } }]"},
@@ -59,6 +57,18 @@ TEST_CASE("A lazy warm start agrees with one that lists every item", "[release]"
     CHECK(static_cast<double>(sample_of(lazy, "cache-1", window).items) ==
           within(0.03, static_cast<double>(sample_of(full, "cache-1", window).items)));
   }
+}
+
+TEST_CASE("A lazy migration that overflows its targets errs on the safe side", "[release]") {
+  // Migrated items are evicted before listed ones, even those that modulo has left behind. These take a tenth
+  // of the room, and with a zipf of 0.7 a tenth less room costs about 3% of the hits.
+  const Settings settings{
+      "cache.partitioner=modulo",
+      "event=[{ at = '1s', action = 'leave', nodes = 1, rebalance = { kind = 'migrate', rate = 80_000 } }]"};
+  const RunResult lazy = run_large_cache(settings, true);
+  const RunResult full = run_large_cache(settings, false);
+  CHECK(hit_ratio_in(full, 1, 4) - hit_ratio_in(lazy, 1, 4) == near(0.008, 0.008));
+  CHECK(count_in(lazy, Count::migrated, 0, 4) == within(0.03, count_in(full, Count::migrated, 0, 4)));
 }
 
 /// At this rate the cache remembers its keys for about 40 s, so a run of 4 s leaves the younger half

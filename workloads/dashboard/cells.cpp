@@ -235,6 +235,16 @@ std::optional<Cell> read_cell(TableReader& table, TableColumn column, Measure me
   return cell;
 }
 
+bool counts_for_each_row(std::string_view title) {
+  const std::vector<std::string> words = words_of_title(title);
+  const auto has = [&](std::string_view wanted) {
+    return std::ranges::any_of(words,
+                               [&](const std::string& word) { return equal_in_any_case(word, wanted); });
+  };
+  return (has("count") || has("sum") || has("increase")) && !has("rate") && !has("irate") &&
+         !rate_unit_in(title).is_rate;
+}
+
 std::optional<std::string> note_on_rate_unit(std::string_view title) {
   const double factor = rate_unit_in(title).value;
   if (factor == 1) return std::nullopt;
@@ -250,7 +260,8 @@ Cell unit_in_title(std::string_view title, Measure measure) {
     case Measure::share:
       if (title.find('%') != std::string_view::npos) return {0.01, true};
       return named_unit(kShareUnits, words.substr(words.find_last_of("_,") + 1)).value_or(Cell{1});
-    case Measure::milliseconds: return latency_unit_in(Title(title)).value_or(Cell{1});
+    case Measure::milliseconds:
+      return latency_unit_in(Title(title.substr(0, title.find('{')))).value_or(Cell{1});
     case Measure::level: return {1};
     default: return rate_unit_in(title);
   }

@@ -27,6 +27,9 @@ std::optional<Cell> read_cell(TableReader& table, TableColumn column, Measure me
 
 /// Returns what a bare 1 means under this title, which may give a unit as "p99 (s)" and "Hit ratio, %" do.
 Cell unit_in_title(std::string_view title, Measure measure);
+/// Returns whether the title says that each number is a count for its row's period, as CloudWatch's are.
+bool counts_for_each_row(std::string_view title);
+
 /// Returns a note for the user if the title of a count or a rate changes the size of its numbers.
 std::optional<std::string> note_on_rate_unit(std::string_view title);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/table/titles.hpp"
 #include "base/text_file.hpp"
@@ -21,6 +22,38 @@ bool is_json(std::string_view text) {
 
 bool overlap(const DashboardRow& a, const DashboardRow& b) {
   return !std::ranges::equal(a.cells, b.cells, [](const auto& x, const auto& y) { return !x || !y; });
+}
+
+/// Prometheus ends a counter's name in `_total`. A legend may keep that name for its rate, which often falls.
+bool is_counter(std::string_view title, const std::vector<DashboardRow>& rows, std::size_t index) {
+  if (!title.substr(0, title.find('{')).ends_with("_total")) return false;
+  std::optional<double> last;
+  int rises = 0;
+  int falls = 0;
+  for (const DashboardRow& row : rows) {
+    const std::optional<Cell>& cell = row.cells[index];
+    if (!cell) continue;
+    if (cell->is_rate) return false;
+    if (last && cell->value != *last) ++(cell->value > *last ? rises : falls);
+    last = cell->value;
+  }
+  return rises > 2 * falls;
+}
+
+/// Each rate goes to the row that begins or ends its period. A counter that falls has restarted from 0.
+void take_differences(std::size_t index, DashboardRows& read) {
+  DashboardRow* earlier = nullptr;
+  double total = 0;
+  for (DashboardRow& row : read.rows) {
+    const std::optional<Cell> cell = std::exchange(row.cells[index], std::nullopt);
+    if (!cell) continue;
+    const double rise = cell->value >= total ? cell->value - total : cell->value;
+    if (earlier != nullptr)
+      (read.stamps_ends ? row : *earlier).cells[index] =
+          Cell{rise / to_seconds(row.time - earlier->time), true, true};
+    earlier = &row;
+    total = cell->value;
+  }
 }
 
 }  // namespace
@@ -61,6 +94,10 @@ DashboardRows Dashboard::read(const std::vector<WantedSeries>& wanted) {
                     "time, and times with their seconds",
                     first->line));
   }
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const bool adds_up = wanted[i].measure == Measure::count || wanted[i].measure == Measure::rate;
+    if (adds_up && is_counter(titles_[wanted[i].index], rows, i)) take_differences(i, read);
+  }
   read.has_clock_times = read.has_clock_times || rows.front().time > kEarliestDate;
   return read;
 }
@@ -82,6 +119,8 @@ void join_by_time(std::vector<DashboardRow>& rows) {
 
 std::unique_ptr<Dashboard> open_dashboard(const DashboardOptions& options) {
   std::string text = read_text_file(options.file, kLargestExport);
+  if (is_json(text) && text.find("\"Datapoints\"") != std::string::npos)
+    return open_cloudwatch_reply(options.file.string(), std::move(text));
   if (is_json(text)) return open_prometheus_reply(options.file.string(), std::move(text));
   return open_exported_table(options, std::move(text));
 }

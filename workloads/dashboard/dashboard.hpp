@@ -34,13 +34,15 @@ struct DashboardRows {
   /// The times are dates or times of day, and so do not count from the start of the run.
   bool has_clock_times = false;
   bool lacks_dates = false;
+  /// A row's time is the end of the period that it describes, as in Prometheus, and not its start.
+  bool stamps_ends = false;
 
   /// Returns the file's time that corresponds to a scenario's 0 s, unless the user gives another.
   Duration usual_start() const { return has_clock_times ? rows.front().time : Duration{}; }
 };
 
 /// Series over time, as a dashboard exports them: a table with a column for each series, a table with a row
-/// for each value, or the JSON with which Prometheus answers a range query.
+/// for each value, or the JSON with which Prometheus or CloudWatch answers a query.
 class Dashboard {
  public:
   virtual ~Dashboard() = default;

@@ -47,7 +47,7 @@ class PrometheusReply final : public Dashboard {
 
  private:
   DashboardRows read_rows(const std::vector<WantedSeries>& wanted) override {
-    DashboardRows read;
+    DashboardRows read{.stamps_ends = true};
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       for (const JsonNode& sample : values_[wanted[i].index]->children) {
         read.rows.push_back({time_of(sample), sample.line, std::vector<std::optional<Cell>>(wanted.size())});

@@ -15,14 +15,24 @@ std::size_t only_series(const Dashboard& dashboard) {
                              in_quotes(titles[0]), in_quotes(titles[1])));
 }
 
+/// Rows may be missing, so the period is the shortest time between two.
+Duration period_of(const std::vector<DashboardRow>& rows) {
+  Duration period = kNever;
+  for (std::size_t i = 1; i < rows.size(); ++i) period = std::min(period, rows[i].time - rows[i - 1].time);
+  return period;
+}
+
 }  // namespace
 
 RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional<std::string>& title,
                           NumberStyle::Wanted numbers) {
   const auto dashboard = open_dashboard({.file = file, .numbers = numbers});
   const std::size_t index = title ? dashboard->require(*title) : only_series(*dashboard);
-  const Cell unit = unit_in_title(dashboard->titles()[index], Measure::rate);
+  const std::string& own_title = dashboard->titles()[index];
   const DashboardRows read = dashboard->read({{index, Measure::rate}});
+  const bool is_count = counts_for_each_row(own_title);
+  Cell unit = unit_in_title(own_title, Measure::rate);
+  if (is_count) unit.value /= to_seconds(period_of(read.rows));
   RateCurve curve;
   for (const DashboardRow& row : read.rows) {
     const Time at = row.time - read.usual_start();
@@ -36,7 +46,12 @@ RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional
   const auto is_bare = [](const DashboardRow& row) {
     return row.cells.front() && !row.cells.front()->has_unit;
   };
-  const auto note = note_on_rate_unit(dashboard->titles()[index]);
+  const auto note =
+      is_count
+          ? fmt::format(
+                "{} is read as a count in each {}. If it is a rate, end the title in its unit, as (req/s).",
+                in_quotes(own_title), format_duration(period_of(read.rows)))
+          : note_on_rate_unit(own_title);
   if (note && std::ranges::any_of(read.rows, is_bare)) curve.notes.push_back(*note);
   return curve;
 }

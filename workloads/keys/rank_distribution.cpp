@@ -18,14 +18,14 @@ std::uint64_t as_bits(double probability) {
 
 }  // namespace
 
-RankDistribution RankDistribution::zipf(std::uint64_t ranks, double exponent) {
-  RankDistribution law(exponent);
+RankDistribution RankDistribution::zipf(std::uint64_t ranks, double exponent, double offset) {
+  RankDistribution law(exponent, offset);
   std::vector<double> envelopes;
   for (std::uint64_t first = 1; first <= ranks; first = law.next_rank()) {
     const auto start = static_cast<double>(first);
     if (law.weight(start) < kLeastWeight) break;
     const auto left = static_cast<double>(ranks - first + 1);
-    const double wanted = exponent > 0 ? start / (kBandsPerFold * exponent) : left;
+    const double wanted = exponent > 0 ? (start + offset) / (kBandsPerFold * exponent) : left;
     const auto count = static_cast<std::uint64_t>(std::clamp(wanted, 1.0, left));
     law.add_band(count, law.weight_of(first, count));
     envelopes.push_back(law.weight(start) * static_cast<double>(count));
@@ -38,7 +38,7 @@ RankDistribution RankDistribution::of_classes(std::vector<KeyClass> classes) {
   std::erase_if(classes, [](const KeyClass& one) { return one.share_of_one() < kLeastWeight; });
   assert(!classes.empty());
   std::ranges::stable_sort(classes, std::greater<>(), &KeyClass::share_of_one);
-  RankDistribution law(0);
+  RankDistribution law(0, 0);
   std::vector<double> envelopes;
   for (const KeyClass& one : classes) {
     law.add_band(one.keys, one.share);
@@ -52,7 +52,7 @@ void RankDistribution::add_band(std::uint64_t count, double band_weight) {
   const std::uint64_t first = next_rank();
   bands_.push_back({first, count, band_weight});
   total_weight_ += band_weight;
-  const double least_accepted = weight(static_cast<double>(first + count - 1) / static_cast<double>(first));
+  const double least_accepted = weight(static_cast<double>(first + count - 1), static_cast<double>(first));
   columns_.push_back({Random::max(), as_bits(least_accepted), first, count & ((1ULL << 44) - 1),
                       columns_.size() & ((1U << 20) - 1)});
 }
@@ -82,21 +82,23 @@ void RankDistribution::link_aliases(std::vector<double> heights) {
   }
 }
 
-double RankDistribution::weight(double rank) const { return std::pow(rank, -exponent_); }
+double RankDistribution::weight(double rank, double earlier) const {
+  return std::pow((rank + offset_) / (earlier + offset_), -exponent_);
+}
 
 /// Returns the integral from half a rank before to half a rank after, which differs from the sum
 /// by under 10^-4.
 double RankDistribution::weight_of(std::uint64_t first, std::uint64_t count) const {
   if (count == 1) return weight(static_cast<double>(first));
   const double low = static_cast<double>(first) - 0.5;
-  const double span = std::log1p(static_cast<double>(count) / low);
+  const double span = std::log1p(static_cast<double>(count) / (low + offset_));
   const double power = 1 - exponent_;
-  return low * weight(low) * (power == 0 ? span : std::expm1(power * span) / power);
+  return (low + offset_) * weight(low) * (power == 0 ? span : std::expm1(power * span) / power);
 }
 
 [[gnu::noinline]] bool RankDistribution::accepts(const Column& band, std::uint64_t rank,
                                                  std::uint64_t uniform) const {
-  return unit_interval(uniform) < weight(static_cast<double>(rank) / static_cast<double>(band.first));
+  return unit_interval(uniform) < weight(static_cast<double>(rank), static_cast<double>(band.first));
 }
 
 double RankDistribution::share(std::uint64_t rank) const {

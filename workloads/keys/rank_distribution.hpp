@@ -32,8 +32,8 @@ class RankDistribution {
     double share;
   };
 
-  /// Gives each rank a share in proportion to rank^-exponent.
-  static RankDistribution zipf(std::uint64_t ranks, double exponent);
+  /// Gives each rank a share in proportion to (rank + offset)^-exponent.
+  static RankDistribution zipf(std::uint64_t ranks, double exponent, double offset = 0);
   /// Makes one band of each class. The classes may come in any order, and at least one must have a share.
   static RankDistribution of_classes(std::vector<KeyClass> classes);
 
@@ -68,18 +68,20 @@ class RankDistribution {
     std::uint64_t alias : 20;
   };
 
-  explicit RankDistribution(double exponent) : exponent_(exponent) {}
+  RankDistribution(double exponent, double offset) : exponent_(exponent), offset_(offset) {}
 
   void add_band(std::uint64_t count, double band_weight);
   void finish(std::vector<double> envelopes);
   void link_aliases(std::vector<double> heights);
   std::uint64_t next_rank() const { return bands_.empty() ? 1 : bands_.back().first + bands_.back().count; }
-  double weight(double rank) const;
+  /// Returns a rank's share over that of an earlier one.
+  double weight(double rank, double earlier = 1) const;
   double weight_of(std::uint64_t first, std::uint64_t count) const;
   [[gnu::pure]] bool accepts(const Column& band, std::uint64_t rank, std::uint64_t uniform) const;
 
   /// This is zipf's exponent, by which the share falls within a band. It is 0 for classes.
   double exponent_;
+  double offset_;
   double total_weight_ = 0;
   std::vector<Band> bands_;
   std::vector<Column> columns_;

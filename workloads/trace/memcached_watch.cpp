@@ -67,6 +67,7 @@ class MemcachedWatchTrace final : public FormatReader {
  private:
   /// Threads' lines come in batches, so a store may be many lines after its lookup.
   static constexpr std::size_t kLinesAhead = 50'000;
+  static constexpr std::uint32_t kPastDefaultItemSize = (1 << 20) + 1;
 
   void read_line(std::string_view line) {
     if (line.empty() || line == "OK") return;
@@ -94,6 +95,10 @@ class MemcachedWatchTrace final : public FormatReader {
     if (!all_reads_ && fields.type == "deleted") {
       entry.record.operation = Operation::remove;
       cancel_lookup_of_delete(entry.record.key);
+    } else if (!all_reads_ && fields.status == "too_large") {
+      // memcached 1.6.18 logs neither the size nor the connection of such a store.
+      read_operation(fields, entry);
+      entry.record.size = std::max(entry.record.size, kPastDefaultItemSize);
     } else if (!all_reads_) {
       read_operation(fields, entry);
       infer_flush(fields.status, entry);

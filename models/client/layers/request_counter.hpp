@@ -28,6 +28,7 @@ class RequestCounter final : public RequestLayer {
     request.skips_cache = !workloads_[arrival.workload].cache.is_used;
     request.workload = arrival.workload;
     request.operation = arrival.operation;
+    request.stops_at_cache = arrival.operation == Operation::cache_only;
     return request;
   }
 

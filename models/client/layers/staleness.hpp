@@ -36,8 +36,8 @@ class Staleness final : public RequestLayer {
  private:
   /// An increment that stops at a cached copy changes the value that readers of the original key should see.
   void acknowledge(const Request& write, Time committed) {
-    if (write.stops_at_cache) return log_.acknowledge(write.key.base(), context_.now(), {});
-    log_.acknowledge(write.row(), committed, context_.requests.value(write));
+    if (write.is_written_behind()) return log_.acknowledge(write.key.base(), context_.now(), {});
+    if (!write.stops_at_cache) log_.acknowledge(write.row(), committed, context_.requests.value(write));
   }
 
   ClientContext context_;

@@ -30,7 +30,8 @@ WriteBehind::WriteBehind(const ClientContext& context, Cluster& cluster, Router&
 
 void WriteBehind::receive(Request& request, const Outcome& outcome) {
   if (saves_.contains(request.id)) return end_save(request, outcome.has_failed);
-  const bool is_refused = request.stops_at_cache && !outcome.has_failed && !absorb(request, outcome.node);
+  const bool is_refused =
+      request.is_written_behind() && !outcome.has_failed && !absorb(request, outcome.node);
   pass_up(request, is_refused ? Outcome{} : outcome);
 }
 

@@ -4,6 +4,7 @@ import { casesSection } from "./cases.js";
 import { greatest, leftOutNote, rowsOf } from "./data.js";
 import { html, present, section, shareBar, table, verdictBadge } from "./dom.js";
 import { ejectionsSection } from "./ejections.js";
+import { forecastSection } from "./forecast.js";
 import { amount, eventTime, metricValue, moment, NOTHING, percent, unitOf, UNITS } from "./format.js";
 import { findingsList, namedFindings, pageHeader } from "./header.js";
 import {
@@ -26,6 +27,7 @@ export function runPage(data) {
   const timeline = runTimeline(data);
   const parts = [
     runHeader(name, findings, rowsOf(data.expectations), valueOf),
+    forecastSection(data.forecast, timeline, valueOf),
     casesSection(data.cases),
     eventsSection(data.events, valueOf),
     overTimeSection(data, timeline, valueOf),
@@ -57,13 +59,14 @@ function headline(finding, verdict) {
 }
 
 function expectationsList(expectations) {
-  const items = expectations.map(({ metric, condition, value, met }) =>
+  const items = expectations.map(({ metric, condition, value, met, pass_chance: chance }) =>
     html(
       "li",
       { class: met ? "met" : "missed" },
       html("b", {}, met ? "✓ met" : "✗ missed"),
       html("code", {}, `${metric} ${condition}`),
       value == null ? "it has no value" : `it is ${valueBeside(condition, metric, value)}`,
+      chance != null && `, and holds in ${percent(chance)} of the draws`,
     ),
   );
   return items.length > 0 && html("ul", { class: "expectations" }, items);

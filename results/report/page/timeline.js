@@ -15,17 +15,17 @@ export class Timeline {
    * `shaded` are spans of time, as `[from, to]`.
    */
   constructor(windows, events = [], shaded = []) {
-    Object.assign(this, { windows, events, shaded, end: windows.at(-1) });
+    Object.assign(this, { windows, events, shaded, begin: windows[0], end: windows.at(-1) });
     /** The time that is being read, or null. */
     this.pointer = null;
     /** While this is set, the zoom is ignored and hidden lines are drawn. */
     this.showsEverything = false;
-    this.#zoomed = [0, this.end];
+    this.#zoomed = [this.begin, this.end];
   }
 
   /** The span of time that is drawn, as `[from, to]`. */
   get range() {
-    return this.showsEverything ? [0, this.end] : this.#zoomed;
+    return this.showsEverything ? [this.begin, this.end] : this.#zoomed;
   }
 
   get length() {
@@ -61,8 +61,8 @@ export class Timeline {
 
   /** The range is moved to lie within the run, and widened to hold at least two windows. */
   zoom(from, to) {
-    const length = clamp(to - from, 2 * (this.windows[1] - this.windows[0]), this.end);
-    const start = clamp((from + to - length) / 2, 0, this.end - length);
+    const length = clamp(to - from, 2 * (this.windows[1] - this.windows[0]), this.end - this.begin);
+    const start = clamp((from + to - length) / 2, this.begin, this.end - length);
     this.#zoomed = [start, start + length];
     this.draw();
   }
@@ -79,7 +79,7 @@ export class Timeline {
   }
 
   showWholeRun() {
-    this.zoom(0, this.end);
+    this.zoom(this.begin, this.end);
   }
 
   point(time) {

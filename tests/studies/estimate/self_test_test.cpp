@@ -92,7 +92,7 @@ TEST_CASE("compare --estimate simulates its answer, and --require all every opti
                                  "--set",
                                  "clients.timeout=1s",
                                  "--set",
-                                 "database.service=10ms",
+                                 "database.service=50ms",
                                  "--vary",
                                  "database.concurrency=1,64"};
   const Finished any = program(scratch.path(), words);

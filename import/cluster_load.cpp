@@ -1,0 +1,130 @@
+#include "import/cluster_load.hpp"
+
+#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "scenario/draft.hpp"
+
+namespace stampede {
+
+ClusterLoad::ClusterLoad(std::vector<TopologyServer> servers, std::vector<ServerLoad> loads)
+    : servers_(std::move(servers)) {
+  if (loads.size() > servers_.size())
+    throw InputError({loads.back().files.front()},
+                     fmt::format("the dumps are of {} servers, and the topology has {}; leave out those of "
+                                 "other pools, and those from before a restart",
+                                 loads.size(), servers_.size()));
+  place(std::move(loads));
+  add_up();
+}
+
+void ClusterLoad::place(std::vector<ServerLoad> loads) {
+  std::vector<bool> is_taken(servers_.size());
+  for (ServerLoad& load : loads) {
+    const auto server = server_of_file(servers_, load.files.front(), load.address);
+    const bool is_placed = server && !is_taken[*server] && servers_[*server].key_share > 0;
+    if (is_placed) is_taken[*server] = true;
+    seen_.push_back({std::move(load), server.value_or(0), is_placed,
+                     is_placed ? servers_[*server].key_share : 1 / static_cast<double>(servers_.size())});
+  }
+  for (SeenServer& seen : seen_) {
+    if (seen.is_placed) continue;
+    seen.server = std::find(is_taken.begin(), is_taken.end(), false) - is_taken.begin();
+    is_taken[seen.server] = true;
+  }
+}
+
+void ClusterLoad::add_up() {
+  double share = 0;
+  for (const SeenServer& seen : seen_) share += seen.key_share;
+  for (const SeenServer& seen : seen_) {
+    whole_.add(seen.per_second, 1 / share);
+    items_ += seen.contents.items;
+  }
+  const auto count = static_cast<double>(seen_.size());
+  items_ *= static_cast<double>(servers_.size()) / count;
+  contents_ = seen_.back().contents;
+  for (const auto amount :
+       {&ServerContents::items, &ServerContents::bytes, &ServerContents::most_bytes,
+        &ServerContents::mean_ttl_left, &ServerContents::threads, &ServerContents::replicas}) {
+    contents_.*amount = 0;
+    for (const SeenServer& seen : seen_) contents_.*amount += seen.contents.*amount / count;
+  }
+}
+
+/// Servers that differ by no more than chance have no hot spots. Hot keys only hit, so the even part has to
+/// keep enough reads for all the misses.
+ServerActivity ClusterLoad::even_part(double most_read_share) const {
+  constexpr double kAlike = 0.98;
+  ServerActivity even = whole_;
+  even.reads *= most_read_share;
+  for (const SeenServer& seen : seen_) {
+    even.reads = std::min(even.reads, seen.per_second.reads / seen.key_share);
+    even.cache_only = std::min(even.cache_only, seen.per_second.cache_only / seen.key_share);
+  }
+  even.reads = std::clamp(2 * whole_.misses, std::min(even.reads, whole_.reads), whole_.reads);
+  return even.requests() > kAlike * whole_.requests() ? whole_ : even;
+}
+
+std::vector<ClusterLoad::HotSpot> ClusterLoad::hot_spots(const ServerActivity& even) const {
+  if (even.requests() == whole_.requests()) return {};
+  std::vector<HotSpot> spots;
+  std::vector<bool> has_dumps(servers_.size());
+  for (const SeenServer& seen : seen_) {
+    has_dumps[seen.server] = true;
+    spots.push_back({&servers_[seen.server],
+                     std::max(0.0, seen.per_second.reads - seen.key_share * even.reads),
+                     std::max(0.0, seen.per_second.cache_only - seen.key_share * even.cache_only)});
+  }
+  std::ranges::stable_sort(spots, std::greater<>(), &HotSpot::requests);
+  const HotSpot median = spots[spots.size() / 2];
+  for (std::size_t i = 0; i < servers_.size(); ++i) {
+    if (!has_dumps[i]) spots.push_back({&servers_[i], median.reads, median.cache_only});
+  }
+  std::erase_if(spots, [&](const HotSpot& spot) {
+    return spot.server->own_key.empty() ||
+           spot.requests() < 0.01 * spot.server->key_share * whole_.requests();
+  });
+  std::ranges::stable_sort(spots, std::greater<>(), &HotSpot::requests);
+  return spots;
+}
+
+std::vector<const TopologyServer*> ClusterLoad::unseen() const {
+  std::vector<bool> is_seen(servers_.size(), seen_.size() == servers_.size());
+  for (const SeenServer& seen : seen_) is_seen[seen.server] = is_seen[seen.server] || seen.is_placed;
+  std::vector<const TopologyServer*> unseen;
+  for (std::size_t i = 0; i < servers_.size(); ++i) {
+    if (!is_seen[i] && servers_[i].key_share > 0) unseen.push_back(&servers_[i]);
+  }
+  return unseen;
+}
+
+double ClusterLoad::busiest_calls() const {
+  double most = 0;
+  for (const SeenServer& seen : seen_) most = std::max(most, seen.per_second.calls());
+  return most;
+}
+
+bool ClusterLoad::is_since_start() const { return std::ranges::any_of(seen_, &SeenServer::is_since_start); }
+
+bool ClusterLoad::has_guessed_places() const {
+  return seen_.size() > 1 && !std::ranges::all_of(seen_, &SeenServer::is_placed);
+}
+
+std::string ClusterLoad::source() const {
+  std::vector<std::string> names;
+  for (const SeenServer& seen : seen_) {
+    for (const std::string& file : seen.files) {
+      std::string name = toml_string(std::filesystem::path(file).filename().string());
+      if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    }
+  }
+  if (names.size() > 2) return fmt::format("from {} and {} more", names.front(), names.size() - 1);
+  return fmt::format("from {}", fmt::join(names, " and "));
+}
+
+}  // namespace stampede

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/partition/partitioner.hpp"
+
+namespace stampede {
+
+/// Text follows the number, so that even a weak hash, such as FNV, spreads these keys as it would real ones.
+inline constexpr std::string_view kGuessedKeyPattern = "user:$id:record";
+
+/// One process, which may have several names in a topology.
+struct TopologyServer {
+  std::string address;
+  std::vector<std::string> names;
+  double key_share = 0;
+  /// This key lands on it. It is empty if the server has no keys.
+  std::string own_key;
+};
+
+/// `addresses` has the address of each of the partitioner's members. Those that are down are left out.
+std::vector<TopologyServer> servers_of(const Partitioner& partitioner, std::span<const Member> members,
+                                       std::span<const std::string> addresses);
+
+/// Finds the server that a file came from: by the address or the port that it gives, or by its own name.
+std::optional<std::size_t> server_of_file(std::span<const TopologyServer> servers, const std::string& file,
+                                          std::string_view address = "");
+
+}  // namespace stampede

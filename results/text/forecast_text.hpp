@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/summary/run_result.hpp"
+
+namespace stampede {
+
+/// Begins a run's first sentence with its verdict, which never stands alone if some draws collapse.
+std::string verdict_with_chance(const RunResult& result);
+
+/// Says how sure the result is, and what decides it. There are no sentences without draws.
+std::vector<std::string> describe_forecast(const RunResult& result);
+
+}  // namespace stampede
