@@ -4,6 +4,7 @@
 
 #include "base/wording.hpp"
 #include "cli/commands.hpp"
+#include "cli/pipeline.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
 #include "results/comparison/comparison_files.hpp"
@@ -55,11 +56,14 @@ Exit publish_comparison(const Arguments& arguments, const Question& question, co
   const Ranking ranking = rank_options(comparison, question.metric_for(comparison));
   ResultFolder folder(arguments.out(kComparisonEnding));
   write_comparison_files(comparison, ranking, folder);
-  std::cout << describe_comparison(comparison, ranking) << "\nThe results are in " << folder.path().string()
-            << "; report.html has the charts.\n"
-            << std::flush;
+  PipelineAnswer answer = answer_of(comparison, ranking);
+  answer.meets_expectations = question.is_met_by(comparison);
+  const Exit status = give_answer(arguments, answer, [&] {
+    std::cout << describe_comparison(comparison, ranking) << "\nThe results are in " << folder.path().string()
+              << "; report.html has the charts.\n";
+  });
   for (const std::string& warning : warnings_of(comparison)) std::cerr << "warning: " << warning << '\n';
-  return question.is_met_by(comparison) ? Exit::done : Exit::expectation_missed;
+  return status;
 }
 
 Exit compare_options(const Arguments& arguments) {
@@ -87,7 +91,7 @@ Exit compare_options(const Arguments& arguments) {
     confirm(options, question, saved, comparison, [&](double done) { bar.show(done); });
   }
   const Exit status = publish_comparison(arguments, question, comparison);
-  if (left.size() < study.runs())
+  if (left.size() < study.runs() && !arguments.has("json"))
     std::cout << fmt::format("Reused {} of {} runs, saved earlier.\n", study.runs() - left.size(),
                              study.runs());
   return status;

@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "cli/commands.hpp"
+#include "cli/pipeline.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
 #include "studies/plan/plan_files.hpp"
@@ -71,11 +72,12 @@ Exit plan_capacity(const Arguments& arguments) {
   }
   ResultFolder folder(out);
   write_plan_files(plan, folder);
-  std::cout << describe_plan(plan) << "\nThe results are in " << out.string()
-            << "; report.html has the summary.\n"
-            << std::flush;
+  const Exit status = give_answer(arguments, answer_of(plan), [&] {
+    std::cout << describe_plan(plan) << "\nThe results are in " << out.string()
+              << "; report.html has the summary.\n";
+  });
   for (const std::string& warning : warnings_of(plan)) std::cerr << "warning: " << warning << '\n';
-  return plan.answer() != nullptr ? Exit::done : Exit::expectation_missed;
+  return status;
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/pipeline.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/studies.hpp"
 #include "results/run_files.hpp"
+#include "results/run_tables.hpp"
 #include "results/text/terminal.hpp"
 #include "studies/estimate/run_cost.hpp"
 
@@ -52,6 +54,7 @@ Exit run_scenario(const Arguments& arguments) {
                      .from = arguments.time("from").value_or(Time{}),
                      .until = arguments.time("until").value_or(kNever)};
   options.jobs = arguments.count("jobs", options.jobs, 1, kMostJobs);
+  check_pipeline_flags(arguments);
   const std::optional<std::size_t> draws = read_draws(arguments);
   const ScenarioSource source = arguments.scenario();
   const Experiment experiment(load_scenario(source));
@@ -61,11 +64,12 @@ Exit run_scenario(const Arguments& arguments) {
   add_draws_with_bar(source, experiment, options, draws, result);
   ResultFolder folder(arguments.out());
   write_run_files(result, folder);
-  std::cout << describe_run(result) << "\nThe results are in " << folder.path().string()
-            << "; report.html has the charts.\n"
-            << std::flush;
+  const Exit status = give_answer(arguments, answer_of(result), [&] {
+    std::cout << describe_run(result) << "\nThe results are in " << folder.path().string()
+              << "; report.html has the charts.\n";
+  });
   for (const std::string& warning : result.warnings) std::cerr << "warning: " << warning << '\n';
-  return result.meets_expectations() ? Exit::done : Exit::expectation_missed;
+  return status;
 }
 
 }  // namespace
@@ -75,14 +79,14 @@ Command run_command() {
       "run",
       "SCENARIO",
       "simulate a scenario, print the verdict and write the result files",
-      with_scenario_flags(
+      with_scenario_flags(with_pipeline_flags(
           {{"out", "DIR", "where the result files go (default: out/ and the scenario's name)"},
            {"from", "TIME", "start at this time of the scenario, in the state that the cluster has by then"},
            {"until", "TIME", "end at this time of the scenario"},
            draws_flag(),
            {"no-control", "", "skip the run without events, and with it the recovery times"},
            {"jobs", "N",
-            "how many draws or cases of `each` to run at once (default: one for each processor)"}}),
+            "how many draws or cases of `each` to run at once (default: one for each processor)"}})),
       "stampede run join.toml --set cache.partitioner=modulo --out out/modulo",
       run_scenario};
 }

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "base/wording.hpp"
+#include "cli/pipeline.hpp"
 #include "cli/progress_bar.hpp"
 #include "scenario/document.hpp"
 #include "studies/compare/slurm.hpp"
@@ -40,7 +41,7 @@ std::vector<Flag> with_study_flags(std::vector<Flag> flags) {
                 {"part", "I/N", "make only this share of the runs, and write no tables"},
                 {"on", "slurm", "submit the runs as a job array, and a job that writes the tables"},
                 {"tasks", "N", "the most tasks in that array (default: 1000)"}});
-  return with_scenario_flags(std::move(flags));
+  return with_scenario_flags(with_pipeline_flags(std::move(flags)));
 }
 
 bool has_ranges(const ScenarioSource& source) { return parse_document(source).contains("uncertain"); }
@@ -64,6 +65,7 @@ void add_draws_with_bar(const ScenarioSource& source, const Experiment& written,
 }
 
 void check_study_flags(const Arguments& arguments) {
+  check_pipeline_flags(arguments);
   const auto place = arguments.find("on");
   if (place && place != "slurm") throw InputError(fmt::format("--on is {}; wanted slurm", in_quotes(*place)));
   if (place && arguments.has("part")) throw InputError("--on slurm chooses the parts itself; drop --part");

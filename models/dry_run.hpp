@@ -25,6 +25,7 @@ class DryRun {
   const Model& model() const { return backend_.model; }
   const Throttles& throttles() const { return events_.throttles(); }
   const EventScheduler& events() const { return events_; }
+  EventScheduler& events() { return events_; }
   /// The throttles are described as they are at this time.
   ClusterState state(Time time) { return events_.state_at(time); }
   /// Adds the events that have begun, and who owned the keys after each.

@@ -109,6 +109,7 @@ class Simulation {
       if (history) history->note(scheduler_.now());
     }
     scheduler_.skip_to(Time{});
+    cluster_.clients().renumber();
     return history;
   }
 
@@ -173,6 +174,7 @@ class Simulation {
     if (now == end_) application_.count_losses();
     recorder.count_worker_waits(now, backend_.calls);
     recorder.end_slice(now, cluster_.nodes(), application_.in_flight(), now == end_);
+    if (auto readings = recorder.take_readings()) events_.review(now, std::move(*readings));
     if (now == end_) describe_end(recorder.describe_nodes(cluster_.nodes(), cluster_.names()));
     schedule_slice_end();
   }

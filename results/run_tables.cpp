@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "base/wording.hpp"
 #include "results/forecast_tables.hpp"
 #include "results/report/result_file.hpp"
 #include "results/summary/outcomes.hpp"
 #include "results/summary/saturation.hpp"
 #include "results/text/findings.hpp"
+#include "results/text/forecast_text.hpp"
 
 namespace stampede {
 namespace {
@@ -95,11 +97,21 @@ void write_events(const RunResult& result, RowWriter& out) {
   for (std::size_t i = 0; i < result.run.events.size(); ++i) {
     const EventRecord& event = result.run.events[i];
     const Impact& impact = result.analysis.impacts[i];
-    out.row(result.clock(event.start), result.clock(event.end), event.name, event.action,
-            event.tier ? name_of(*event.tier) : "", fmt::format("{}", fmt::join(event.nodes, " ")),
-            event.keys_moved, event.traffic_moved, impact.hit_ratio_before, impact.hit_ratio_min,
-            impact.db_peak_per_s, impact.db_peak_factor, impact.excess_db_queries, impact.recovery,
-            impact.verdict);
+    out.row(
+        result.clock(event.start), result.clock(event.end), event.name, event.action,
+        event.tier ? name_of(*event.tier) : (event.is_on_clients ? "clients" : ""),
+        fmt::format("{}", fmt::join(event.nodes, " ")), event.keys_moved, event.traffic_moved,
+        impact.hit_ratio_before, impact.hit_ratio_min, impact.db_peak_per_s, impact.db_peak_factor,
+        impact.excess_db_queries, impact.recovery,
+        event.stopped_at ? TableCell("stopped") : (impact.verdict ? TableCell(*impact.verdict) : TableCell()),
+        event.waited());
+  }
+}
+
+void write_batches(const RunResult& result, RowWriter& out) {
+  for (const EventRecord& event : result.run.events) {
+    for (std::size_t i = 0; i < event.batches.size(); ++i)
+      out.row(result.clock(event.batches[i]), event.name, i + 1, event.waits[i]);
   }
 }
 
@@ -205,8 +217,9 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
       table_of("events.csv",
                {"time_s", "end_s", "name", "action", "tier", "nodes", "keys_moved", "traffic_moved",
                 "hit_ratio_before", "hit_ratio_min", "db_peak_per_s", "db_peak_factor", "excess_db_queries",
-                "recovery_s", "verdict"},
+                "recovery_s", "verdict", "waited_s"},
                write_events, result),
+      table_of("steps.csv", {"time_s", "event", "step", "waited_s"}, write_batches, result),
       table_of("expectations.csv", {"metric", "condition", "value", "met", "pass_chance"}, write_expectations,
                result),
       table_of("findings.csv", {"topic", "text"}, write_findings, result),
@@ -230,11 +243,39 @@ std::vector<ResultTable> run_tables(const RunResult& result) {
   std::vector<ResultTable> tables = every_run_table(result);
   std::erase_if(tables, [&](const ResultTable& table) {
     return (table.file == "control.csv" && !result.control) ||
+           (table.file == "steps.csv" && !result.model.has_gates()) ||
            (table.file == "cases.csv" && result.cases.empty());
   });
   if (!result.forecast.draws.empty())
     std::ranges::move(forecast_tables(result.forecast), std::back_inserter(tables));
   return tables;
+}
+
+PipelineAnswer answer_of(const RunResult& result) {
+  PipelineAnswer answer{"run", result.meets_expectations()};
+  answer.take(run_tables(result), {"summary.csv"},
+              {"expectations.csv", "events.csv", "steps.csv", "cases.csv", "sensitivity.csv", "bands.csv"});
+  answer.lists.push_back(table_of(
+      "warnings", {"text"},
+      [](const RunResult& run, RowWriter& out) {
+        for (const std::string& warning : run.warnings) out.row(warning);
+      },
+      result));
+  using Result = CheckedExpectation::Result;
+  const std::optional<EventSpan> unfinished = result.unfinished();
+  for (const Expectation& expectation : result.expectations) {
+    answer.checks.push_back(
+        {result.name, expectation.metric() + " " + expectation.condition(),
+         result.meets(expectation) ? Result::met : Result::missed,
+         fmt::format("Wanted {}; {}{}.", expectation.in_words(), describe_value(result, expectation),
+                     unfinished ? ", and " + why_unfinished(*unfinished) : "")});
+  }
+  // Expectations that each hold often enough may fail in different draws.
+  if (const auto chance = result.forecast.pass_chance(); chance && result.expectations.size() > 1)
+    answer.checks.push_back({result.name, "pass_chance",
+                             *chance >= kLeastPassChance ? Result::met : Result::missed,
+                             fmt::format("All hold in {} of the draws.", percent(*chance))});
+  return answer;
 }
 
 std::vector<std::string> run_table_files() {

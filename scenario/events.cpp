@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kMostEvents = 10'000;
 /// The scenario is read again for each `set` event, to check its values.
 constexpr std::size_t kMostSets = 200;
+constexpr std::size_t kMostClientsEver = 10'000'000;
 
 class EventReader {
  public:
@@ -23,6 +24,9 @@ class EventReader {
 
   void read() {
     event_.action = static_cast<Action>(table_["action"].choice("action", kActionNames));
+    if (const auto when = table_.find("when")) event_.when = read_gates(*when);
+    if (const auto stop = table_.find("stop_when")) event_.stop_when = read_gates(*stop);
+    if (table_.has("tier") && table_["tier"].is_word("clients")) return read_change_of_clients();
     if (acts_on_tier(event_.action)) read_tier();
     using R = EventReader;
     constexpr std::array<ActionRow, kActionNames.size()> kActions{{{&R::read_joiners, kBoth},
@@ -36,7 +40,8 @@ class EventReader {
                                                                    {&R::read_slow, kBoth},
                                                                    {&R::read_throttle, kBoth},
                                                                    {&R::read_set, kBoth},
-                                                                   {&R::read_fail, kBoth}}};
+                                                                   {&R::read_fail, kBoth},
+                                                                   {&R::read_rekey, kEstimate}}};
     const ActionRow& action = kActions[static_cast<std::size_t>(event_.action)];
     (this->*action.read)();
     table_["action"].limit_support(action.support, name_of(event_.action));
@@ -56,14 +61,45 @@ class EventReader {
 
   void read_tier() {
     const Field tier = table_.get("tier", to_toml(name_of(model_.first_tier())));
-    event_.tier = static_cast<Tier>(tier.choice("tier", kTierNames));
+    event_.tier = static_cast<Tier>(
+        tier.choice("tier", std::array<std::string_view, 3>{kTierNames[0], kTierNames[1], "clients"}));
     if (!model_.has(event_.tier)) tier.fail("the scenario has no [cache]");
   }
 
   void read_rolling() {
     if (!table_.has("batch") && !table_.has("every")) return;
     event_.batch = table_.get("batch", "1").count(1, kMostMembers);
-    event_.every = table_["every"].time();
+    event_.every = table_.get("every", event_.when.empty() ? "" : R"("5s")").time();
+  }
+
+  void read_change_of_clients() {
+    const auto* const action = std::ranges::find(kActionsOfClients, event_.action);
+    if (action == kActionsOfClients.end())
+      table_["action"].fail(
+          fmt::format("a {} cannot apply to clients; use restart, join or leave, or take `tier` out",
+                      name_of(event_.action)));
+    event_.action = static_cast<Action>(std::ssize(kActionNames) + (action - kActionsOfClients.begin()));
+    const Field nodes = table_["nodes"];
+    event_.origin = nodes.origin();
+    const bool may_be_all = event_.action == Action::restart_clients;
+    if (!nodes.is_number() && !(may_be_all && nodes.is_word("all")))
+      nodes.want(may_be_all ? R"(a count or "all", as clients have no names)"
+                            : "a count, as clients have no names");
+    if (nodes.is_number()) event_.nodes.count = nodes.count(1, 1'000'000);
+    read_rolling();
+    if (may_be_all) event_.duration = table_["downtime"].time();
+    if (model_.most_clients() > kMostClientsEver)
+      nodes.fail(fmt::format("the run would have more than the limit of {} clients, counting each restart",
+                             kMostClientsEver));
+    table_.finish(fmt::format("this {} of clients", name_of(event_.action)));
+  }
+
+  void read_rekey() {
+    if (!model_.cache && !model_.clients.local_cache)
+      table_["action"].fail("only a cache minds the names of keys, and the scenario has none");
+    event_.share.fill(table_.get("share", "1.0").number(0, 1));
+    if (const auto workload = table_.find("workload"))
+      event_.workload = read_workload_id(*workload, model_.workloads);
   }
 
   void read_joiners() {
@@ -208,6 +244,11 @@ class EventReader {
 
   void read_set() {
     event_.settings = read_settings_change(table_["values"], model_, read_with_);
+    const auto is_in_bytes = [](const Model& model) {
+      return model.cache && model.cache->capacity && model.cache->capacity->is_bytes;
+    };
+    if (is_in_bytes(event_.settings->changed) != is_in_bytes(model_))
+      table_["values"].fail("`cache.capacity` cannot change between items and bytes; write both in one unit");
     take("duration");
   }
 

@@ -255,7 +255,7 @@ const KeyTable<Replica> kOwnReplicaKeys{"replica", {
 
 const KeyTable<CacheOptions> kCacheKeys{"cache", tier_rows<CacheOptions>("", "1", R"("10us")", {
     {"bandwidth", "", kNeither, &CacheOptions::bandwidth, read_positive_size},
-    {"capacity", "", kBoth, &CacheOptions::capacity, read_capacity},
+    {"capacity", "", kBoth | kLive, &CacheOptions::capacity, read_capacity},
     {"eviction", R"("lru")", kBoth, &CacheOptions::eviction, read_eviction},
     {"ttl", "", kBoth | kLive, kAt<&CacheOptions::lifetime, &Lifetime::ttl>, time_limit},
     {"ttl_jitter", "0.0", kBoth | kLive, kAt<&CacheOptions::lifetime, &Lifetime::jitter>, number_in(0, 1)},
@@ -284,7 +284,9 @@ const KeyTable<DatabaseOptions> kDatabaseKeys{"database",
 const KeyTable<EventOptions> kEventKeys{"event", {
     {"name", "", kBoth}, {"at", "", kBoth}, {"after", "", kBoth}, {"wait", R"("0s")", kBoth}, {"action", "", kBoth},
     {"tier", "", kBoth}, {"nodes", "", kBoth}, {"zone", "", kBoth}, {"each", "", kBoth}, {"batch", "", kBoth},
-    {"every", "", kBoth}, {"rebalance", "", kBoth}, {"eject_after", "", kBoth}, {"downtime", "", kBoth},
+    {"every", "", kBoth},
+    {"when", "", kBoth},
+    {"stop_when", "", kBoth}, {"rebalance", "", kBoth}, {"eject_after", "", kBoth}, {"downtime", "", kBoth},
     {"keep_data", "false", kBoth}, {"partitioner", "", kBoth}, {"factor", "", kBoth}, {"share", "", kBoth},
     {"workload", "", kBoth}, {"values", "", kBoth},
     {"mode", R"("refuse")", kBoth, &EventOptions::hangs, either("mode", "refuse", "hang")},

@@ -24,6 +24,7 @@ void read_users(const Field& field, Model& model);
 void read_database(const Field& field, Partitioners partitioners, Model& model);
 void read_events(const Field& list, Partitioners partitioners, const ModelReader& read_with,
                  Scenario& scenario);
+std::vector<Gate> read_gates(const Field& field);
 void read_hot_keys(const Field& list, Model& model);
 
 /// A key whose range has only whole numbers is marked as whole, although it may take others too.

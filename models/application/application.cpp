@@ -34,8 +34,10 @@ namespace stampede {
 Application::Application(const Model& model, Backend& backend, Traffic& traffic, HotKeys& hot_keys,
                          const Throttles& throttles, std::function<void()> on_user_request)
     : model_(model),
-      context_{backend.scheduler, backend.requests,  backend.calls,
-               backend.recorder,  Draws(model.seed), queues_from(model)},
+      versions_(backend.cluster.versions()),
+      context_{backend.scheduler,        backend.requests,  backend.calls,
+               backend.recorder,         Draws(model.seed), queues_from(model),
+               backend.cluster.clients()},
       ejected_(model.clients.ejection, backend.cluster),
       view_(backend.scheduler, backend.cluster, ejected_),
       router_(model, view_, hot_keys),
@@ -110,7 +112,7 @@ void Application::stack_key_layers(Backend& backend, Traffic& traffic, HotKeys& 
   if (model_.ever([](const Model& m) { return m.clients.timeout < kNever; }))
     add<AttemptTimeout>(context_, clients.timeout);
   if (model_.ever([](const Model& m) { return m.clients.retry.attempts > 1; }))
-    add<Retry>(context_, clients.retry, clients.count);
+    add<Retry>(context_, clients.retry);
   if (model_.minds_sizes()) add<ValueSizes>(model_, backend.requests, traffic);
   if (model_.has_writes()) add<Staleness>(context_, write_log_);
 }
@@ -120,15 +122,17 @@ void Application::stack_user_layers(Traffic& traffic, HotKeys& hot_keys, const T
   const ClientOptions& clients = model_.clients;
   const auto any_workload = [&](auto holds) { return std::ranges::any_of(model_.workloads, holds); };
 
-  if (!hot_keys.empty() || any_workload([](const WorkloadOptions& w) { return w.keys_per_read > 1; }))
-    add<FanOut>(context_, model_, traffic, hot_keys);
+  if (!hot_keys.empty() || model_.has_event(Action::rekey) ||
+      any_workload([](const WorkloadOptions& w) { return w.keys_per_read > 1; }))
+    add<FanOut>(context_, model_, traffic, hot_keys, versions_);
   if (model_.ever([](const Model& m) { return m.clients.work.mean() > Duration{}; }))
     add<OwnWork>(context_, clients.work);
   if (model_.ever([](const Model& m) { return m.clients.workers < kNoLimit; }))
     add<Workers>(context_, clients);
-  if (throttles.is_any_on(Time{}) || model_.has_event(Action::throttle)) add<Admission>(context_, throttles);
+  if (throttles.is_any_on(Time{}) || model_.has_event(Action::throttle) || model_.changes_clients())
+    add<Admission>(context_, throttles);
   if (model_.ever([](const Model& m) { return !m.users.are_patient(); }))
-    users_ = &add<Users>(context_, model_.users, clients.count);
+    users_ = &add<Users>(context_, model_.users);
   if (any_workload([](const WorkloadOptions& w) { return w.closed.has_value(); })) {
     add<ClosedLoops>(context_, model_,
                      [this, &traffic](WorkloadId workload, std::uint64_t serial) -> Request& {
@@ -160,6 +164,7 @@ void Application::push(RequestLayer& layer) {
 /// A trace's command that only renews a TTL is not a request. It costs a cache node's time and nothing else.
 [[gnu::noinline]] void Application::touch(const Arrival& arrival) {
   Request& request = counter_.make(arrival);
+  request.key = versions_.current(request.key, request.workload);
   context_.requests.value(request).renews_ttl = arrival.ttl > Duration{};
   cache_aside_.touch(request);
   context_.requests.release(request);
@@ -178,6 +183,7 @@ std::size_t Application::in_flight() const {
 }
 
 void Application::on_settings_changed() {
+  local_caches_.free(context_.clients.stopped());
   for (LayerBase* layer : layers_) layer->on_settings_changed();
 }
 

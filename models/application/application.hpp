@@ -51,6 +51,7 @@ class Application {
   void touch(const Arrival& arrival);
 
   const Model& model_;
+  const KeyVersions& versions_;
   ClientContext context_;
   EjectedNodes ejected_;
   ClientView view_;

@@ -19,6 +19,7 @@ Duration usual_spacing(const Model& model) {
 
 Model with_settings_of(const ClusterState& state, Model model) {
   for (const auto& change : state.settings) change->apply_to(model);
+  model.clients.count = state.clients.value_or(model.clients.count);
   return model;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/client_fleet.hpp"
 #include "models/cluster/draws.hpp"
 #include "models/cluster/layer.hpp"
 #include "models/recording/recorder.hpp"
@@ -16,6 +17,7 @@ struct ClientContext {
   Recorder& recorder;
   Draws draws;
   Time queues_from{};
+  const ClientFleet& clients;
 
   Time now() const { return scheduler.now(); }
   /// Returns false during a warm-up in which nothing waits for a worker or a connection.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "models/cluster/request.hpp"
@@ -38,6 +40,15 @@ class LocalCaches {
 
   std::vector<Bank>& banks() { return banks_; }
 
+  /// Frees the caches of the clients that have stopped. The list only ever grows.
+  void free(std::span<const std::uint32_t> stopped) {
+    for (const std::uint32_t client : stopped.subspan(std::exchange(freed_, stopped.size()))) {
+      for (Bank& bank : banks_) {
+        if (client < bank.stores.size()) bank.stores[client].reset();
+      }
+    }
+  }
+
   /// Returns the bank that takes this key, or null if none does.
   Bank* bank_for(Key key, WorkloadId workload) {
     const auto bank =
@@ -52,6 +63,7 @@ class LocalCaches {
  private:
   const HotKeys& hot_keys_;
   std::vector<Bank> banks_;
+  std::size_t freed_ = 0;
 };
 
 }  // namespace stampede

@@ -19,7 +19,7 @@ Cluster::Cluster(const Model& model, const ClusterState& start)
   }
   if (model.clients.view_delay.mean() == Duration{}) return;
   const Stream views(model.seed, "views");
-  for (std::uint32_t client = 0; client < model.clients.count; ++client)
+  for (std::uint32_t client = 0; client < clients_.most_ids(); ++client)
     view_delays_.push_back(model.clients.view_delay.draw(views[client]));
 }
 
@@ -30,6 +30,7 @@ ClusterState Cluster::state() {
     if (model_.has(tier)) state.shard_maps[tier] = routing(tier).latest();
   }
   state.named_hot_keys = named_hot_keys;
+  state.clients = model_.clients.count;
   return state;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "models/cluster/client_fleet.hpp"
+#include "models/cluster/key_versions.hpp"
 #include "models/cluster/node.hpp"
 #include "models/cluster/routing.hpp"
 
@@ -36,6 +38,8 @@ class Cluster {
   Placement placement_of(std::shared_ptr<const ShardMap> shard_map);
   const Model& model() const { return model_; }
   KeyNames& names() { return names_; }
+  KeyVersions& versions() { return versions_; }
+  ClientFleet& clients() { return clients_; }
   /// Returns how late each client learns of a change of membership. The list is empty if they all
   /// learn at once.
   const std::vector<Duration>& view_delays() const { return view_delays_; }
@@ -56,6 +60,8 @@ class Cluster {
   const Model& model_;
   const ClusterState& start_;
   KeyNames names_;
+  KeyVersions versions_{model_, names_};
+  ClientFleet clients_{model_.clients.count, model_.most_clients()};
   std::vector<Node> nodes_;
   std::vector<Routing> routings_;
   std::vector<Duration> view_delays_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -56,6 +57,8 @@ struct ClusterState {
   std::vector<std::vector<NodeId>> isolated;
   /// This holds, for each of those rules, the keys that it lists or has detected.
   std::vector<std::set<std::string>> named_hot_keys;
+  /// This is the number of clients, if events may have changed it.
+  std::optional<std::uint32_t> clients;
   /// This is the share of requests that throttles let in.
   double admitted = 1;
   /// Throttles on single workloads admit these further shares.

@@ -35,6 +35,12 @@ void Actions::carry_out(const Step& step) {
     case Action::flush: return flush(step);
     case Action::fail: return fail(step);
     case Action::set: return set(step);
+    case Action::add_clients:
+    case Action::remove_clients:
+    case Action::restart_clients: return change_clients(step);
+    case Action::rekey:
+      cluster_.versions().add(scheduler_.now(), event.share.front(), event.workload);
+      return step.done();
     case Action::throttle:
       throttles_.add(scheduler_.now(), event.duration, event.share, event.workload);
       return scheduler_.at(scheduler_.now() + event.duration, step.done);
@@ -205,7 +211,30 @@ void Actions::update_error_share(NodeId node) {
 
 void Actions::set(const Step& step) {
   settings_.begin(step.event.settings);
-  undo_later(step, [this, step] { settings_.end(step.event.settings); });
+  resize_stores();
+  undo_later(step, [this, step] {
+    settings_.end(step.event.settings);
+    resize_stores();
+  });
+}
+
+void Actions::resize_stores() {
+  for (const Node& node : cluster_.nodes()) {
+    if (node.store) node.store->resize(model_.cache.value().capacity, scheduler_.now());
+  }
+}
+
+void Actions::change_clients(const Step& step) {
+  ClientFleet& clients = cluster_.clients();
+  const Action action = step.event.action;
+  for (std::size_t i = 0; action == Action::add_clients && i < step.size; ++i)
+    clients.start(clients.add_seat());
+  for (const ClientFleet::Seat seat : step.seats) clients.stop(seat, action == Action::remove_clients);
+  settings_.set_clients(clients.count_up());
+  undo_later(step, [this, &clients, step] {
+    for (const ClientFleet::Seat seat : step.seats) clients.start(seat);
+    settings_.set_clients(clients.count_up());
+  });
 }
 
 /// An event with no duration is over at once, and what it has changed stays.

@@ -20,6 +20,7 @@ struct Step {
   std::size_t size;
   /// This is empty for a join, whose nodes do not exist yet.
   std::span<const NodeId> nodes;
+  std::span<const ClientFleet::Seat> seats;
   EventRecord& record;
   MovedKeys& moved;
   Pace& pace;
@@ -59,6 +60,8 @@ class Actions {
   void flush(const Step& step);
   void fail(const Step& step);
   void set(const Step& step);
+  void resize_stores();
+  void change_clients(const Step& step);
   void undo_later(const Step& step, std::function<void()> undo);
   void update_error_share(NodeId node);
   Outage take_down(const Step& step);

@@ -13,9 +13,22 @@ bool picks_nodes(Action action) {
 
 InputError out_of_order(const EventOptions& event, Time now, const InputError& cause) {
   return {event.origin,
-          fmt::format("this event cannot happen at {}, because a migration has delayed an event that it "
-                      "depends on; order the two with `after`, or migrate faster. At that time: {}",
-                      format_duration(now), cause.fault())};
+          fmt::format(
+              "this event cannot happen at {}, because a migration or a `when` has delayed an event that it "
+              "depends on; order the two with `after`, or migrate faster. At that time: {}",
+              format_duration(now), cause.fault())};
+}
+
+/// Returns the last so many seats, or all.
+std::vector<ClientFleet::Seat> chosen_seats(const EventOptions& event, const ClientFleet& clients) {
+  std::vector<ClientFleet::Seat> seats = clients.seats();
+  const std::size_t count = event.nodes.count.value_or(seats.size());
+  if (count > seats.size() || (count == seats.size() && event.action == Action::remove_clients))
+    throw InputError(event.origin,
+                     fmt::format("there are only {} clients by then{}; lower `nodes`", seats.size(),
+                                 count == seats.size() ? ", and one must stay" : ""));
+  seats.erase(seats.begin(), seats.end() - static_cast<std::ptrdiff_t>(count));
+  return seats;
 }
 
 }  // namespace
@@ -37,12 +50,72 @@ EventScheduler::EventScheduler(const Model& initial, Backend& backend, const Key
       duration_(initial.duration) {
   for (const EventOptions& event : initial.events) events_.push_back({event});
   for (EventProgress& progress : events_) {
-    if (!progress.event.after) scheduler_.at(progress.event.at, [this, &progress] { advance(progress); });
+    if (!progress.event.after) fall_due_at(progress.event.at, progress);
+    if (progress.event.earlier_stop < kNever)
+      scheduler_.at(progress.event.earlier_stop, [this, &progress] { stop(progress); });
   }
+}
+
+void EventScheduler::fall_due_at(Time time, EventProgress& progress) {
+  scheduler_.at(time, [this, &progress] { fall_due(progress); });
+}
+
+void EventScheduler::fall_due(EventProgress& progress) {
+  const EventOptions& event = progress.event;
+  progress.due = scheduler_.now();
+  if (!event.has_gates() || impossible_step_ == ImpossibleStep::refuse) return advance(progress);
+  const std::size_t batch = progress.record ? progress.record->batches.size() : 0;
+  if (batch < event.earlier_batches.size())
+    return scheduler_.at(std::max(scheduler_.now(), event.earlier_batches[batch]),
+                         [this, &progress] { advance(progress); });
+  if (must_stop(event)) return stop(progress);
+  progress.is_waiting = !may_go_on(event);
+  if (!progress.is_waiting) advance(progress);
+}
+
+bool EventScheduler::may_go_on(const EventOptions& event) const {
+  return std::ranges::all_of(event.when, [&](const Gate& gate) { return gate.holds(readings_); });
+}
+
+bool EventScheduler::must_stop(const EventOptions& event) const {
+  return std::ranges::any_of(event.stop_when, [&](const Gate& gate) { return gate.holds(readings_); });
+}
+
+void EventScheduler::review(Time now, Readings readings) {
+  readings_ = std::move(readings);
+  for (EventProgress& progress : events_) {
+    if (!progress.is_watched()) continue;
+    if (must_stop(progress.event)) {
+      scheduler_.at(now, [this, &progress] { stop(progress); });
+    } else if (progress.is_waiting && may_go_on(progress.event)) {
+      progress.is_waiting = false;
+      scheduler_.at(now, [this, &progress] { advance(progress); });
+    }
+  }
+}
+
+/// The batches that are under way go on to their ends.
+void EventScheduler::stop(EventProgress& progress) {
+  if (!progress.has_steps_left()) return;
+  EventRecord& record = progress.record ? *progress.record : open_record(progress);
+  record.stopped_at = scheduler_.now();
+  if (progress.steps_under_way == 0) finish(progress, record);
+}
+
+EventRecord& EventScheduler::open_record(EventProgress& progress) {
+  const EventOptions& event = progress.event;
+  EventRecord& record = progress.record.emplace(EventRecord{.name = event.name,
+                                                            .action = name_of(event.action),
+                                                            .start = scheduler_.now(),
+                                                            .last_step = scheduler_.now(),
+                                                            .is_on_clients = acts_on_clients(event.action)});
+  if (acts_on_tier(event.action)) record.tier = event.tier;
+  return record;
 }
 
 /// Takes the event's next step, and then tries again the steps that were postponed.
 void EventScheduler::advance(EventProgress& progress) {
+  if (progress.is_stopped()) return;
   const std::size_t taken = progress.taken;
   const std::size_t listed = progress.record ? progress.record->nodes.size() : 0;
   const std::size_t under_way = progress.steps_under_way;
@@ -69,14 +142,14 @@ void EventScheduler::begin(EventProgress& progress) {
   if (picks_nodes(event.action))
     progress.nodes = blaming(event.origin, [&] { return membership_.select(event); });
   progress.size = event.action == Action::join ? event.nodes.named.size() : progress.nodes.size();
+  if (acts_on_clients(event.action) && event.action != Action::add_clients)
+    progress.seats = chosen_seats(event, cluster_.clients());
+  if (acts_on_clients(event.action)) progress.size = event.nodes.count.value_or(progress.seats.size());
   if (!event.with.empty() && event.with.size() != progress.size) {
     throw InputError(event.origin, fmt::format("`with` names {} nodes, but {} are replaced",
                                                event.with.size(), progress.size));
   }
-  EventRecord& record = progress.record.emplace(
-      EventRecord{.name = event.name, .action = name_of(event.action), .start = scheduler_.now()});
-  if (acts_on_tier(event.action)) record.tier = event.tier;
-  step(progress, record);
+  step(progress, open_record(progress));
 }
 
 void EventScheduler::step(EventProgress& progress, EventRecord& record) {
@@ -88,26 +161,32 @@ void EventScheduler::step(EventProgress& progress, EventRecord& record) {
   record.last_step = scheduler_.now();
   const auto nodes =
       progress.nodes.empty() ? std::span<NodeId>() : std::span(progress.nodes).subspan(first, size);
+  const auto seats = progress.seats.empty() ? std::span<ClientFleet::Seat>()
+                                            : std::span(progress.seats).subspan(first, size);
   blaming(event.origin, [&] {
-    actions_.take({event, first, size, nodes, record, progress.moved, progress.pace,
+    actions_.take({event, first, size, nodes, seats, record, progress.moved, progress.pace,
                    [this, &progress, &record] { end_step(progress, record); }});
   });
   record.batches.push_back(scheduler_.now());
+  record.waits.push_back(event.when.empty() ? Duration{}
+                                            : scheduler_.now() - progress.due.value_or(scheduler_.now()));
   // The next step is scheduled after this step's own ends, so that a node which is due back at that
   // moment is back first.
-  if (progress.taken < progress.size)
-    scheduler_.at(scheduler_.now() + event.every, [this, &progress] { advance(progress); });
+  if (progress.has_steps_left()) fall_due_at(scheduler_.now() + event.every, progress);
 }
 
 void EventScheduler::end_step(EventProgress& progress, EventRecord& record) {
-  if (--progress.steps_under_way > 0 || progress.taken < progress.size) return;
+  if (--progress.steps_under_way == 0 && !progress.has_steps_left()) finish(progress, record);
+}
+
+/// What was to follow an event that is stopped never begins.
+void EventScheduler::finish(EventProgress& progress, EventRecord& record) {
   record.end = scheduler_.now();
   conclude(progress, record);
   progress.moved = {};
   const auto index = static_cast<std::size_t>(&progress - events_.data());
   for (EventProgress& next : events_) {
-    if (next.event.after == index)
-      scheduler_.at(scheduler_.now() + next.event.at, [this, &next] { advance(next); });
+    if (next.event.after == index && !record.stopped_at) fall_due_at(scheduler_.now() + next.event.at, next);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -38,6 +39,13 @@ class EventScheduler {
   const Throttles& throttles() const { return throttles_; }
   /// Returns the cluster as it is now, with the shares that its throttles admit at `time`.
   ClusterState state_at(Time time) const;
+  /// Takes the latest readings, and acts on the gates that they open or close. Without any, as in a dry run
+  /// that
+  /// refuses impossible steps, no event waits or stops.
+  void review(Time now, Readings readings);
+  /// Returns whether a reading could change anything.
+  bool is_watching() const { return std::ranges::any_of(events_, &EventProgress::is_watched); }
+
   /// Adds the events that have begun so far.
   void list_events(Recording& recording) const;
   /// Adds the events that began, and the ownership after each. Call it when the recording ends.
@@ -53,12 +61,27 @@ class EventScheduler {
     std::size_t steps_under_way = 0;
     MovedKeys moved;
     Pace pace;
+    std::vector<ClientFleet::Seat> seats;
+    /// Its latest step fell due at this time.
+    std::optional<Time> due;
+    bool is_waiting = false;
+
+    bool is_stopped() const { return record && record->stopped_at; }
+    bool has_steps_left() const { return !record || (taken < size && !is_stopped()); }
+    bool is_watched() const { return due && event.has_gates() && has_steps_left(); }
   };
 
+  void fall_due_at(Time time, EventProgress& progress);
+  void fall_due(EventProgress& progress);
+  bool may_go_on(const EventOptions& event) const;
+  bool must_stop(const EventOptions& event) const;
+  void stop(EventProgress& progress);
+  EventRecord& open_record(EventProgress& progress);
   void advance(EventProgress& progress);
   void begin(EventProgress& progress);
   void step(EventProgress& progress, EventRecord& record);
   void end_step(EventProgress& progress, EventRecord& record);
+  void finish(EventProgress& progress, EventRecord& record);
   void conclude(EventProgress& progress, EventRecord& record);
 
   Scheduler& scheduler_;
@@ -72,6 +95,7 @@ class EventScheduler {
   std::vector<EventProgress> events_;
   ImpossibleStep impossible_step_;
   Duration duration_;
+  Readings readings_;
   std::vector<EventProgress*> postponed_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -29,6 +30,12 @@ class LiveSettings {
     std::erase(in_force_, change);
     for (const SettingsChange::Copier& copy : change->copiers) copy(live_, initial_);
     for (const auto& other : in_force_) other->apply_to(live_);
+    on_change_();
+  }
+
+  /// Settings that are for each client need the count to be at least 1.
+  void set_clients(std::uint32_t count) {
+    live_.clients.count = std::max(count, 1U);
     on_change_();
   }
 

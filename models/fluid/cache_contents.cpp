@@ -40,11 +40,11 @@ CacheContents::CacheContents(const Model& model, const KeySample& key_sample,
                              std::span<const Population> populations, const KeyRoutes& routes,
                              std::span<const NodeState> nodes, std::span<const CacheTraffic> earlier)
     : populations_(populations),
-      gutter_capacity_(model.cache->capacity ? static_cast<double>(model.cache->capacity->amount) : INFINITY),
+
       jitter_(model.cache->lifetime.jitter),
       history_(use_rates(earlier)),
       keys_(key_sample.keys().size()) {
-  node_capacity_ = gutter_capacity_ / model.cache->copies;
+  resize(model.cache.value());
   if (model.cache->gutter) gutter_ttl_ = to_seconds(model.cache->gutter->ttl);
   form_groups(routes, nodes);
 
@@ -62,6 +62,11 @@ CacheContents::CacheContents(const Model& model, const KeySample& key_sample,
     move_key({i, kNoServer, routes.server_of(i), KeyMove::Item::stays_behind}, arrival, 0, made);
   }
   if (model.starts_warm) settle(earlier);
+}
+
+void CacheContents::resize(const CacheOptions& cache) {
+  gutter_capacity_ = cache.capacity ? static_cast<double>(cache.capacity->amount) : INFINITY;
+  node_capacity_ = gutter_capacity_ / cache.copies;
 }
 
 /// A node with more than its share of the keys evicts them sooner, so nodes are grouped by their shares.
@@ -156,6 +161,15 @@ void CacheContents::regroup(const CacheChange& change, const KeyRoutes& routes, 
 
 void CacheContents::apply(const CacheChange& change, const KeyRoutes& routes, double now) {
   for (const auto& [primary, replica] : change.promotions) promote(primary, replica);
+  // The items under the old names are the next to be evicted, so they are as good as lost.
+  for (const KeyVersions::Change& renaming : change.renamings) {
+    for (const Group& group : groups_) {
+      for (const auto& holding : group->holdings) {
+        if (renaming.workloads[populations_[holding->population].workloads().front()])
+          holding->cohort.lose(renaming.share);
+      }
+    }
+  }
   if (change.moves.empty() && change.losses.empty()) return;
   regroup(change, routes, now);
   Made made;

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "models/cluster/key_versions.hpp"
 #include "models/fluid/key_routes.hpp"
 #include "models/fluid/node_group.hpp"
 
@@ -20,6 +21,7 @@ struct CacheChange {
   std::map<NodeId, NodeId> promotions;
   /// Until this time, a key that has moved reads through to its old node.
   double fallback_until = 0;
+  std::span<const KeyVersions::Change> renamings;
 };
 
 /// Tracks what the cache tier holds as time goes by.
@@ -36,6 +38,7 @@ class CacheContents {
 
   /// Applies a change. `routes` must be those after the change.
   void apply(const CacheChange& change, const KeyRoutes& routes, double now);
+  void resize(const CacheOptions& cache);
   /// Plays a step that ends at the time `end`, with this traffic for each population.
   void advance(std::span<const CacheTraffic> traffic, double end, double seconds);
 
@@ -84,8 +87,8 @@ class CacheContents {
 
   std::span<const Population> populations_;
   /// Each copy of a key takes room, so this is a node's capacity over the number of copies.
-  double node_capacity_;
-  double gutter_capacity_;
+  double node_capacity_ = 0;
+  double gutter_capacity_ = 0;
   double gutter_ttl_ = kEternity;
   double jitter_;
   UseHistory history_;

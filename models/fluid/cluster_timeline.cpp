@@ -79,6 +79,9 @@ CacheChange ClusterTimeline::advance_to(Time now, double cached_items) {
   cached_share_ = share_of_keys(cached_items);
   dry_run_.advance_to(now);
   CacheChange change = note_nodes();
+  const std::vector<KeyVersions::Change>& renamings = dry_run_.cluster().versions().changes();
+  change.renamings = std::span(renamings).subspan(std::exchange(renamings_seen_, renamings.size()));
+  has_clients_ = dry_run_.cluster().clients().count_up() > 0;
   std::vector<bool> has_lost(nodes_.size());
   for (const auto& [node, loss] : change.losses) has_lost[node] = true;
   if (remap(Tier::database, now, false)) routes_of(Tier::database).reroute(nodes_, has_lost);
@@ -113,7 +116,7 @@ double ClusterTimeline::longest_step() const {
 }
 
 double ClusterTimeline::admitted(WorkloadId workload, Time time) const {
-  return dry_run_.throttles().admitted(time, workload);
+  return has_clients_ ? dry_run_.throttles().admitted(time, workload) : 0;
 }
 
 double ClusterTimeline::delayed(WorkloadId workload) const {

@@ -31,6 +31,7 @@ class ClusterTimeline {
 
   /// Returns the model, as `set` events have changed it.
   const Model& model() const { return dry_run_.model(); }
+  EventScheduler& events() { return dry_run_.events(); }
   double admitted(WorkloadId workload, Time time) const;
   std::span<const NodeState> nodes() const { return nodes_; }
   const KeyRoutes& routes(Tier tier) const { return tier == Tier::cache ? routes_.front() : routes_.back(); }
@@ -76,6 +77,8 @@ class ClusterTimeline {
   std::vector<KeyRoutes> routes_;
   double total_keys_ = 0;
   double cached_share_ = 0;
+  std::size_t renamings_seen_ = 0;
+  bool has_clients_ = true;
   PerTier<std::shared_ptr<const ShardMap>> shard_maps_;
   EjectionFlow ejections_;
 };

@@ -95,8 +95,10 @@ void FluidRun::advance_to(Time time) {
     const double seconds =
         std::min(step_control_.next_step(), std::max(timeline_.longest_step(), first_step(model_)));
     const Duration longest = now_ < model_.duration ? model_.window : kNever;
-    play_step(
-        std::min({now_ + std::min(from_seconds(seconds), longest), time, bend, timeline_.next_change()}));
+    const Time reading =
+        timeline_.events().is_watching() ? (now_ / kReadingPeriod + 1) * kReadingPeriod : kNever;
+    play_step(std::min(
+        {now_ + std::min(from_seconds(seconds), longest), time, bend, reading, timeline_.next_change()}));
     if (now_ == model_.duration) end_recording();
     const bool begins_to_queue = now_ == queues_from(model_);
     if (begins_to_queue) arrange_queues();
@@ -106,6 +108,7 @@ void FluidRun::advance_to(Time time) {
 }
 
 void FluidRun::apply(const CacheChange& change) {
+  if (contents_) contents_->resize(timeline_.model().cache.value());
   if (contents_) contents_->apply(change, timeline_.routes(Tier::cache), to_seconds(now_));
   arrange_queues();
   update_misses();
@@ -174,6 +177,7 @@ void FluidRun::play_step(Time end) {
 
   Expected total;
   for (const RequestFlow::Output& output : outputs) total += output.expected;
+  if (model_.has_gates()) watch(start, total);
   const double queued = std::max(tiers_[Tier::cache].longest_wait(), tiers_[Tier::database].longest_wait());
   const double in_service =
       std::min(total.counts.latency, total.counts.completed * to_seconds(model.least_latency()));
@@ -196,6 +200,15 @@ void FluidRun::play_step(Time end) {
     signals.push_back(
         {traffic.landing.reads, 0.08 * std::max(traffic.landing.reads, traffic.lookups) + 1e-9});
   step_control_.observe(signals, step.seconds, to_seconds(end));
+}
+
+/// As in a simulation, a gate is looked at once a second.
+void FluidRun::watch(Time start, const Expected& total) {
+  RecentFlow::Span span{start, now_, total};
+  for (const Tier tier : kTiers) span.utilization[tier] = tiers_[tier].utilization();
+  Readings readings = recent_.after(span);
+  if (!timeline_.events().is_watching() || now_ % kReadingPeriod == Duration{})
+    timeline_.events().review(now_, std::move(readings));
 }
 
 void FluidRun::land(std::size_t population, std::span<const RequestFlow::Output> outputs, FluidStep step) {

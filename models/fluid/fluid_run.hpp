@@ -5,6 +5,7 @@
 
 #include "models/fluid/cluster_timeline.hpp"
 #include "models/fluid/fluid_recorder.hpp"
+#include "models/fluid/recent_flow.hpp"
 #include "models/fluid/step_control.hpp"
 #include "models/run.hpp"
 #include "models/simulation.hpp"
@@ -46,6 +47,7 @@ class FluidRun final : public Run {
   void arrange_queues();
   void update_misses();
   void play_step(Time end);
+  void watch(Time start, const Expected& total);
   void land(std::size_t population, std::span<const RequestFlow::Output> outputs, FluidStep step);
 
   const RunSetup setup_;
@@ -59,11 +61,12 @@ class FluidRun final : public Run {
   std::vector<Landing> landings_;
   std::vector<Misses> misses_;
   std::optional<CacheContents> contents_;
-  LocalCacheFlow local_caches_{model_};
+  LocalCacheFlow local_caches_{timeline_.model()};
   PerTier<TierQueues> tiers_;
   RequestFlow requests_;
   FluidRecorder recorder_;
   StepControl step_control_;
+  RecentFlow recent_;
   /// A workload's rate jumps or changes its slope at these times, which are in rising order.
   std::vector<Time> breakpoints_;
   Recording recording_;

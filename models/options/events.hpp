@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,13 +41,27 @@ enum class Action : std::uint8_t {
   slow,
   throttle,
   set,
-  fail
+  fail,
+  rekey,
+  // A scenario spells these as `join`, `leave` and `restart` with `tier = "clients"`.
+  add_clients,
+  remove_clients,
+  restart_clients
 };
-inline constexpr std::array<std::string_view, 12> kActionNames{
-    "join",     "leave",       "crash", "flush",    "restart", "replace",
-    "reweight", "repartition", "slow",  "throttle", "set",     "fail"};
+inline constexpr std::array<std::string_view, 13> kActionNames{
+    "join",        "leave", "crash",    "flush", "restart", "replace", "reweight",
+    "repartition", "slow",  "throttle", "set",   "fail",    "rekey"};
+/// These are the actions that clients have too, in the order of their own.
+inline constexpr std::array kActionsOfClients{Action::join, Action::leave, Action::restart};
 
-constexpr std::string_view name_of(Action action) { return kActionNames[static_cast<std::size_t>(action)]; }
+constexpr bool acts_on_clients(Action action) { return action >= Action::add_clients; }
+
+constexpr std::string_view name_of(Action action) {
+  const auto index = static_cast<std::size_t>(action);
+  return kActionNames[acts_on_clients(action)
+                          ? static_cast<std::size_t>(kActionsOfClients[index - kActionNames.size()])
+                          : index];
+}
 
 /// Returns whether the action is a planned change of the keys' owners, which takes a rebalancing strategy.
 constexpr bool changes_membership(Action action) {
@@ -53,8 +69,10 @@ constexpr bool changes_membership(Action action) {
          action == Action::reweight || action == Action::repartition;
 }
 
-/// Returns whether the action is on one tier, and not on the traffic or the settings.
-constexpr bool acts_on_tier(Action action) { return action != Action::throttle && action != Action::set; }
+/// Returns whether the action is on one tier, and not on the clients, the traffic or the settings.
+constexpr bool acts_on_tier(Action action) {
+  return action != Action::throttle && action != Action::set && action < Action::rekey;
+}
 
 enum class ForEach : std::uint8_t { none, node, zone };
 
@@ -67,6 +85,22 @@ struct NodeChoice {
   std::optional<std::string> zone;
   /// The scenario is run once for each node or zone, which an `Experiment` puts in `named` or `zone`.
   ForEach each = ForEach::none;
+};
+
+/// What the last few seconds looked like, by the names of the columns of `timeseries.csv`. Counts are per
+/// second.
+using Readings = std::map<std::string_view, double>;
+inline constexpr Duration kReadingSpan = std::chrono::seconds(5);
+inline constexpr Duration kReadingPeriod = std::chrono::seconds(1);
+
+/// A condition of `when` or `stop_when`. It does not hold while its column has no value.
+struct Gate {
+  std::string_view column;
+  std::function<bool(double)> admits;
+
+  bool holds(const Readings& readings) const {
+    return readings.contains(column) && admits(readings.at(column));
+  }
 };
 
 struct EventOptions {
@@ -84,6 +118,13 @@ struct EventOptions {
   std::optional<std::size_t> batch;
   Duration every{};
 
+  /// Each batch waits until all of the first hold. The rest are given up if any of the second does.
+  std::vector<Gate> when;
+  std::vector<Gate> stop_when;
+  /// Before a stretch there is no traffic to watch, so these say what the gates did in the fluid model.
+  std::vector<Time> earlier_batches;
+  Time earlier_stop = kNever;
+
   // Each of the other fields applies only to some actions.
   Policy<RebalanceKind> rebalance;
   /// These describe a crash or a restart.
@@ -97,9 +138,9 @@ struct EventOptions {
   /// A slow node's service takes this many times as long.
   double factor = 1;
   /// A throttle admits these shares at its start and at its end. The first is also the share of the items
-  /// that a flush loses, and of the requests that `fail` fails.
+  /// that a flush loses, of the keys that get new names, and of the requests that `fail` fails.
   std::array<double, 2> share{1, 1};
-  /// A throttle with no workload applies to all of them.
+  /// A throttle or a rekey with no workload applies to all of them.
   std::optional<WorkloadId> workload;
   /// This is the new weight of the nodes that do not give their own.
   std::optional<double> weight;
@@ -107,6 +148,7 @@ struct EventOptions {
   /// This is a restart's downtime, or else how long the event lasts.
   Duration duration = kNever;
 
+  bool has_gates() const { return !when.empty() || !stop_when.empty(); }
   bool migrates() const { return rebalance.kind != nullptr && rebalance.kind->moves_data; }
 };
 

@@ -16,6 +16,16 @@ bool Model::ever(const std::function<bool(const Model&)>& holds) const {
          });
 }
 
+std::uint64_t Model::most_clients() const {
+  std::uint64_t members = clients.count;
+  for (const EventOptions& event : events)
+    members += event.action == Action::add_clients ? event.nodes.count.value_or(0) : 0;
+  std::uint64_t all = members;
+  for (const EventOptions& event : events)
+    all += event.action == Action::restart_clients ? event.nodes.count.value_or(members) : 0;
+  return all;
+}
+
 bool Model::has_trace() const {
   return std::ranges::any_of(workloads, [](const WorkloadOptions& w) { return w.trace.has_value(); });
 }

@@ -107,6 +107,10 @@ struct Model {
   bool has_event(Action action) const {
     return std::ranges::count(events, action, &EventOptions::action) > 0;
   }
+  bool has_gates() const { return std::ranges::any_of(events, &EventOptions::has_gates); }
+  bool changes_clients() const { return std::ranges::any_of(events, acts_on_clients, &EventOptions::action); }
+  /// Returns a bound on the clients that a run ever has. One that restarts counts as a new one.
+  std::uint64_t most_clients() const;
   bool migrates(Tier tier) const {
     return std::ranges::any_of(
         events, [&](const EventOptions& event) { return event.tier == tier && event.migrates(); });

@@ -41,7 +41,13 @@ Model model_of(Stretch stretch) {
   for (HotKeyOptions& hot : model.hot_keys)
     hot.from = std::max(counted_from_origin(hot.from, origin), Time{});
   model.events = events_before(model.events, stretch.until);
-  for (EventOptions& event : model.events) event.at -= event.after ? Duration{} : origin;
+  for (EventOptions& event : model.events) {
+    event.at -= event.after ? Duration{} : origin;
+    for (Time& batch : event.earlier_batches) batch -= origin;
+    event.earlier_stop = counted_from_origin(event.earlier_stop, origin);
+  }
+  // The quick test for an item that will last knows nothing of new names.
+  if (model.has_event(Action::rekey)) model.may_leave_uses_unrecorded = false;
   model.stretch = std::make_shared<const Stretch>(std::move(stretch));
   return model;
 }

@@ -7,7 +7,7 @@ namespace stampede {
 void CacheMigration::prepare(double progress) {
   open_batch_ = finished_batches_ =
       static_cast<std::size_t>(progress * static_cast<double>(order_.batches()));
-  if (order_.is_slotted()) known_batches_.assign(model_.clients.count, finished_batches_);
+  if (order_.is_slotted()) known_batches_.assign(cluster_.clients().most_ids(), finished_batches_);
   if (progress == 1) return;
   batches_.resize(order_.batches());
   if (std::ranges::any_of(cluster_.nodes(),

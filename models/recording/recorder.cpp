@@ -61,6 +61,7 @@ Recorder::Recorder(const Model& model, bool keeps_nodes)
       steps_before_doubling_(static_cast<std::int64_t>(share_of_budget(model, 1 << 20, 1024, 16'384))),
       workload_latencies_(workloads_) {
   assert(usual_slice_ > Duration{});
+  if (model.has_gates()) recent_ = std::make_unique<RecentLoad>();
   recording_.window = model.window;
   recording_.skipped_windows = counted_from_ / model.window;
   recording_.workload_totals.resize(workloads_);
@@ -125,6 +126,7 @@ void Recorder::end_slice(Time now, std::span<Node> nodes, std::size_t in_flight,
   for (std::size_t id = 0; id < nodes.size(); ++id) {
     const Station::Load load = nodes[id].station.take_load(now);
     const std::uint64_t offered = std::exchange(nodes[id].offered, 0);
+    if (recent_) recent_->add_load(static_cast<NodeId>(id), nodes[id].tier, load, now - slice_start_);
     window_loads_[id].add(load, offered, weight_since(window_start_));
     step_loads_[id].add(load, offered, weight_since(steps_.back().start));
   }
@@ -139,6 +141,14 @@ void Recorder::end_slice(Time now, std::span<Node> nodes, std::size_t in_flight,
   close_settled_windows(current_slice_);
   if (now == counted_from_)
     std::ranges::for_each(nodes, [&](Node& node) { node.keys = KeyReservoir(reservoir_capacity_); });
+}
+
+std::optional<Readings> Recorder::take_readings() {
+  if (!recent_ || slice_start_ % kReadingPeriod != Duration{}) return std::nullopt;
+  Counts totals = settled_counts_;
+  for (const SliceRow& counted : std::span(rows_).subspan(settled_slices_ * workloads_))
+    totals += counted.counts;
+  return recent_->end_second(totals, client_load_, model_.clients.workers < kNoLimit);
 }
 
 void Recorder::begin_slice(Time now) {
@@ -243,6 +253,8 @@ void Recorder::close_settled_windows(std::size_t ended_slices) {
   while (
       settled_slices_ < ended_slices &&
       std::ranges::all_of(std::span(rows_).subspan(settled_slices_ * workloads_, workloads_), is_settled)) {
+    for (WorkloadId id = 0; recent_ && id < workloads_; ++id)
+      settled_counts_ += row(settled_slices_, id).counts;
     ++settled_slices_;
     if (slices_[settled_slices_].window > closed_windows_) close_window();
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "models/cluster/node.hpp"
 #include "models/recording/client_load.hpp"
 #include "models/recording/database_capacity.hpp"
+#include "models/recording/recent_load.hpp"
 #include "models/recording/recording.hpp"
 #include "sim/histogram.hpp"
 #include "workloads/keys/key_names.hpp"
@@ -33,6 +35,8 @@ class Recorder {
     ++counted.counts[Count::completed];
     counted.counts[Count::hits] += is_hit ? 1 : 0;
     counted.latency.add(latency);
+    if (recent_) [[unlikely]]
+      recent_->add_latency(latency);
     arrived >= window_start_ ? current_[workload].latencies->add(latency)
                              : add_late(slice, workload, latency);
   }
@@ -42,6 +46,8 @@ class Recorder {
     ++current.hits;
     current.latency.add(latency);
     current.latencies->add(latency);
+    if (recent_) [[unlikely]]
+      recent_->add_latency(latency);
   }
   /// Notes that the request's attempt ends before it can ask a cache.
   void turn_away(const Request& request) {
@@ -61,8 +67,11 @@ class Recorder {
   void watch(Node& node) const;
   /// Returns when `end_slice` is next due, unless the run ends sooner.
   Time slice_end() const {
-    return has_ended() ? step_end_ : std::min(window_start_ + recording_.window, step_end_);
+    const Time reading = recent_ ? (slice_start_ / kReadingPeriod + 1) * kReadingPeriod : kNever;
+    return std::min({has_ended() ? kNever : window_start_ + recording_.window, step_end_, reading});
   }
+  /// Returns the readings for the model's gates, if the slice that has just ended is the last of its second.
+  std::optional<Readings> take_readings();
   /// Samples the nodes and begins the next slice. `in_flight` is as in `TimeStep`. After the one that
   /// `is_last`, only the steps go on.
   void end_slice(Time now, std::span<Node> nodes, std::size_t in_flight, bool is_last);
@@ -171,6 +180,10 @@ class Recorder {
   std::size_t closed_windows_ = 0;
   std::size_t settled_slices_ = 0;
   std::vector<Histogram> workload_latencies_;
+
+  /// This is null unless an event has gates.
+  std::unique_ptr<RecentLoad> recent_;
+  Counts settled_counts_;
 };
 
 }  // namespace stampede

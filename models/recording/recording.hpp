@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -208,6 +209,13 @@ struct EventRecord {
   bool is_judged = true;
   /// Its batches began at these times.
   std::vector<Time> batches;
+  /// Each batch had waited this long for its `when`.
+  std::vector<Duration> waits;
+  /// Its `stop_when` gave up the rest of it at this time.
+  std::optional<Time> stopped_at;
+  bool is_on_clients = false;
+
+  Duration waited() const { return std::reduce(waits.begin(), waits.end()); }
 };
 
 /// The owners of a tier's keys at one moment.

@@ -78,6 +78,20 @@ Slot Store::insert(Key key, std::uint32_t weight) {
   if (untouched_ && take_untouched(key)) untouched_->forget(key);
 }
 
+void Store::resize(const std::optional<Capacity>& capacity, Time now) {
+  assert(is_in_bytes_ == (capacity && capacity->is_bytes));
+  options_.capacity = capacity;
+  if (const std::uint64_t amount = capacity ? capacity->amount : kUnlimited;
+      std::exchange(capacity_, amount) == amount)
+    return;
+  items_.allow(capacity_);
+  eviction_->resize(capacity_);
+  reclaim_for(0, now);
+  if (untouched_) untouched_->reclaim(now);
+  if (untouched_) evict_untouched(0);
+  while (options_.eviction->evicts && weight_ > capacity_) remove(eviction_->victim());
+}
+
 void Store::set_expiry(Slot slot, Time expires) {
   if (slot == preview_) slot = list_previewed();
   eviction_->used(slot);

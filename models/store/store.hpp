@@ -78,6 +78,8 @@ class Store {
   /// A value that is larger than `max_item_size` or the whole cache only takes the old one out.
   void put(Key key, const Value& value, Time now);
   void erase(Key key);
+  /// The capacity must be in the same unit as before.
+  void resize(const std::optional<Capacity>& capacity, Time now);
   /// Erases this share of the items, chosen at random.
   void erase_share(double share, Random random);
   /// The slot must come straight from `find`. This counts as a use.

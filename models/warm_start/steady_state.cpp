@@ -136,6 +136,9 @@ std::optional<SteadyState::Candidate> SteadyState::candidate(const Use& use, Key
   const Remedy* remedy = setup_.layout->copying(stored.base(), last.workload);
   Random random = lives_[(remedy != nullptr && remedy->reads == Reach::one ? stored : stored.base()).bits()];
   const auto store = last_store(last.parts, use.age - use.away, horizons_[use.home], random);
+  if (setup_.versions != nullptr &&
+      use.age > age_at(setup_.versions->renamed_before_start(stored.base(), last.workload)))
+    return std::nullopt;
   if (!store || (use.kept < 1 && random.uniform() >= use.kept)) return std::nullopt;
   const double left = ttl_left(*store, stored, last, use, random);
   const WorkloadId storer = store->flow->workload;

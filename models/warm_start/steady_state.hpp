@@ -46,6 +46,7 @@ class SteadyState final : public InitialItems {
     std::vector<Shield> shields;
     /// This is null unless events have changed the cache tier before that time.
     std::shared_ptr<ClusterHistory> history;
+    const KeyVersions* versions = nullptr;
   };
 
   SteadyState(Setup setup, Demand demand, std::size_t homes, Random random);

@@ -36,8 +36,8 @@ std::uint32_t items_per_key(const Model& model) {
 class WarmStart {
  public:
   WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members,
-            std::shared_ptr<ClusterHistory> history = nullptr)
-      : model_(model), traffic_(traffic), rates_(rates), history_(std::move(history)) {
+            std::shared_ptr<ClusterHistory> history = nullptr, const KeyVersions* versions = nullptr)
+      : model_(model), traffic_(traffic), rates_(rates), history_(std::move(history)), versions_(versions) {
     constexpr double kLeastSamples = 32'000;
     if (model.clients.local_cache) add_local_work(*model.clients.local_cache);
     if (model.cache) demand_ = Demand::on_tier(model, traffic, rates);
@@ -56,6 +56,7 @@ class WarmStart {
     start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
     // A replay knows only the cluster and the workloads of 0 s.
     if (history_) start_ = std::max(start_, history_->last_change());
+    if (versions_ != nullptr) start_ = std::max(start_, versions_->changes().back().at);
     for (const Demand::Flow& flow : demand_->flows()) {
       start_ = std::max(start_, -from_seconds(flow.past.first_request_age()));
       if (model.workloads[flow.workload].rate_at(Time{}, model.least_latency()) == 0) start_ = Time{};
@@ -66,7 +67,7 @@ class WarmStart {
 
   void fill(Cluster& cluster, const HotKeys& hot_keys, std::span<Store* const> stores,
             LocalCaches& local_caches) const {
-    SteadyState::Setup items{model_, traffic_, nullptr, start_, {}, history_};
+    SteadyState::Setup items{model_, traffic_, nullptr, start_, {}, history_, versions_};
     for (LocalCaches::Bank& bank : local_caches.banks())
       items.shields.push_back(fill_bank(cluster, hot_keys, bank));
     if (!tier_) return;
@@ -99,7 +100,9 @@ class WarmStart {
 
   SteadyState::Shield fill_bank(Cluster& cluster, const HotKeys& hot_keys, LocalCaches::Bank& bank) const {
     const SteadyState::Setup items{
-        model_, traffic_, std::make_shared<InitialLayout>(cluster, traffic_, hot_keys, bank.rule), start_};
+        model_,   traffic_, std::make_shared<InitialLayout>(cluster, traffic_, hot_keys, bank.rule),
+        start_,   {},       nullptr,
+        versions_};
     const auto warmer = local_warmer(bank.options);
     const Stream draws(model_.seed, "warm clients");
     double turnover = 0;
@@ -150,6 +153,8 @@ class WarmStart {
   const Traffic& traffic_;
   const EarlierRates& rates_;
   std::shared_ptr<ClusterHistory> history_;
+  /// This is null unless keys got new names before 0 s.
+  const KeyVersions* versions_;
   std::optional<Demand> demand_;
   /// This is empty if the traffic leaves nothing in the cache tier.
   std::optional<Warmer> tier_;
@@ -179,7 +184,8 @@ void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_key
     members += stores.back() != nullptr && node.role == Role::member ? 1 : 0;
   }
   if (history) stores = history->stores();
-  WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), history)
+  WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), history,
+            cluster.versions().changes().empty() ? nullptr : &cluster.versions())
       .fill(cluster, hot_keys, stores, local_caches);
 }
 

@@ -1,5 +1,7 @@
 #include "results/comparison/comparison_files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "results/comparison/comparison_text.hpp"
@@ -160,6 +162,26 @@ void claim_comparison_files(const ResultFolder& folder) {
   const Ranking unranked;
   for (const ResultTable& table : comparison_tables(none, unranked)) folder.claim(table.file);
   for (const char* file : {kMarkdownFile, kReportFile}) folder.claim(file);
+}
+
+PipelineAnswer answer_of(const Comparison& comparison, const Ranking& ranking) {
+  PipelineAnswer answer{"compare"};
+  answer.take(comparison_tables(comparison, ranking), {}, {"ranking.csv", "runs.csv", "findings.csv"});
+  using Result = CheckedExpectation::Result;
+  for (const ComparedOption& option : comparison.options) {
+    for (const Expectation& expectation : option.expectations) {
+      std::size_t met = 0;
+      for (std::size_t run = 0; run < option.runs.size(); ++run)
+        met += !option.unfinished.contains(run) && expectation.is_met_by(option.runs[run]) ? 1 : 0;
+      answer.checks.push_back({comparison.label(option), expectation.metric() + " " + expectation.condition(),
+                               option.is_only_estimated()
+                                   ? Result::only_estimated
+                                   : (met == option.runs.size() ? Result::met : Result::missed),
+                               fmt::format("Wanted {}; {} of {} runs finish their events and meet it.",
+                                           expectation.in_words(), met, option.runs.size())});
+    }
+  }
+  return answer;
 }
 
 void write_comparison_files(const Comparison& comparison, const Ranking& ranking, ResultFolder& folder) {

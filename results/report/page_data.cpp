@@ -91,7 +91,7 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
   const Curves workloads{Curves::Each::workload, {"hit_ratio", "failed_ratio", "latency_p99_ms"}};
   const Excerpt events{{"name", "action", "tier", "nodes", "verdict"},
                        {"time_s", "end_s", "keys_moved", "traffic_moved", "hit_ratio_before", "hit_ratio_min",
-                        "db_peak_per_s", "db_peak_factor", "excess_db_queries", "recovery_s"}};
+                        "db_peak_per_s", "db_peak_factor", "excess_db_queries", "recovery_s", "waited_s"}};
   const Excerpt cases{{"case", "verdict"},
                       {"worst", "expectations_met", "failed_ratio", "db_peak_per_s", "excess_db_queries",
                        "latency_p99_ms", "recovery_s"}};

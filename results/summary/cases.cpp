@@ -35,8 +35,7 @@ std::optional<std::string> warning_on(const CaseResults& cases,
   if (worst_case(cases, expectations).unfinished) return std::nullopt;  // It has its own warning.
   for (const CaseResult& one : cases) {
     if (!one.unfinished) continue;
-    return fmt::format("In the case of {}, the run ended before {}; lengthen `duration`.",
-                       printable(one.name), what_was_to_come(*one.unfinished));
+    return fmt::format("In the case of {}, {}.", printable(one.name), why_unfinished(*one.unfinished));
   }
   return std::nullopt;
 }

@@ -10,16 +10,24 @@ namespace stampede {
 
 std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRecord>& records) {
   std::vector<EventSpan> spans;
-  if (model.stretch) return spans;
+  const auto has_when = [&](const std::string& name) {
+    return std::ranges::any_of(model.events,
+                               [&](const EventOptions& e) { return e.name == name && !e.when.empty(); });
+  };
   for (const EventRecord& record : records) {
-    if (record.is_judged)
-      spans.push_back({record.name, std::string(record.action), record.start, record.end});
+    if (record.is_judged && (!model.stretch || record.stopped_at))
+      spans.push_back({record.name, std::string(record.action), record.start, record.end,
+                       record.stopped_at.has_value(), !record.end && has_when(record.name)});
   }
+  if (model.stretch) return spans;
   for (const EventOptions& event : model.events) {
     const bool has_begun = std::ranges::any_of(records, [&](const EventRecord& record) {
       return record.name == event.name && record.action == name_of(event.action);
     });
-    if (!has_begun) spans.push_back({event.name, std::string(name_of(event.action))});
+    if (!has_begun)
+      spans.push_back({.name = event.name,
+                       .action = std::string(name_of(event.action)),
+                       .may_be_waiting = !event.when.empty()});
   }
   return spans;
 }
@@ -29,16 +37,21 @@ std::optional<EventSpan> first_unfinished(const std::vector<EventSpan>& events) 
   return event != events.end() ? std::optional(*event) : std::nullopt;
 }
 
-std::string what_was_to_come(const EventSpan& event) {
-  return fmt::format("the event {} {}", in_quotes(event.name), event.start ? "was over" : "could begin");
+std::string why_unfinished(const EventSpan& event) {
+  if (event.is_stopped)
+    return fmt::format("the event {} was stopped by its `stop_when`", in_quotes(event.name));
+  return fmt::format("the run ended before the event {} {}; lengthen `duration`{}", in_quotes(event.name),
+                     event.start ? "was over" : "could begin",
+                     event.may_be_waiting ? ", or check that its `when` can hold" : "");
 }
 
+/// After a stop, more time would not let the later events begin.
 std::vector<std::string> warnings_on(const std::vector<EventSpan>& events) {
+  const bool has_stop = std::ranges::any_of(events, &EventSpan::is_stopped);
   std::vector<std::string> warnings;
   for (const EventSpan& event : events) {
-    if (event.is_unfinished())
-      warnings.push_back(
-          fmt::format("The run ended before {}; lengthen `duration`.", what_was_to_come(event)));
+    if (event.is_unfinished() && (event.start || !has_stop))
+      warnings.push_back("T" + why_unfinished(event).substr(1) + ".");
   }
   return warnings;
 }

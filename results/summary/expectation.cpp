@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/table/numbers.hpp"
+#include "results/summary/metric_words.hpp"
 
 namespace stampede {
 namespace {
@@ -24,9 +25,8 @@ constexpr auto kRelations = std::to_array<Relation>({{"<=", true, true, false},
                                                      {">", false, false, true},
                                                      {"=", false, true, false}});
 
-std::optional<double> read_bound(std::string_view metric, std::string text) {
+std::optional<double> read_bound(MetricUnit unit, std::string text) {
   std::erase(text, '_');
-  const MetricUnit unit = metric_spec(metric).unit;
   if (const auto time = parse_duration(text);
       time && (unit == MetricUnit::seconds || unit == MetricUnit::milliseconds))
     return unit == MetricUnit::seconds ? to_seconds(*time) : to_millis(*time);
@@ -40,11 +40,11 @@ std::optional<double> read_bound(std::string_view metric, std::string text) {
 
 /// Refuses a bound above 1 on a share. Every run or none would meet it, and it was most likely meant
 /// as a percentage.
-void check_share(std::string_view metric, std::string_view condition, double bound) {
-  if (metric_spec(metric).unit != MetricUnit::share || bound <= 1) return;
+void check_share(std::string_view key, std::string_view condition, double bound) {
+  if (bound <= 1) return;
   const bool may_be_percent = bound <= 100 && condition.find('%') == std::string_view::npos;
   throw InputError(
-      fmt::format("expect.{} is {}, but a share cannot pass 1{}", metric, in_quotes(condition),
+      fmt::format("{} is {}, but a share cannot pass 1{}", key, in_quotes(condition),
                   may_be_percent ? fmt::format("; write {:g} or {:g}%", bound / 100, bound) : ""));
 }
 
@@ -57,9 +57,7 @@ Verdict verdict_named(std::string_view name) {
 
 }  // namespace
 
-Expectation::Expectation(std::string_view metric, std::string_view condition, std::string_view workload)
-    : metric_(workload.empty() ? std::string(metric) : workload_metric(workload, metric)),
-      condition_(condition) {
+Bound::Bound(std::string_view key, MetricUnit unit, std::string_view condition) : unit_(unit) {
   std::string text(condition);
   std::erase(text, ' ');
   const auto* const relation =
@@ -70,22 +68,40 @@ Expectation::Expectation(std::string_view metric, std::string_view condition, st
     if_equal_ = relation->if_equal;
     if_greater_ = relation->if_greater;
   }
-  if (metric_spec(metric).unit == MetricUnit::verdict) {
-    bound_ = verdict_named(text);
-  } else if (const auto bound = read_bound(metric, text); bound && relation != kRelations.end()) {
-    check_share(metric, condition, *bound);
-    bound_ = *bound;
+  if (unit == MetricUnit::verdict) {
+    limit_ = verdict_named(text);
+  } else if (const auto bound = read_bound(unit, text); bound && relation != kRelations.end()) {
+    if (unit == MetricUnit::share) check_share(key, condition, *bound);
+    limit_ = *bound;
   } else {
-    throw InputError(fmt::format("expect.{} is {}; wanted a comparison and a number, such as \"< 30\"",
-                                 metric_, in_quotes(condition)));
+    throw InputError(fmt::format("{} is {}; wanted a comparison and a number, such as \"< 30\"", key,
+                                 in_quotes(condition)));
   }
+}
+
+std::string Bound::in_words() const {
+  const std::string limit = exact_amount_in_words(unit_, limit_);
+  if (if_less_ == if_greater_) return if_equal_ ? limit : "other than " + limit;
+  if (unit_ == MetricUnit::verdict)
+    return if_equal_ ? limit + (if_less_ ? " or better" : " or worse")
+                     : (if_less_ ? "better than " : "worse than ") + limit;
+  return (if_equal_ ? (if_less_ ? "at most " : "at least ") : (if_less_ ? "under " : "over ")) + limit;
+}
+
+Expectation::Expectation(std::string_view metric, std::string_view condition, std::string_view workload)
+    : metric_(workload.empty() ? std::string(metric) : workload_metric(workload, metric)),
+      condition_(condition),
+      bound_("expect." + metric_, metric_spec(metric).unit, condition) {}
+
+std::string Expectation::in_words() const {
+  return fmt::format("{} {}", metric_in_words(metric_), bound_.in_words());
 }
 
 bool Expectation::is_met_by(const Summary& summary) const {
   const MetricValue& value = summary[metric_];
   if (!metric_spec(metric_).is(kEstimated) && summary.is_only_estimated()) return true;
   if (std::holds_alternative<std::monostate>(value)) return false;
-  return value == bound_ ? if_equal_ : (value < bound_ ? if_less_ : if_greater_);
+  return bound_.admits(value);
 }
 
 }  // namespace stampede

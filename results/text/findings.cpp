@@ -30,6 +30,23 @@ void note_verdict(const RunResult& result, Findings& findings) {
                    name_of(control))});
 }
 
+void note_gates(const RunResult& result, Findings& findings) {
+  for (const EventRecord& event : result.run.events) {
+    const auto options = std::ranges::find(result.model.events, event.name, &EventOptions::name);
+    if (options == result.model.events.end() || !options->has_gates()) continue;
+    std::string text = fmt::format("The event {} took {}", in_quotes(event.name),
+                                   counted(static_cast<double>(event.batches.size()), "step", "steps"));
+    if (event.end && !event.waits.empty())
+      text += fmt::format(" in {}", seconds(*event.end - event.start + event.waits.front()));
+    if (event.stopped_at)
+      text += fmt::format(", and was stopped at {}", seconds(result.clock(*event.stopped_at)));
+    if (event.waited() > Duration{})
+      text += fmt::format(". It waited for {} in all, and at most {} for one step", seconds(event.waited()),
+                          seconds(std::ranges::max(event.waits)));
+    findings.push_back({"steps", text + "."});
+  }
+}
+
 void note_saturation(const RunResult& result, Findings& findings) {
   std::vector<Saturation> periods = saturations(result.run);
   std::ranges::stable_sort(periods, std::greater<>(), &Saturation::length);
@@ -112,6 +129,7 @@ void note_prices(const Recording& run, Findings& findings) {
 std::vector<Finding> findings_of(const RunResult& result) {
   Findings findings;
   note_verdict(result, findings);
+  note_gates(result, findings);
   std::ranges::move(application_findings(result), std::back_inserter(findings));
   note_saturation(result, findings);
   for (const Tier tier : kTiers) {

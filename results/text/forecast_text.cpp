@@ -7,6 +7,7 @@
 
 #include "base/printable.hpp"
 #include "base/wording.hpp"
+#include "results/summary/metric_words.hpp"
 
 namespace stampede {
 namespace {
@@ -77,6 +78,15 @@ std::string verdict_with_chance(const RunResult& result) {
   if (chance == 0 || is_collapse(verdict)) return fmt::format("{}:", name_of(verdict));
   return fmt::format("{}, but {} of the draws collapse. As written,", name_of(verdict),
                      rough_percent(chance));
+}
+
+std::string describe_value(const RunResult& result, const Expectation& expectation) {
+  const MetricValue& value = result.summary[expectation.metric()];
+  const std::string text = std::holds_alternative<std::monostate>(value)
+                               ? "it has no value"
+                               : "it is " + amount_in_words(metric_spec(expectation.metric()).unit, value);
+  const auto chance = result.chance_of(expectation);
+  return chance ? fmt::format("{}, and holds in {} of the draws", text, rough_percent(*chance)) : text;
 }
 
 std::vector<std::string> describe_forecast(const RunResult& result) {

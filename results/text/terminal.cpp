@@ -32,22 +32,13 @@ std::string short_table(TextRows rows, std::string_view file) {
 std::string expectation_lines(const RunResult& result) {
   if (result.expectations.empty()) return "";
   TextRows rows;
-  for (const Expectation& expectation : result.expectations) {
-    const MetricValue& metric = result.summary[expectation.metric()];
-    const bool is_percentage =
-        std::holds_alternative<double>(metric) && expectation.condition().ends_with('%');
-    const std::string value = is_percentage ? percent(std::get<double>(metric)) : format_metric(metric);
-    rows.push_back({result.meets(expectation) ? "met" : "MISSED",
-                    printable(expectation.metric()) + " " + printable(expectation.condition()),
-                    value.empty() ? "it has no value" : "it is " + value});
-    if (const auto chance = result.chance_of(expectation))
-      rows.back().back() += fmt::format(", and holds in {} of the draws", rough_percent(*chance));
-  }
+  for (const Expectation& expectation : result.expectations)
+    rows.push_back({result.meets(expectation) ? "met" : "MISSED", expectation.in_words(),
+                    describe_value(result, expectation)});
   const std::optional<EventSpan> unfinished = result.unfinished();
   if (!unfinished) return "\n" + text_table(rows, 3);
   return "\n" + text_table(rows, 3) +
-         wrapped(fmt::format("No expectation is met, as the run ended before {}; lengthen `duration`.",
-                             what_was_to_come(*unfinished)));
+         wrapped(fmt::format("No expectation is met, as {}.", why_unfinished(*unfinished)));
 }
 
 std::string event_lines(const RunResult& result) {
@@ -63,7 +54,9 @@ std::string event_lines(const RunResult& result) {
                     seconds(result.clock(event.start)), or_dash(event.keys_moved, percent),
                     can_hit(result) ? before + or_dash(impact.hit_ratio_min, percent) : "-", peak,
                     or_dash(impact.recovery, seconds),
-                    or_dash(impact.verdict, [](Verdict verdict) { return name_of(verdict); })});
+                    event.stopped_at ? "stopped" : or_dash(impact.verdict, [](Verdict verdict) {
+                      return name_of(verdict);
+                    })});
   }
   return short_table(rows, "events.csv");
 }

@@ -56,7 +56,7 @@ struct nlohmann::adl_serializer<stampede::Metric> {
 namespace stampede {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, metrics, of_workloads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EventSpan, name, action, start, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EventSpan, name, action, start, end, is_stopped, may_be_waiting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeriesRow, time, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseResult, name, summary, unfinished)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedRun, summary, warnings, events, series, first_harm, cases, worst_case)

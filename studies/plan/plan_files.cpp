@@ -1,5 +1,9 @@
 #include "studies/plan/plan_files.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "results/report/report.hpp"
 #include "results/report/result_file.hpp"
 #include "studies/plan/plan_text.hpp"
@@ -69,6 +73,23 @@ void claim_plan_files(const ResultFolder& folder) {
   const Plan none{.requirements = Requirements({})};
   for (const ResultTable& table : plan_tables(none)) folder.claim(table.file);
   folder.claim(kReportFile);
+}
+
+PipelineAnswer answer_of(const Plan& plan) {
+  PipelineAnswer answer{"plan", plan.answer() != nullptr};
+  answer.take(plan_tables(plan), {"plan.csv"}, {"plan_options.csv", "headroom.csv", "findings.csv"});
+  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : plan.last_resort();
+  using Result = CheckedExpectation::Result;
+  for (const Expectation& requirement : plan.requirements.all()) {
+    const auto met = std::ranges::count_if(step.runs, [&](const PlanRun& run) {
+      return !run.unfinished && !plan.requirements.is_missed(requirement, run.summary);
+    });
+    answer.checks.push_back({in_words(plan, step), requirement.metric() + " " + requirement.condition(),
+                             met > 0 && met == std::ssize(step.runs) ? Result::met : Result::missed,
+                             fmt::format("Wanted {}; {} of {} runs finish their events and meet it.",
+                                         requirement.in_words(), met, step.runs.size())});
+  }
+  return answer;
 }
 
 void write_plan_files(const Plan& plan, ResultFolder& folder) {

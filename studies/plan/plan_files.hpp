@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/files/answer.hpp"
 #include "results/files/folder.hpp"
 #include "studies/plan/plan.hpp"
 
@@ -10,5 +11,8 @@ void claim_plan_files(const ResultFolder& folder);
 
 /// Writes and publishes the plan's tables and its report.
 void write_plan_files(const Plan& plan, ResultFolder& folder);
+
+/// Its checks are those of the answer, or of the safest option if there is none. It refers to the plan.
+PipelineAnswer answer_of(const Plan& plan);
 
 }  // namespace stampede

@@ -219,8 +219,7 @@ std::string shortfall_of(const Plan& plan, const PlanStep& step) {
   if (step.passes()) return "";
   if (!step.refusal.empty()) return "is refused: " + step.refusal;
   if (const EventSpan* event = unfinished_in(step))
-    return fmt::format("cannot pass, as the run ended before {}; lengthen `duration` to judge it",
-                       what_was_to_come(*event));
+    return fmt::format("cannot pass, as {}", why_unfinished(*event));
   return fmt::format("{} {}", step.is_only_estimated() ? "is estimated to miss" : "misses",
                      fmt::join(misses_of(plan, step), "; and "));
 }

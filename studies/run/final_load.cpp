@@ -29,6 +29,13 @@ bool lasts_for_good(const Model& model, const EventRecord& record) {
   });
 }
 
+bool follows_a_stop(const Model& model, const EventOptions& event, std::span<const EventRecord> records) {
+  if (!event.after) return false;
+  const EventOptions& earlier = model.events[*event.after];
+  const auto record = std::ranges::find(records, earlier.name, &EventRecord::name);
+  return record != records.end() ? record->stopped_at.has_value() : follows_a_stop(model, earlier, records);
+}
+
 }  // namespace
 
 Model warmed_by_first_half(Model model, const StepSeries& replay) {
@@ -67,6 +74,7 @@ std::optional<Time> last_change_in(const Model& model, std::span<const EventReco
     last = std::max(last, event.end.value_or(event.start));
     ++begun;
   }
+  for (const EventOptions& event : model.events) begun += follows_a_stop(model, event, events) ? 1 : 0;
   if (begun < model.events.size()) return std::nullopt;
   const auto note = [&](Time change) { last = std::max(last, change < model.duration ? change : Time{}); };
   for (const HotKeyOptions& hot : model.hot_keys) note(hot.from);

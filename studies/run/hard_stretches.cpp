@@ -95,8 +95,12 @@ class StretchFinder {
     if (event == model_.events.end()) return delays;
     delays.insert({event->eject_after, event->duration});
     if (record.end && record.batches.size() == 1) delays.insert(*record.end - record.start);
-    const Duration refill = event->action == Action::restart ? event->duration : Duration{};
-    for (WorkloadId id = 0; record.tier == Tier::cache && id < count_of(model_.workloads); ++id)
+    const Duration refill = event->action == Action::restart || event->action == Action::restart_clients
+                                ? event->duration
+                                : Duration{};
+    for (WorkloadId id = 0;
+         (record.tier == Tier::cache || event->action == Action::rekey) && id < count_of(model_.workloads);
+         ++id)
       delays.insert(std::min(refill + model_.ttl(id), kNever));
     return delays;
   }

@@ -173,6 +173,17 @@ void take_worse_verdict(std::span<const TestedStretch> stretches, RunResult& res
                                         explain_verdict(worst.simulated)));
 }
 
+/// A roll that stops in the simulation is stopped, whatever the fluid model says.
+void take_stops(const TestedStretch& stretch, RunResult& result) {
+  for (const EventRecord& simulated : stretch.simulated.run.events) {
+    const auto own = std::ranges::find(result.run.events, simulated.name, &EventRecord::name);
+    if (!simulated.stopped_at || own == result.run.events.end() || own->stopped_at) continue;
+    own->stopped_at = stretch.simulated.clock(simulated.stopped_at);
+    result.warnings.push_back(
+        fmt::format("With `run {}`, the event {} is stopped.", stretch.flags(), in_quotes(simulated.name)));
+  }
+}
+
 /// Where the simulation could not follow the trouble to its end, the recovery has to survive slower nodes.
 void check_margin(const Experiment& experiment, const TestedStretch& open, RunResult& result) {
   const RunResult slower = experiment.flow({.with_control = false, .jobs = 1}, 1 - kTippingMargin);
@@ -231,6 +242,7 @@ RunResult tested_estimate(const Experiment& experiment, const RunOptions& option
   share_out_time(model, stretches);
   take_worse_figures(stretches, result.summary);
   take_worse_verdict(stretches, result);
+  for (const TestedStretch& stretch : stretches) take_stops(stretch, result);
   const auto open = std::ranges::find(stretches, true, &TestedStretch::is_open);
   if (open != stretches.end() && !is_collapse(result.analysis.verdict))
     check_margin(experiment, *open, result);

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
+#include "models/analytic/popularity.hpp"
 #include "models/fluid/fluid_run.hpp"
 #include "studies/run/fluid_model.hpp"
 
@@ -26,6 +27,31 @@ Schedule curve_of(std::span<const Moment> moments, const std::function<double(co
   return curve;
 }
 
+/// Returns how long a cache of this capacity keeps an unused item, under the model's rates at that time.
+Duration horizon_of(const Model& model, const std::optional<Capacity>& capacity, Time time) {
+  if (!capacity) return kNever;
+  const auto weight_within = [&](double age) {
+    double weight = 0;
+    for (const WorkloadOptions& own : model.workloads)
+      weight += (capacity->is_bytes ? own.value_bytes.mean() : 1) *
+                distinct_keys(own.rank_distribution(),
+                              age * own.keys_per_read * own.rate_at(time, model.least_latency()));
+    return weight;
+  };
+  const CacheOptions& cache = model.cache.value();
+  return from_seconds(horizon_for(
+      weight_within, static_cast<double>(capacity->amount * cache.members.size()) / cache.copies));
+}
+
+/// A cache that has grown lacks what it had evicted before.
+Time oldest_kept(const Model& model, const EventOptions& event, Time start, Time from) {
+  if (!model.cache) return -kNever;
+  const Duration before = horizon_of(model, model.cache->capacity, start);
+  const Duration after = horizon_of(model, event.settings->changed.cache.value().capacity, start);
+  if (after > before) return start - before;
+  return after < before && start + event.duration < from ? start + event.duration - after : -kNever;
+}
+
 /// Items keep the TTL that they were stored with. So when `set` has lengthened it, or turned fills on, the
 /// traffic before that has left nothing after one old TTL.
 Time oldest_trace(const Model& model, const Recording& fluid, WorkloadId workload, Time from) {
@@ -36,12 +62,20 @@ Time oldest_trace(const Model& model, const Recording& fluid, WorkloadId workloa
   for (const EventOptions& event : model.events) {
     const auto record = std::ranges::find(fluid.events, event.name, &EventRecord::name);
     if (!event.settings || record == fluid.events.end() || record->start >= from) continue;
+    oldest = std::max(oldest, oldest_kept(model, event, record->start, from));
     const Duration changed = life(event.settings->changed);
     if (changed > life(model)) oldest = std::max(oldest, std::min(record->start, from - life(model)));
     if (changed < life(model) && record->start + event.duration < from)
       oldest = std::max(oldest, std::min(record->start + event.duration, from - changed));
   }
   return oldest;
+}
+
+void note_earlier_steps(const Recording& fluid, Time from, EventOptions& event) {
+  const auto record = std::ranges::find(fluid.events, event.name, &EventRecord::name);
+  if (!event.has_gates() || record == fluid.events.end()) return;
+  event.earlier_batches = {record->batches.begin(), std::ranges::lower_bound(record->batches, from)};
+  if (record->stopped_at.value_or(kNever) < from) event.earlier_stop = *record->stopped_at;
 }
 
 Recording flow_until(const Experiment& experiment, Time until) {
@@ -60,6 +94,14 @@ void check_stretch(const Model& model, Time from, Time until) {
                                              format_duration(from), format_duration(until)));
   }
   if (model.counted_from() >= until) throw InputError({"--until"}, "the run would end within its `warmup`");
+  const std::vector<std::string> lacks = lacks_of_fluid(model);
+  for (const EventOptions& event : model.events) {
+    if (!event.has_gates() || event.at >= from || lacks.empty() || model.has_trace()) continue;
+    throw InputError(
+        {"--from"},
+        fmt::format("how far {} has come by then is not known, as the fluid model lacks {}; start before it",
+                    in_quotes(event.name), lacks.front()));
+  }
   for (const WorkloadOptions& workload : model.workloads) {
     if (!workload.stock || workload.from >= from) continue;
     throw InputError({"--from"}, fmt::format("the stock that {} has left by then is not known; start by {}",
@@ -97,6 +139,7 @@ Stretch stretch_of(const Model& model, const Recording& fluid, Time from, Time u
   Stretch stretch{model, from, until};
   const std::span<const Moment> earlier = fluid.fluid->between(Time{}, from);
   if (earlier.empty()) return stretch;
+  for (EventOptions& event : stretch.whole.events) note_earlier_steps(fluid, from, event);
   const bool is_trusted = lacks_of_fluid(model).empty();
   for (WorkloadId id = 0; id < count_of(model.workloads); ++id) {
     std::vector<Schedule::Point>& points =

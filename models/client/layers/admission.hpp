@@ -5,7 +5,7 @@
 
 namespace stampede {
 
-/// Fails at once the requests that a throttle does not let in.
+/// Fails at once the requests that a throttle does not let in, and all of them while no client is up.
 class Admission final : public RequestLayer {
  public:
   Admission(const ClientContext& context, const Throttles& throttles)
@@ -13,13 +13,15 @@ class Admission final : public RequestLayer {
 
   void send(Request& request) override {
     const double admitted = throttles_.admitted(context_.now(), request.workload);
-    if (admitted >= 1 || context_.draws.of(request, Draw::throttle).uniform() < admitted)
-      return pass_down(request);
+    const bool is_admitted = admitted >= 1 || context_.draws.of(request, Draw::throttle).uniform() < admitted;
+    if (is_admitted && context_.clients.count_up() > 0) return pass_down(request);
     context_.recorder.turn_away(request);
-    pass_up(request, {.has_failed = true, .is_throttled = true});
+    pass_up(request, {.has_failed = true, .is_throttled = !is_admitted});
   }
 
-  HitTerms hit_terms() const override { return throttles_.is_any_on(context_.now()) ? HitTerms{} : kAlways; }
+  HitTerms hit_terms() const override {
+    return throttles_.is_any_on(context_.now()) || context_.clients.count_up() == 0 ? HitTerms{} : kAlways;
+  }
 
  private:
   ClientContext context_;

@@ -5,6 +5,7 @@
 namespace stampede {
 
 void FanOut::send(Request& request) {
+  request.key = versions_.current(request.key, request.workload);
   const bool is_one_key = model_.workloads[request.workload].keys_per_read == 1;
   if (is_one_key && !hot_keys_.has_remedy(request.key, request.workload)) {
     hot_keys_.observe({&request.key, 1});
@@ -28,7 +29,8 @@ void FanOut::split(const Request& whole) {
   keys_ = {whole.key};
   Random random = context_.draws.of_user(whole, Draw::keys);
   const std::uint32_t count = whole.is_read() ? model_.workloads[whole.workload].keys_per_read : 1;
-  while (keys_.size() < count) keys_.push_back(traffic_.generator(whole.workload)->draw_key(random));
+  while (keys_.size() < count)
+    keys_.push_back(versions_.current(traffic_.generator(whole.workload)->draw_key(random), whole.workload));
   hot_keys_.observe(keys_);
   parts_.clear();
   for (const Key key : keys_) add_parts(key, whole);

@@ -3,17 +3,19 @@
 #include <vector>
 
 #include "models/client/client_context.hpp"
+#include "models/cluster/key_versions.hpp"
 #include "models/hot_keys/hot_keys.hpp"
 
 namespace stampede {
 
 /// Turns a request into a part for each key that it reads, and for each copy of that key that a remedy
 /// makes it reach. The request ends when its slowest part does. It fails if any part fails, and is a hit
-/// only if all are.
+/// only if all are. From here down, a key has its current name.
 class FanOut final : public RequestLayer {
  public:
-  FanOut(const ClientContext& context, const Model& model, const Traffic& traffic, HotKeys& hot_keys)
-      : context_(context), model_(model), traffic_(traffic), hot_keys_(hot_keys) {}
+  FanOut(const ClientContext& context, const Model& model, const Traffic& traffic, HotKeys& hot_keys,
+         const KeyVersions& versions)
+      : context_(context), model_(model), traffic_(traffic), hot_keys_(hot_keys), versions_(versions) {}
 
   void send(Request& request) override;
   void receive(Request& part, const Outcome& outcome) override;
@@ -45,6 +47,7 @@ class FanOut final : public RequestLayer {
   const Model& model_;
   const Traffic& traffic_;
   HotKeys& hot_keys_;
+  const KeyVersions& versions_;
   /// These are the keys and the parts of the request that is being split.
   std::vector<Key> keys_;
   std::vector<Part> parts_;

@@ -10,11 +10,9 @@ namespace stampede {
 class RequestCounter final : public RequestLayer {
  public:
   RequestCounter(const ClientContext& context, const Model& model)
-      : context_(context), workloads_(model.workloads), clients_(model.clients.count) {}
+      : context_(context), workloads_(model.workloads) {}
 
-  std::uint32_t client_of(const Arrival& arrival) const {
-    return static_cast<std::uint32_t>(spread_over(arrival.seed, clients_));
-  }
+  std::uint32_t client_of(const Arrival& arrival) const { return context_.clients.pick(arrival.seed); }
 
   /// The request is filled in where it will stay, because copying a record that has just been written
   /// stalls the processor.
@@ -62,7 +60,6 @@ class RequestCounter final : public RequestLayer {
  private:
   ClientContext context_;
   const std::vector<WorkloadOptions>& workloads_;
-  std::uint32_t clients_;
 };
 
 }  // namespace stampede

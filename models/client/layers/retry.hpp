@@ -8,9 +8,9 @@ namespace stampede {
 /// Follows a failed attempt with another, after a backoff and within the client's budget.
 class Retry final : public RequestLayer {
  public:
-  Retry(const ClientContext& context, const RetryOptions& options, std::uint32_t clients)
+  Retry(const ClientContext& context, const RetryOptions& options)
       : context_(context),
-        policy_(options, clients),
+        policy_(options, context.clients.most_ids()),
         timer_(context.scheduler.add_timer<&Retry::try_again>(*this, Phase::start)) {}
 
   void send(Request& request) override {

@@ -14,10 +14,9 @@ namespace stampede {
 /// Each attempt is a copy of the user's request, and keeps that request alive until it comes back.
 class Users final : public RequestLayer {
  public:
-  Users(const ClientContext& context, const UserOptions& options, std::uint32_t clients)
+  Users(const ClientContext& context, const UserOptions& options)
       : context_(context),
         options_(options),
-        clients_(clients),
         policy_(options.retry, 1),
         deadlines_(context.scheduler, [this](RequestId id) { give_up(context_.requests[id]); }),
         timer_(context.scheduler.add_timer<&Users::try_again>(*this, Phase::start)) {}
@@ -98,7 +97,8 @@ class Users final : public RequestLayer {
   void try_again(RequestId id) {
     Request& request = context_.requests[id];
     ++request.user_retries;
-    request.client = context_.draws.of(request, Draw::client).below(clients_) & Request::kMostClients;
+    request.client =
+        context_.clients.pick(context_.draws.of(request, Draw::client)()) & Request::kMostClients;
     ++context_.counts(request)[Count::retries];
     ++context_.counts(request)[Count::user_retries];
     attempt(request);
@@ -106,7 +106,7 @@ class Users final : public RequestLayer {
 
   ClientContext context_;
   const UserOptions& options_;
-  std::uint32_t clients_;
+
   /// All users share one retry budget.
   RetryPolicy policy_;
   Deadlines deadlines_;

@@ -17,7 +17,7 @@ class Workers final : public RequestLayer {
           load_.waiting_for_worker.add(context_.now(), -1);
           begin(context_.requests[id]);
         }) {
-    for (std::uint32_t client = 0; client < options.count; ++client) pools_.add();
+    for (std::uint32_t client = 0; client < context.clients.most_ids(); ++client) pools_.add();
     count_workers();
   }
 

@@ -25,6 +25,7 @@ class Eviction {
   /// Returns the item to evict. The store then calls `removed` for it.
   virtual Slot victim() = 0;
   virtual void removed(Slot slot) = 0;
+  virtual void resize(std::uint64_t /*capacity*/) {}
 };
 
 /// A row of the table of eviction policies.

@@ -11,13 +11,16 @@ namespace stampede {
 class S3Fifo final : public Eviction {
  public:
   S3Fifo(ItemTable& items, std::uint64_t capacity)
-      : items_(items),
-        small_(items),
-        main_(items),
-        main_share_(capacity - capacity / 10),
-        ghost_share_(capacity - (capacity + 9) / 10),
-        ghosts_(ghost_share_ + 1),
-        ghost_queue_(ghosts_) {}
+      : items_(items), small_(items), main_(items), ghost_queue_(ghosts_) {
+    resize(capacity);
+  }
+
+  void resize(std::uint64_t capacity) override {
+    main_share_ = capacity - capacity / 10;
+    ghost_share_ = capacity - (capacity + 9) / 10;
+    ghosts_.allow(ghost_share_ + 1);
+    while (ghost_weight_ > ghost_share_) forget(ghost_queue_.oldest());
+  }
 
   void expect(Key key) override {
     const Slot ghost = ghosts_.find(key);
@@ -95,12 +98,12 @@ class S3Fifo final : public Eviction {
   ItemList small_;
   ItemList main_;
   ItemColumn<Mark> marks_;
-  std::uint64_t main_share_;
+  std::uint64_t main_share_ = 0;
   std::uint64_t main_weight_ = 0;
 
-  std::uint64_t ghost_share_;
+  std::uint64_t ghost_share_ = 0;
   std::uint64_t ghost_weight_ = 0;
-  ItemTable ghosts_;
+  ItemTable ghosts_{0};
   ItemList ghost_queue_;
   ItemColumn<std::uint32_t> ghost_weights_;
   bool expected_a_ghost_ = false;

@@ -31,6 +31,7 @@ class ItemTable {
   Item& operator[](Slot slot) { return items_[slot]; }
   const Item& operator[](Slot slot) const { return items_[slot]; }
   std::size_t size() const { return size_; }
+  void allow(std::uint64_t most) { most_ = std::max(most_, most); }
   bool is_out_of_room() const { return size_ >= index_.room(); }
 
   Slot find(Key key) const {

@@ -109,6 +109,7 @@ function eventsSection(events, valueOf) {
       { title: "Event", isText: true, cell: name },
       { title: "Verdict", isText: true, cell: (event) => verdictBadge(event.verdict) },
       { title: "At", cell: eventTime },
+      { title: "Waited", cell: (event) => event.waited_s > 0 && moment(event.waited_s) },
       { title: "Keys moved", cell: (event) => percent(event.keys_moved) },
       { title: "Traffic moved", cell: (event) => percent(event.traffic_moved) },
       { title: "Hit ratio", cell: dip },

@@ -1,0 +1,47 @@
+#include "models/cluster/key_versions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/random.hpp"
+
+namespace stampede {
+
+void KeyVersions::add(Time now, double share, std::optional<WorkloadId> workload) {
+  Change& change = changes_.emplace_back(Change{now, share});
+  for (WorkloadId id = 0; id < count_of(model_.workloads); ++id) {
+    const WorkloadOptions& own = model_.workloads[id];
+    const WorkloadOptions& named = model_.workloads[workload.value_or(id)];
+    const bool has_same_keys = !own.trace && !named.trace && own.key_pattern == named.key_pattern &&
+                               own.literal_keys == named.literal_keys;
+    change.workloads.push_back(&own == &named || has_same_keys);
+  }
+}
+
+bool KeyVersions::covers(std::size_t change, Key key, WorkloadId workload) const {
+  return changes_[change].workloads[workload] &&
+         unit_interval(mix(mix(model_.seed, change), key.bits())) < changes_[change].share;
+}
+
+/// A numbered key moves to a number that no workload has, which needs no memory. Any other gets a suffix.
+Key KeyVersions::renamed(Key key, WorkloadId workload) const {
+  std::size_t version = changes_.size();
+  while (version > 0 && !covers(version - 1, key, workload)) --version;
+  if (version == 0 || changes_[version - 1].at < Time{}) return key;
+  const std::uint64_t stride = Key::kMostIds / (model_.events.size() + 1);
+  const bool fits =
+      !key.is_hashed() && !model_.has_trace() &&
+      std::ranges::all_of(model_.workloads, [&](const WorkloadOptions& w) { return w.keys < stride; });
+  return fits && key.id() < stride ? names_.key(key.pattern(), key.id() + version * stride)
+                                   : names_.key(fmt::format("{}:v{}", names_.name(key), version + 1));
+}
+
+Time KeyVersions::renamed_before_start(Key key, WorkloadId workload) const {
+  for (std::size_t change = changes_.size(); change-- > 0;) {
+    if (changes_[change].at < Time{} && covers(change, key, workload)) return changes_[change].at;
+  }
+  return -kNever;
+}
+
+}  // namespace stampede
