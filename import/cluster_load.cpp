@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <functional>
 
@@ -11,25 +12,24 @@
 
 namespace stampede {
 
-ClusterLoad::ClusterLoad(std::vector<TopologyServer> servers, std::vector<ServerLoad> loads)
-    : servers_(std::move(servers)) {
-  if (loads.size() > servers_.size())
+ClusterLoad::ClusterLoad(Topology topology, std::vector<ServerLoad> loads) : topology_(std::move(topology)) {
+  if (loads.size() > servers().size())
     throw InputError({loads.back().files.front()},
                      fmt::format("the dumps are of {} servers, and the topology has {}; leave out those of "
                                  "other pools, and those from before a restart",
-                                 loads.size(), servers_.size()));
+                                 loads.size(), servers().size()));
   place(std::move(loads));
   add_up();
 }
 
 void ClusterLoad::place(std::vector<ServerLoad> loads) {
-  std::vector<bool> is_taken(servers_.size());
+  std::vector<bool> is_taken(servers().size());
   for (ServerLoad& load : loads) {
-    const auto server = server_of_file(servers_, load.files.front(), load.address);
-    const bool is_placed = server && !is_taken[*server] && servers_[*server].key_share > 0;
+    const auto server = server_of_file(servers(), load.files.front(), load.address);
+    const bool is_placed = server && !is_taken[*server] && servers()[*server].key_share > 0;
     if (is_placed) is_taken[*server] = true;
     seen_.push_back({std::move(load), server.value_or(0), is_placed,
-                     is_placed ? servers_[*server].key_share : 1 / static_cast<double>(servers_.size())});
+                     is_placed ? servers()[*server].key_share : 1 / static_cast<double>(servers().size())});
   }
   for (SeenServer& seen : seen_) {
     if (seen.is_placed) continue;
@@ -38,7 +38,18 @@ void ClusterLoad::place(std::vector<ServerLoad> loads) {
   }
 }
 
+void ClusterLoad::weigh_by(std::span<const StandIn> families) {
+  topology_.weigh_by(families);
+  for (SeenServer& seen : seen_) {
+    if (seen.is_placed && servers()[seen.server].key_share > 0)
+      seen.key_share = servers()[seen.server].key_share;
+  }
+  add_up();
+}
+
 void ClusterLoad::add_up() {
+  whole_ = {};
+  items_ = 0;
   double share = 0;
   for (const SeenServer& seen : seen_) share += seen.key_share;
   for (const SeenServer& seen : seen_) {
@@ -46,7 +57,7 @@ void ClusterLoad::add_up() {
     items_ += seen.contents.items;
   }
   const auto count = static_cast<double>(seen_.size());
-  items_ *= static_cast<double>(servers_.size()) / count;
+  items_ *= static_cast<double>(servers().size()) / count;
   contents_ = seen_.back().contents;
   for (const auto amount :
        {&ServerContents::items, &ServerContents::bytes, &ServerContents::most_bytes,
@@ -58,14 +69,19 @@ void ClusterLoad::add_up() {
 
 /// Servers that differ by no more than chance have no hot spots. Hot keys only hit, so the even part has to
 /// keep enough reads for all the misses.
-ServerActivity ClusterLoad::even_part(double most_read_share) const {
+ServerActivity ClusterLoad::even_part(std::optional<double> captured_share) const {
   constexpr double kAlike = 0.98;
   ServerActivity even = whole_;
-  even.reads *= most_read_share;
+  even.reads *= captured_share.value_or(1);
   for (const SeenServer& seen : seen_) {
     even.reads = std::min(even.reads, seen.per_second.reads / seen.key_share);
     even.cache_only = std::min(even.cache_only, seen.per_second.cache_only / seen.key_share);
   }
+  // One node in 13x has a key with x times a node's load. This is the median of that for the quietest of
+  // those that
+  // were seen, beyond the 1 / 26 that an ordinary key may have.
+  const double own_hot_key = (std::exp2(1 / static_cast<double>(seen_.size())) - 0.5) / kHottestKeyOdds;
+  if (!captured_share && servers().size() > 1) even.reads /= 1 + own_hot_key;
   even.reads = std::clamp(2 * whole_.misses, std::min(even.reads, whole_.reads), whole_.reads);
   return even.requests() > kAlike * whole_.requests() ? whole_ : even;
 }
@@ -73,17 +89,17 @@ ServerActivity ClusterLoad::even_part(double most_read_share) const {
 std::vector<ClusterLoad::HotSpot> ClusterLoad::hot_spots(const ServerActivity& even) const {
   if (even.requests() == whole_.requests()) return {};
   std::vector<HotSpot> spots;
-  std::vector<bool> has_dumps(servers_.size());
+  std::vector<bool> has_dumps(servers().size());
   for (const SeenServer& seen : seen_) {
     has_dumps[seen.server] = true;
-    spots.push_back({&servers_[seen.server],
+    spots.push_back({&servers()[seen.server],
                      std::max(0.0, seen.per_second.reads - seen.key_share * even.reads),
                      std::max(0.0, seen.per_second.cache_only - seen.key_share * even.cache_only)});
   }
   std::ranges::stable_sort(spots, std::greater<>(), &HotSpot::requests);
   const HotSpot median = spots[spots.size() / 2];
-  for (std::size_t i = 0; i < servers_.size(); ++i) {
-    if (!has_dumps[i]) spots.push_back({&servers_[i], median.reads, median.cache_only});
+  for (std::size_t i = 0; i < servers().size(); ++i) {
+    if (!has_dumps[i]) spots.push_back({&servers()[i], median.reads, median.cache_only});
   }
   std::erase_if(spots, [&](const HotSpot& spot) {
     return spot.server->own_key.empty() ||
@@ -94,11 +110,11 @@ std::vector<ClusterLoad::HotSpot> ClusterLoad::hot_spots(const ServerActivity& e
 }
 
 std::vector<const TopologyServer*> ClusterLoad::unseen() const {
-  std::vector<bool> is_seen(servers_.size(), seen_.size() == servers_.size());
+  std::vector<bool> is_seen(servers().size(), seen_.size() == servers().size());
   for (const SeenServer& seen : seen_) is_seen[seen.server] = is_seen[seen.server] || seen.is_placed;
   std::vector<const TopologyServer*> unseen;
-  for (std::size_t i = 0; i < servers_.size(); ++i) {
-    if (!is_seen[i] && servers_[i].key_share > 0) unseen.push_back(&servers_[i]);
+  for (std::size_t i = 0; i < servers().size(); ++i) {
+    if (!is_seen[i] && !servers()[i].own_key.empty()) unseen.push_back(&servers()[i]);
   }
   return unseen;
 }

@@ -10,13 +10,19 @@
 
 namespace stampede {
 
+/// Under Zipf's law with an exponent of 1, the hottest of about a million keys has one request in so many.
+inline constexpr double kHottestKeyOdds = 13;
+
 /// The load of a whole cluster, from the dumps of some of its servers.
 ///
 /// Servers differ in their hits, because a few hot keys decide those. Their misses and their writes come from
 /// many keys, and so follow their shares of the keys.
 class ClusterLoad {
  public:
-  ClusterLoad(std::vector<TopologyServer> servers, std::vector<ServerLoad> loads);
+  ClusterLoad(Topology topology, std::vector<ServerLoad> loads);
+
+  /// Takes the servers' shares of the keys to be those that they have of these families.
+  void weigh_by(std::span<const StandIn> families);
 
   /// What a server takes beyond its share of the even traffic.
   struct HotSpot {
@@ -27,15 +33,16 @@ class ClusterLoad {
     double requests() const { return reads + cache_only; }
   };
 
-  const std::vector<TopologyServer>& servers() const { return servers_; }
+  const std::vector<TopologyServer>& servers() const { return topology_.servers; }
   /// The amounts are those of the average server that has dumps.
   const ServerContents& contents() const { return contents_; }
   /// Returns the cluster's rates, if the servers with no dumps are like those with.
   const ServerActivity& whole() const { return whole_; }
   double items() const { return items_; }
-  /// Returns the traffic that follows the keys, which is as much as the quietest server shows. At most
-  /// `most_read_share` of the reads are a part of it.
-  ServerActivity even_part(double most_read_share = 1) const;
+  /// Returns the traffic that follows the keys, which is as much as the quietest server shows without its own
+  /// hottest key.
+  /// A capture may say what share of the reads is not for such keys.
+  ServerActivity even_part(std::optional<double> captured_share = {}) const;
   /// The busiest comes first. A server with no dumps is taken to be like the median.
   std::vector<HotSpot> hot_spots(const ServerActivity& even) const;
   /// Returns the servers that no dump is known to be of.
@@ -57,7 +64,7 @@ class ClusterLoad {
   void place(std::vector<ServerLoad> loads);
   void add_up();
 
-  std::vector<TopologyServer> servers_;
+  Topology topology_;
   std::vector<SeenServer> seen_;
   ServerContents contents_;
   ServerActivity whole_;

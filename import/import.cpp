@@ -153,7 +153,7 @@ class Importer {
     const ImportFormat& format = format_of(file);
     if (format.read_topology != nullptr) {
       claim(topology_file_, file.name, "topology");
-      servers_ = add_placement(file, format.name, format.read_topology(file, draft_), draft_);
+      topology_ = add_placement(file, format.name, format.read_topology(file, draft_), draft_);
     } else if (format.read_dumps != nullptr) {
       std::ranges::move(format.read_dumps(file), std::back_inserter(dumps_));
     } else {
@@ -166,18 +166,18 @@ class Importer {
     if (request_.pool && topology_file_.empty()) throw InputError({"--pool"}, "none of the files has pools");
     const std::vector<ServerLoad> loads = dumps_.empty() ? std::vector<ServerLoad>() : server_loads(dumps_);
     if (topology_file_.empty())
-      servers_ = guess_placement(std::max({loads.size(), captures_.size(), std::size_t{1}}),
-                                 !loads.empty() && loads.back().contents.is_in_redis_cluster, draft_);
+      topology_ = guess_placement(std::max({loads.size(), captures_.size(), std::size_t{1}}),
+                                  !loads.empty() && loads.back().contents.is_in_redis_cluster, draft_);
     if (std::ranges::any_of(dumps_, &StatsDump::is_of_replica))
       draft_.top.note(
           "The dumps of replicas were left out. If clients read from replicas, add those reads to the rate.");
     guess_database(query_seconds_, draft_);
     if (loads.empty()) {
-      guess_traffic(captures_, servers_, draft_);
+      guess_traffic(captures_, topology_.servers, draft_);
       return draft_.text();
     }
     return blaming(dumps_.front().origin, [&] {
-      add_measured_traffic(ClusterLoad(servers_, loads), captures_,
+      add_measured_traffic(ClusterLoad(topology_, loads), captures_,
                            query_seconds_.value_or(kGuessedQuerySeconds), draft_);
       return checked_text();
     });
@@ -215,7 +215,7 @@ class Importer {
   std::string topology_file_;
 
   std::string database_file_;
-  std::vector<TopologyServer> servers_;
+  Topology topology_;
   std::optional<double> query_seconds_;
   std::vector<StatsDump> dumps_;
   std::vector<ImportedCapture> captures_;

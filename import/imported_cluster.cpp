@@ -34,8 +34,7 @@ std::vector<Member> checked_members(const ImportFile& file, const ImportedCluste
 }
 
 /// Builds the partitioner, so that what it refuses is refused now, and not when the scenario is run.
-std::vector<TopologyServer> checked_servers(const ImportFile& file, std::string_view kind,
-                                            const ImportedCluster& cluster) {
+Topology checked_topology(const ImportFile& file, std::string_view kind, const ImportedCluster& cluster) {
   const std::vector<Member> members = checked_members(file, cluster);
   if (std::ranges::all_of(members, &Member::down))
     throw InputError(file.at(cluster.line), "found no server that is up; a cache needs at least one");
@@ -48,11 +47,11 @@ std::vector<TopologyServer> checked_servers(const ImportFile& file, std::string_
   std::vector<std::string> addresses;
   addresses.reserve(cluster.nodes.size());
   for (const ImportedNode& node : cluster.nodes) addresses.push_back(node.address);
-  return servers_of(*blaming(file.at(cluster.line),
+  return topology_of(blaming(file.at(cluster.line),
                              [&] {
                                return policy.kind->build({members, policy.options});
                              }),
-                    members, addresses);
+                     members, addresses);
 }
 
 std::string option_text(const OptionValue& value) {
@@ -122,9 +121,10 @@ void ImportedCluster::add_by_address(Member member, std::size_t at_line) {
   nodes.push_back({std::move(member), at_line, address});
 }
 
-std::vector<TopologyServer> add_placement(const ImportFile& file, std::string_view partitioner,
-                                          ImportedCluster cluster, ScenarioDraft& draft) {
-  std::vector<TopologyServer> servers = checked_servers(file, partitioner, cluster);
+Topology add_placement(const ImportFile& file, std::string_view partitioner, ImportedCluster cluster,
+                       ScenarioDraft& draft) {
+  Topology topology = checked_topology(file, partitioner, cluster);
+  const std::vector<TopologyServer>& servers = topology.servers;
   std::size_t names = 0;
   for (const TopologyServer& server : servers) names += server.names.size();
   const auto has_zone = [](const ImportedNode& node) { return !node.member.zone.empty(); };
@@ -145,12 +145,11 @@ std::vector<TopologyServer> add_placement(const ImportFile& file, std::string_vi
   draft.cache.set("partitioner", partitioner_text(partitioner, cluster), from_file(file.name));
   draft.cache.set("nodes", nodes + "\n]", from_file(file.name));
   add_presets(row_named(programs(), "program", partitioner), draft);
-  return servers;
+  return topology;
 }
 
 /// The nodes are listed by name, so that no seed moves a hot key to another.
-std::vector<TopologyServer> guess_placement(std::size_t servers, bool is_redis_cluster,
-                                            ScenarioDraft& draft) {
+Topology guess_placement(std::size_t servers, bool is_redis_cluster, ScenarioDraft& draft) {
   ImportedCluster cluster;
   std::vector<std::string> names;
   for (std::size_t i = 1; i <= servers; ++i) {
@@ -160,7 +159,7 @@ std::vector<TopologyServer> guess_placement(std::size_t servers, bool is_redis_c
   if (is_redis_cluster) draft.cache.set("partitioner", R"("redis-cluster")", "from cluster_enabled");
   draft.cache.set("nodes", servers == 1 ? "1" : fmt::format("[{}]", fmt::join(names, ", ")),
                   guess("only the servers that the files describe; import the topology too"));
-  return checked_servers({}, is_redis_cluster ? "redis-cluster" : "ring", cluster);
+  return checked_topology({}, is_redis_cluster ? "redis-cluster" : "ring", cluster);
 }
 
 std::size_t choose_pool(const ImportFile& file, std::string_view noun,

@@ -44,11 +44,11 @@ ImportedCluster read_envoy_cluster(const ImportFile& file, ScenarioDraft& draft)
 
 /// Checks the placement and writes it into the draft, with the program's defaults for what the file does not
 /// say.
-std::vector<TopologyServer> add_placement(const ImportFile& file, std::string_view partitioner,
-                                          ImportedCluster cluster, ScenarioDraft& draft);
+Topology add_placement(const ImportFile& file, std::string_view partitioner, ImportedCluster cluster,
+                       ScenarioDraft& draft);
 
 /// Writes a cache of so many servers, for files that come with no topology.
-std::vector<TopologyServer> guess_placement(std::size_t servers, bool is_redis_cluster, ScenarioDraft& draft);
+Topology guess_placement(std::size_t servers, bool is_redis_cluster, ScenarioDraft& draft);
 
 /// Returns the index of the pool that was asked for, or of the only one. `noun` is the program's word
 /// for a pool.

@@ -1,5 +1,6 @@
 #include "import/servers.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +8,9 @@
 #include <map>
 
 #include "base/ascii.hpp"
+#include "base/mix.hpp"
 #include "models/partition/members.hpp"
+#include "workloads/keys/key_names.hpp"
 
 namespace stampede {
 namespace {
@@ -43,27 +46,46 @@ std::optional<std::size_t> best_match(std::span<const TopologyServer> servers, s
 
 }  // namespace
 
-std::vector<TopologyServer> servers_of(const Partitioner& partitioner, std::span<const Member> members,
-                                       std::span<const std::string> addresses) {
-  std::vector<TopologyServer> servers;
+void Topology::weigh_by(std::span<const StandIn> families) {
+  constexpr std::uint64_t kMostSampled = 200'000;
+  for (TopologyServer& server : servers) server.key_share = 0;
+  for (const StandIn& family : families) {
+    std::uint64_t keys = 0;
+    for (const KeyClass& one : family.popularity) keys += one.keys;
+    const std::uint64_t sampled = std::min(keys, kMostSampled);
+    for (std::uint64_t i = 0; i < sampled; ++i) {
+      const std::uint64_t id = 1 + (sampled == keys ? i : mix(i) % keys);
+      if (const auto server =
+              server_of(boost::replace_first_copy(family.key_pattern, kIdPlaceholder, std::to_string(id))))
+        servers[*server].key_share += family.share / static_cast<double>(sampled);
+    }
+  }
+}
+
+Topology topology_of(std::shared_ptr<const Partitioner> partitioner, std::span<const Member> members,
+                     std::span<const std::string> addresses) {
+  Topology topology;
   std::map<std::string_view, std::size_t> places;
+  std::vector<std::optional<std::size_t>> of_members(members.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (members[i].down) continue;
-    const auto [place, is_new] = places.try_emplace(addresses[i], servers.size());
-    if (is_new) servers.push_back({addresses[i]});
-    servers[place->second].names.push_back(members[i].name);
+    const auto [place, is_new] = places.try_emplace(addresses[i], places.size());
+    if (is_new) topology.servers.push_back({addresses[i]});
+    topology.servers[place->second].names.push_back(members[i].name);
+    of_members[i] = place->second;
   }
-  const std::size_t sampled = std::clamp<std::size_t>(5000 * servers.size(), 100'000, 1'000'000);
-  for (std::size_t id = 1; id <= sampled; ++id) {
+  topology.server_of = [partitioner = std::move(partitioner), of_members](std::string_view key) {
+    return of_members[partitioner->owner(key)];
+  };
+  for (std::size_t id = 1; id <= 200 * places.size(); ++id) {
     const std::string key = fmt::format("hot:{}:record", id);
-    const auto place = places.find(addresses[partitioner.owner(key)]);
-    if (place == places.end()) continue;
-    TopologyServer& server = servers[place->second];
-    if (server.key_share == 0) server.own_key = key;
-    ++server.key_share;
+    if (const auto server = topology.server_of(key); server && topology.servers[*server].own_key.empty())
+      topology.servers[*server].own_key = key;
   }
-  for (TopologyServer& server : servers) server.key_share /= static_cast<double>(sampled);
-  return servers;
+  const StandIn guessed{
+      .key_pattern = std::string(kGuessedKeyPattern), .share = 1, .popularity = {{1'000'000, 1}}};
+  topology.weigh_by({&guessed, 1});
+  return topology;
 }
 
 std::optional<std::size_t> server_of_file(std::span<const TopologyServer> servers, const std::string& file,

@@ -35,12 +35,19 @@ class TrafficWriter {
   bool write_captured(std::span<const ImportedCapture> captures) {
     CapturedTraffic traffic(captures, load_.servers(), load_.servers().size() > 1);
     if (traffic.kept_read_share() == 0) return false;
-    cache_.rates = load_.even_part(traffic.kept_read_share());
-    ServerActivity matched = cache_.rates;
-    matched.deletes = std::min(matched.deletes, 0.95 * matched.misses);
-    traffic.match(matched, load_.contents().counts_writes);
-    TraceDescription trace = traffic.description();
-    if (!solve_for_cold_keys(trace.stand_ins, traffic.rate(), traffic.requests(), cache_)) return false;
+    // The keys decide the servers' shares, and those decide how much of the traffic is even.
+    TraceDescription trace;
+    ServerActivity matched;
+    ClusterLoad load = load_;
+    for (int round = 0; round < 2; ++round) {
+      matched = cache_.rates = load.even_part(traffic.kept_read_share());
+      matched.deletes = std::min(matched.deletes, 0.95 * matched.misses);
+      traffic.match(matched, load_.contents().counts_writes);
+      trace = traffic.description();
+      if (!solve_for_cold_keys(trace.stand_ins, traffic.rate(), traffic.requests(), cache_)) return false;
+      load.weigh_by(trace.stand_ins);
+    }
+    load_ = std::move(load);
     add_stand_ins(trace, captures.front().file, std::min(traffic.rate(), kHighestImportedRate),
                   said(period()), draft_);
     draft_.workloads.front().note(
@@ -108,7 +115,8 @@ class TrafficWriter {
                          static_cast<double>(load_.servers().size());
     const double room = ratio(0.95, busiest_utilization(load_)).value_or(kEternity) - 1;
     const auto above = [&](double share) {
-      return toml_number(std::min(usual * std::min((1 / share - 2) / 13, room), kHighestImportedRate));
+      return toml_number(
+          std::min(usual * std::min((1 / share - 2) / kHottestKeyOdds, room), kHighestImportedRate));
     };
     draft_.add_range(
         "workload.unseen-hot-keys.rate",
@@ -219,7 +227,7 @@ class TrafficWriter {
     workload.set("zipf", "0", "");
   }
 
-  const ClusterLoad& load_;
+  ClusterLoad load_;
   ScenarioDraft& draft_;
   ObservedCache cache_;
 };

@@ -122,13 +122,14 @@ void write_summary(const RunResult& result, RowWriter& out) {
 void write_expectations(const RunResult& result, RowWriter& out) {
   for (const Expectation& expectation : result.expectations) {
     out.row(expectation.metric(), expectation.condition(), result.summary[expectation.metric()],
-            result.meets(expectation) ? 1 : 0, result.chance_of(expectation));
+            result.meets(expectation) ? 1 : 0, result.chance_of(expectation), expectation.in_words());
   }
 }
 
 void write_findings(const RunResult& result, RowWriter& out) {
   for (const Finding& finding : findings_of(result)) out.row(finding.topic, finding.text);
   if (!result.name.empty()) out.row("scenario", result.name);
+  write_labels(result.labels, out);
 }
 
 void write_hot_keys(const RunResult& result, RowWriter& out) {
@@ -190,7 +191,7 @@ void write_cases(const RunResult& result, RowWriter& out) {
         !one.unfinished);
     for (const Metric& metric : one.summary.metrics) out.cells(metric.value);
     for (const auto& [name, value] : one.summary.of_workloads) out.cells(value);
-    out.end_row();
+    out.row(one.what_it_misses(result.expectations));
   }
 }
 
@@ -220,8 +221,8 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
                 "recovery_s", "verdict", "waited_s"},
                write_events, result),
       table_of("steps.csv", {"time_s", "event", "step", "waited_s"}, write_batches, result),
-      table_of("expectations.csv", {"metric", "condition", "value", "met", "pass_chance"}, write_expectations,
-               result),
+      table_of("expectations.csv", {"metric", "condition", "value", "met", "pass_chance", "words"},
+               write_expectations, result),
       table_of("findings.csv", {"topic", "text"}, write_findings, result),
       table_of("hot_keys.csv", {"key", "requests", "share", "node", "db_node", "remedy", "remedy_from_s"},
                write_hot_keys, result),
@@ -232,7 +233,8 @@ std::vector<ResultTable> every_run_table(const RunResult& result) {
                write_ownership, result),
       table_of("ring.csv", {"time_s", "event", "tier", "node", "arc_end"}, write_ring, result),
       table_of("cases.csv",
-               joined({"case", "worst", "expectations_met", "events_finished"}, columns_of(result.summary)),
+               joined({"case", "worst", "expectations_met", "events_finished"},
+                      joined(columns_of(result.summary), {"missed"})),
                write_cases, result),
   };
 }

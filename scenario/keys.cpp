@@ -169,6 +169,8 @@ TableSpec value_table(std::string_view name, std::vector<KeySpec> keys) {
 
 const KeyTable<Model> kTopKeys{"scenario", {
     {"version", "", kBoth},
+    {"description", "", kBoth},
+    {"currency", "", kBoth},
     {"duration", "", kBoth, &Model::duration, &Field::positive_time},
     {"window", R"("1s")", kBoth, &Model::window, &Field::positive_time},
     {"warmup", R"("0s")", kBoth, &Model::warmup, &Field::time},

@@ -149,6 +149,8 @@ void warn_of_perfect_cache(Scenario& scenario) {
 void read_as_stated(const Section& top, const ScenarioSource& source, Scenario& scenario) {
   Model& model = scenario.model;
   read_version(top);
+  if (const auto description = top.find("description")) scenario.labels.description = description->text();
+  if (const auto currency = top.find("currency")) scenario.labels.currency = currency->text();
   read_timing(top, scenario);
   if (!top.has("workload")) top.whole().fail("there is no [[workload]]; a scenario needs at least one");
   read_workloads(top["workload"], source.file.parent_path(), top.has("cache"), scenario);

@@ -7,6 +7,7 @@
 
 #include "models/options/model.hpp"
 #include "results/summary/expectation.hpp"
+#include "results/summary/labels.hpp"
 #include "scenario/uncertain_key.hpp"
 
 namespace stampede {
@@ -46,6 +47,7 @@ struct Scenario {
   Tolerances tolerances;
   std::vector<Expectation> expectations;
   std::vector<UncertainKey> uncertain;
+  ScenarioLabels labels;
   /// This is the scenario as TOML, with every default filled in and marked, the release that read it,
   /// and absolute paths.
   std::string resolved;

@@ -104,6 +104,7 @@ void Failover::promote(NodeId primary, PrimaryOutage& outage) {
   MovedKeys moved;
   Pace pace;
   membership_.apply(std::move(change), moved, pace, [] {});
+  membership_.note_owners(cluster_[primary].name, tier);
   cluster_.routing(tier).note_promotion(primary, *replica);
 }
 

@@ -24,12 +24,14 @@ class KeyMovement {
   /// Fills in what the event has moved, and records who now owns the tier's keys.
   void conclude(EventRecord& event, Tier tier, const MovedKeys& moved);
 
+  /// Records who owns the tier's keys at `time`, after the event of that name.
+  void note_ownership(std::string event, Tier tier, Time time);
+
   /// Includes the owners of the cache even if no key has moved, unless that takes another reading of a trace.
   std::vector<Ownership> take_ownership();
 
  private:
   bool is_isolated(const SampledKey& key, Tier tier) const;
-  void note_ownership(std::string event, Tier tier, Time time);
 
   const Model& model_;
   const Scheduler& scheduler_;

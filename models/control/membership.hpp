@@ -30,6 +30,11 @@ class Membership {
   /// Calls `done` when the keys have been handed over.
   void apply(Change change, MovedKeys& moved, Pace& pace, std::function<void()> done);
 
+  /// Records who owns the tier's keys after a change that no event made, such as a failover.
+  void note_owners(std::string cause, Tier tier) {
+    if (key_movement_ != nullptr) key_movement_->note_ownership(std::move(cause), tier, scheduler_.now());
+  }
+
   /// Returns the strategy under which the tier last changed.
   const Policy<RebalanceKind>& last_rebalance(Tier tier) const { return last_rebalances_[tier]; }
 

@@ -10,6 +10,7 @@
 #include "results/comparison/series.hpp"
 #include "results/summary/event_span.hpp"
 #include "results/summary/expectation.hpp"
+#include "results/summary/labels.hpp"
 
 namespace stampede {
 
@@ -19,6 +20,9 @@ struct CaseCount {
   std::size_t cases = 0;
   std::size_t passing = 0;
 };
+
+/// An option ranks below every one of better standing, whatever its figures.
+enum class Standing : std::uint8_t { holds, misses, collapses };
 
 /// One combination of a scenario and values for the varied keys, and how its runs came out.
 struct ComparedOption {
@@ -50,6 +54,11 @@ struct ComparedOption {
   bool is_only_estimated() const { return runs.front().is_only_estimated(); }
   std::size_t collapses() const { return collapsed.size(); }
   bool ever_collapses() const { return collapses() > 0; }
+  Standing standing() const {
+    return ever_collapses()              ? Standing::collapses
+           : always_meets_expectations() ? Standing::holds
+                                         : Standing::misses;
+  }
 };
 
 /// Options that were run on the same seeds.
@@ -61,6 +70,8 @@ struct Comparison {
   std::vector<std::string> warnings;
   /// This is true if the fluid model did the search.
   bool is_estimated = false;
+  /// These are the first scenario's. Several scenarios have no description.
+  ScenarioLabels labels;
 
   std::size_t repetitions() const { return options.front().runs.size(); }
   bool has_several_scenarios() const { return options.front().scenario != options.back().scenario; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "results/comparison/comparison_text.hpp"
 #include "results/files/table.hpp"
@@ -101,7 +102,8 @@ void write_places(const Comparison& /*comparison*/, const Ranking& ranking, RowW
     option_cells(out, *place.option).cells(place.rank, ranking.metric);
     const RateInterval rate = rate_interval(place.option->collapses(), place.option->runs.size());
     interval_cells(interval_cells(out, place.value), place.gap)
-        .row(place.option->collapses(), rate.low, rate.high);
+        .row(place.option->collapses(), rate.low, rate.high,
+             std::array{"holds", "misses", "collapses"}[static_cast<std::size_t>(place.option->standing())]);
   }
 }
 
@@ -125,6 +127,7 @@ void write_curves(const Comparison& comparison, const Ranking& /*ranking*/, RowW
 void write_sentences(const Comparison& comparison, const Ranking& ranking, RowWriter& out) {
   for (const Finding& finding : findings_of(comparison, ranking)) out.row(finding.topic, finding.text);
   out.row("ranked_by", ranking.metric);
+  write_labels(comparison.labels, out);
 }
 
 std::vector<ResultTable> comparison_tables(const Comparison& comparison, const Ranking& ranking) {
@@ -143,7 +146,7 @@ std::vector<ResultTable> comparison_tables(const Comparison& comparison, const R
                comparison, ranking),
       table_of("ranking.csv",
                joined(joined(after_option({"rank", "metric"}), intervals),
-                      {"collapses", "collapse_rate_low", "collapse_rate_high"}),
+                      {"collapses", "collapse_rate_low", "collapse_rate_high", "standing"}),
                write_places, comparison, ranking),
       table_of("series.csv", joined(after_option({"time_s"}), {kCurveNames.begin(), kCurveNames.end()}),
                write_curves, comparison, ranking),

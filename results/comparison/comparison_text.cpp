@@ -51,11 +51,11 @@ std::string on_leaders(const Comparison& comparison, const Ranking& ranking, con
                      best);
 }
 
-std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
+std::string on_means(const Comparison& comparison, const Ranking& ranking) {
   const RankedOption& best = ranking.places.front();
   if (!best.value)
-    return fmt::format("No option has a value of {} in every run, so the options cannot be ranked by it.",
-                       ranking.metric);
+    return fmt::format("No option{} has a value of {} in every run, so the options cannot be ranked by it.",
+                       ranking.places.back().is_set_back ? " that holds" : "", ranking.metric);
   const std::string value = with_margin(*best.value, ranking.metric);
   if (ranking.places.size() == 1)
     return fmt::format("{} gives {} {}.", comparison.label(*best.option), ranking.metric, value);
@@ -64,6 +64,7 @@ std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
 
   const std::string lead = on_leaders(comparison, ranking, *best.value);
   const RankedOption& next = ranking.places[ranking.leaders()];
+  if (next.is_set_back) return lead + ".";
   if (!next.gap) return lead + "; every other option has a run with no value.";
   const std::string rival = comparison.label(*next.option);
   std::string gap = with_margin({std::abs(next.gap->mean), next.gap->margin}, ranking.metric);
@@ -74,6 +75,27 @@ std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
   if (next.is_within_noise())
     return fmt::format("{}, but the lead of {} over {} is within noise.", lead, gap, rival);
   return fmt::format("{}, and {} {} by {}.", lead, ranking.leaders() == 1 ? "beats" : "beat", rival, gap);
+}
+
+/// Says first among which options the winner was chosen, unless that is all of them and they all hold.
+std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
+  const Standing best = ranking.places.front().option->standing();
+  const Standing worst = ranking.places.back().option->standing();
+  const std::string means = on_means(comparison, ranking);
+  if (worst == Standing::holds || ranking.places.size() == 1) return means;
+  if (best != Standing::holds)
+    return fmt::format("No option holds: each {} in some run. {}",
+                       best == Standing::collapses ? "collapses"
+                       : worst == best             ? "misses the expectations"
+                                                   : "misses the expectations or collapses",
+                       means);
+  const auto set_back = std::ranges::count(ranking.places, true, &RankedOption::is_set_back);
+  const bool do_all_collapse = ranking.places[ranking.places.size() - set_back].option->ever_collapses();
+  return fmt::format("{} That leaves out {} with a run that {}.", means,
+                     counted(static_cast<double>(set_back), "option", "options"),
+                     do_all_collapse             ? "collapses"
+                     : worst == Standing::misses ? "misses the expectations"
+                                                 : "collapses or misses the expectations");
 }
 
 /// Names the options that satisfy `holds`, or counts them if they are many. The text is empty if none does.
@@ -116,10 +138,9 @@ std::string collapses_cell(const ComparedOption& option) {
 std::string on_collapses(const Comparison& comparison, const Ranking& ranking) {
   const std::string collapsed = options_where(
       comparison, ranking, [](const RankedOption& place) { return place.option->ever_collapses(); });
-  const std::string unseen = fmt::format(
-      "0 of {} runs; the rate may be up to {}, and the means and their intervals leave such runs out. A "
-      "higher --repeat lowers that bound.",
-      comparison.repetitions(), rough_percent(rate_interval(0, comparison.repetitions()).high));
+  const std::string unseen =
+      fmt::format("0 of {} runs; the rate may be up to {}. A higher --repeat lowers that bound.",
+                  comparison.repetitions(), rough_percent(rate_interval(0, comparison.repetitions()).high));
   if (collapsed.empty())
     return (comparison.options.size() == 1 ? "It collapsed in " : "Each option collapsed in ") + unseen;
   return fmt::format("Metastable or overloaded in at least one run: {}.{}", collapsed,

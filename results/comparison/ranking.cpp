@@ -32,12 +32,15 @@ bool is_excess_telling(const std::vector<ComparedOption>& options) {
 
 /// Means tie if they differ only by the rounding of their sums, which depends on the order of the values.
 bool are_tied(const RankedOption& a, const RankedOption& b) {
-  return a.value && b.value && std::abs(a.value->mean - b.value->mean) <= 1e-12 * std::abs(a.value->mean);
+  return a.value && b.value && a.option->standing() == b.option->standing() &&
+         std::abs(a.value->mean - b.value->mean) <= 1e-12 * std::abs(a.value->mean);
 }
 
 void number_places(std::vector<RankedOption>& places) {
-  for (std::size_t i = 0; i < places.size() && places[i].value; ++i)
-    places[i].rank = i > 0 && are_tied(places[i - 1], places[i]) ? places[i - 1].rank : i + 1;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (places[i].value)
+      places[i].rank = i > 0 && are_tied(places[i - 1], places[i]) ? places[i - 1].rank : i + 1;
+  }
 }
 
 }  // namespace
@@ -69,10 +72,14 @@ Ranking rank_options(const Comparison& comparison, std::string_view metric) {
     if (!place.value) return std::numeric_limits<double>::infinity();
     return ranking.is_higher_better ? -place.value->mean : place.value->mean;
   });
+  std::ranges::stable_sort(ranking.places, {},
+                           [](const RankedOption& place) { return place.option->standing(); });
   number_places(ranking.places);
   const auto best = ranking.places.front().option->sample(metric);
-  for (RankedOption& place : ranking.places)
+  for (RankedOption& place : ranking.places) {
     place.gap = paired_difference(place.option->sample(metric), best);
+    place.is_set_back = place.option->standing() > ranking.places.front().option->standing();
+  }
   return ranking;
 }
 

@@ -19,12 +19,14 @@ struct RankedOption {
   std::optional<std::size_t> rank;
   /// This is the paired difference from the option that is ranked first.
   std::optional<MeanInterval> gap;
+  /// Its standing is worse than that option's.
+  bool is_set_back = false;
 
   bool leads() const { return rank == 1U; }
-  bool is_within_noise() const { return gap && gap->margin && !gap->excludes_zero(); }
+  bool is_within_noise() const { return !is_set_back && gap && gap->margin && !gap->excludes_zero(); }
 };
 
-/// The options from the best mean to the worst. Those with no mean come last.
+/// The options by their standing, and then from the best mean to the worst, with those that have none last.
 struct Ranking {
   std::string metric;
   bool is_higher_better = false;

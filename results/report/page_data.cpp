@@ -92,7 +92,7 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
   const Excerpt events{{"name", "action", "tier", "nodes", "verdict"},
                        {"time_s", "end_s", "keys_moved", "traffic_moved", "hit_ratio_before", "hit_ratio_min",
                         "db_peak_per_s", "db_peak_factor", "excess_db_queries", "recovery_s", "waited_s"}};
-  const Excerpt cases{{"case", "verdict"},
+  const Excerpt cases{{"case", "verdict", "missed"},
                       {"worst", "expectations_met", "failed_ratio", "db_peak_per_s", "excess_db_queries",
                        "latency_p99_ms", "recovery_s"}};
   const Excerpt totals{{"workload"},
@@ -105,8 +105,8 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
   return Json::object({
       {"kind", "run"},
       {"findings", findings_in(tables)},
-      {"expectations",
-       excerpt_of(tables("expectations.csv"), {{"metric", "condition"}, {"value", "met", "pass_chance"}})},
+      {"expectations", excerpt_of(tables("expectations.csv"),
+                                  {{"metric", "condition", "words"}, {"value", "met", "pass_chance"}})},
       {"forecast", files.has_draws ? forecast_in(tables) : Json()},
       {"summary", excerpt_of(tables("summary.csv"), {{"metric"}, {"value"}})},
       {"cases", files.has_cases ? excerpt_of(tables("cases.csv"), cases) : Json()},
@@ -127,7 +127,7 @@ Json run_page_data(const TableSource& tables, std::string_view scenario) {
 }
 
 Json comparison_page_data(const TableSource& tables) {
-  const Excerpt runs{{"verdict"}, {"expectations_met"}, kMostRowsDrawn, "seed"};
+  const Excerpt runs{{"verdict", "worst_case"}, {"expectations_met"}, kMostRowsDrawn, "seed"};
   const Excerpt estimates{
       {"metric"}, {"n", "n_missing", "mean", "ci_low", "ci_high"}, kMostRowsDrawn, "metric"};
   const Curves options{
@@ -155,8 +155,8 @@ Json plan_page_data(const TableSource& tables) {
       {"kind", "plan"},
       {"findings", findings_in(tables)},
       {"options", excerpt_of(tables("plan_options.csv"), steps)},
-      {"headroom",
-       excerpt_of(tables("headroom.csv"), {{"option"}, {"cost", "headroom", "at_least", "chosen"}})},
+      {"headroom", excerpt_of(tables("headroom.csv"),
+                              {{"option"}, {"cost", "headroom", "at_least", "chosen", "fresh_runs"}})},
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include "results/report/page.hpp"
 #include "results/report/page_data.hpp"
+#include "results/summary/metric_words.hpp"
 #include "results/summary/summary.hpp"
 
 namespace stampede {
@@ -28,8 +29,10 @@ bool is_report(const std::filesystem::path& file) {
 
 /// With no `<`, nothing in the data can end its script element.
 void write_report(Json data, ResultFolder& folder) {
-  for (const std::string_view metric : metric_names())
+  for (const std::string_view metric : metric_names()) {
     data["units"][metric] = kUnitNames.at(static_cast<std::size_t>(metric_spec(metric).unit));
+    data["titles"][metric] = metric_in_words(metric);
+  }
   const std::string_view page = blank_page();
   const std::size_t slot = page.find(kDataSlot);
   folder.write(kReportFile, [&](std::ostream& out) {

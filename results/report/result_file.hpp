@@ -7,6 +7,7 @@
 #include "results/files/csv.hpp"
 #include "results/files/folder.hpp"
 #include "results/report/page_data.hpp"
+#include "results/summary/labels.hpp"
 
 namespace stampede {
 
@@ -16,6 +17,12 @@ ResultTable table_of(std::string file, std::vector<std::string> columns, auto wr
                      const Results&... results) {
   return {std::move(file), std::move(columns),
           [write, &results...](RowWriter& out) { write(results..., out); }};
+}
+
+/// Adds the rows of `findings.csv` from which the report takes its title and the unit of its costs.
+inline void write_labels(const ScenarioLabels& labels, RowWriter& out) {
+  if (!labels.description.empty()) out.row("description", labels.description);
+  if (!labels.currency.empty()) out.row("currency", labels.currency);
 }
 
 inline void write_tables(const std::vector<ResultTable>& tables, ResultFolder& folder) {

@@ -1,17 +1,30 @@
 #include "results/summary/cases.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cassert>
 
 #include "base/wording.hpp"
+#include "results/summary/metric_words.hpp"
 
 namespace stampede {
 
 std::size_t CaseResult::missed(const std::vector<Expectation>& expectations) const {
   if (unfinished) return expectations.size();
   return std::ranges::count_if(expectations, [&](const Expectation& e) { return !e.is_met_by(summary); });
+}
+
+std::string CaseResult::what_it_misses(const std::vector<Expectation>& expectations) const {
+  if (unfinished && !expectations.empty()) return why_unfinished(*unfinished);
+  std::vector<std::string> misses;
+  for (const Expectation& e : expectations) {
+    if (!e.is_met_by(summary))
+      misses.push_back(fmt::format("{}, with {}", e.in_words(),
+                                   amount_in_words(metric_spec(e.metric()).unit, summary[e.metric()])));
+  }
+  return fmt::format("{}", fmt::join(misses, "; "));
 }
 
 Badness badness_of(const CaseResult& result, const std::vector<Expectation>& expectations) {

@@ -21,6 +21,8 @@ struct CaseResult {
 
   /// An unfinished case misses every expectation.
   std::size_t missed(const std::vector<Expectation>& expectations) const;
+  /// Names each expectation that it misses, with its value.
+  std::string what_it_misses(const std::vector<Expectation>& expectations) const;
 };
 
 /// The cases of one seed. It is empty for a scenario without `each`.

@@ -8,6 +8,7 @@
 
 #include "results/summary/cases.hpp"
 #include "results/summary/forecast.hpp"
+#include "results/summary/labels.hpp"
 
 namespace stampede {
 
@@ -31,6 +32,7 @@ struct RunResult {
   /// If an estimate could not be tested where it matters, this says why. Its figures are then the worse ones.
   std::string doubt;
   Forecast forecast;
+  ScenarioLabels labels;
 
   /// Turns a time of the run into that of the scenario.
   Time clock(Time time) const { return model.origin + time; }

@@ -108,10 +108,12 @@ void note_ejections(const RunResult& result, std::vector<Finding>& findings) {
 void note_failovers(const RunResult& result, std::vector<Finding>& findings) {
   const Counts& counts = result.run.total.counts;
   if (counts(Count::failovers) == 0) return;
-  findings.push_back(
-      {"failover", fmt::format("Replicas took over in {}, which lost {} that they had not yet received.",
-                               counted(counts(Count::failovers), "failover", "failovers"),
-                               counted(counts(Count::lost_writes), "write", "writes"))});
+  findings.push_back({"failover", fmt::format("Replicas took over in {}, which lost {}.",
+                                              counted(counts(Count::failovers), "failover", "failovers"),
+                                              counts(Count::lost_writes) == 0
+                                                  ? "no writes"
+                                                  : counted(counts(Count::lost_writes), "write", "writes") +
+                                                        " that they had not yet received")});
 }
 
 }  // namespace

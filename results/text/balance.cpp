@@ -5,14 +5,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/wording.hpp"
 #include "results/judgement/measures.hpp"
+#include "results/summary/saturation.hpp"
 
 namespace stampede {
 namespace {
 
 constexpr double kBalancedSkew = 1.2;
+/// How a tier shares out its load does no harm while no node is ever this busy.
+constexpr double kBusyNode = 0.5;
 
 /// Returns the nodes of the tier that had this role at the end, and that were live at some time
 /// after the warm-up.
@@ -149,21 +153,72 @@ std::string describe_skew(const RunResult& result, Tier tier, NodeId node) {
   if (total.skew() <= kBalancedSkew) return text + ", which is balanced.";
   if (total.offered - total.fair_share < 4 * std::sqrt(total.fair_share) + 10)
     return text + ", which may be chance, as there are so few requests.";
-  const std::string harmless =
-      fmt::format(" That does no harm yet: the node is at most {} busy.", percent(total.utilization_max));
-  return text + ". " + cause_of(result, tier, node) + (total.utilization_max < 0.5 ? harmless : "");
+  return text + ". " + cause_of(result, tier, node);
+}
+
+/// Returns the node with the most requests since the tier's keys last moved, and its share of them.
+std::optional<std::pair<NodeId, double>> busiest_lately(const RunResult& result, Tier tier) {
+  const Recording& run = result.run;
+  Time since{};
+  for (const EventRecord& event : run.events)
+    since = event.tier == tier && event.keys_moved > 0 ? std::max(since, event.end.value_or(event.last_step))
+                                                       : since;
+  std::vector<double> requests(run.nodes.size());
+  for (std::size_t id = 0; since > Time{} && id < run.nodes.size(); ++id) {
+    for (const NodeSample& sample : run.nodes[id])
+      requests[id] +=
+          result.node(static_cast<NodeId>(id)).tier == tier && run.start_of(sample.window) >= since
+              ? sample.requests
+              : 0;
+  }
+  const double all = std::reduce(requests.begin(), requests.end());
+  const auto most = std::ranges::max_element(requests);
+  return all > 0 ? std::optional(std::pair(static_cast<NodeId>(most - requests.begin()), *most / all))
+                 : std::nullopt;
+}
+
+/// A node may be far busier than the rest with no more requests, if its keys cost more or it is slow.
+std::optional<std::string> describe_lone_saturation(const RunResult& result, const std::vector<NodeId>& nodes,
+                                                    NodeId most_requested) {
+  const auto peak = [&](NodeId node) { return result.run.node_totals[node].utilization_max; };
+  const NodeId worst = std::ranges::max(nodes, {}, peak);
+  const auto saturated = std::ranges::count_if(nodes, [&](NodeId node) { return peak(node) >= kSaturated; });
+  const bool is_explained = worst == most_requested && result.run.node_totals[worst].skew() > kBalancedSkew;
+  if (saturated == 0 || 2 * saturated > std::ssize(nodes) || is_explained) return std::nullopt;
+  const NodeKeys& keys = result.run.node_keys[worst];
+  const double top =
+      keys.frequent.empty() ? 0 : keys.frequent.front().requests / static_cast<double>(keys.sampled);
+  return fmt::format(
+      "The load is uneven: {} saturates, and {} of the {} nodes never do. Over the whole run it has {} of "
+      "the tier's requests{}.",
+      printable(result.node(worst).name), std::ssize(nodes) - saturated, nodes.size(),
+      percent(ratio(result.run.node_totals[worst].offered, result.run.node_totals[worst].offered_to_tier)
+                  .value_or(0)),
+      top < 0.1 ? ""
+                : fmt::format(", and {} is {} of those", in_quotes(keys.frequent.front().key), percent(top)));
+}
+
+std::string describe_nodes_load(const RunResult& result, Tier tier, const std::vector<NodeId>& nodes,
+                                NodeId node) {
+  if (auto lone = describe_lone_saturation(result, nodes, node)) return *lone;
+  const auto lately = busiest_lately(result, tier);
+  if (!lately || lately->first == node) return describe_skew(result, tier, node);
+  return fmt::format("Since the keys last moved, the busiest {} node is {}, with {} of the tier's requests.",
+                     name_of(tier), printable(result.node(lately->first).name), percent(lately->second));
 }
 
 }  // namespace
 
 std::vector<std::string> describe_balance(const RunResult& result, Tier tier) {
   const std::optional<NodeId> node = busiest_node(result.run, tier);
-  if (!node) return {};
+  if (!node ||
+      result.summary.number(tier == Tier::cache ? "cache_utilization_max" : "db_utilization_max") < kBusyNode)
+    return {};
   std::vector<std::string> sentences;
   if (std::string roles = compare_roles(result, tier); !roles.empty()) sentences.push_back(std::move(roles));
-  if (nodes_in_role(result, tier, Role::member).size() + nodes_in_role(result, tier, Role::isolated).size() >
-      1)
-    sentences.push_back(describe_skew(result, tier, *node));
+  std::vector<NodeId> nodes = nodes_in_role(result, tier, Role::member);
+  std::ranges::copy(nodes_in_role(result, tier, Role::isolated), std::back_inserter(nodes));
+  if (nodes.size() > 1) sentences.push_back(describe_nodes_load(result, tier, nodes, *node));
   return sentences;
 }
 

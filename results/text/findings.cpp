@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/wording.hpp"
 #include "results/summary/saturation.hpp"
@@ -47,18 +48,43 @@ void note_gates(const RunResult& result, Findings& findings) {
   }
 }
 
-void note_saturation(const RunResult& result, Findings& findings) {
+/// A node that is full but keeps nobody waiting does no harm.
+void note_saturation(const RunResult& result, Tier tier, Findings& findings) {
   std::vector<Saturation> periods = saturations(result.run);
-  std::ranges::stable_sort(periods, std::greater<>(), &Saturation::length);
-  for (const Saturation& period : std::span(periods).first(std::min(periods.size(), kMostListed))) {
-    findings.push_back({"saturation", fmt::format("{} is saturated from {} for {}, with up to {} waiting.",
-                                                  printable(result.node(period.node).name),
-                                                  seconds(result.clock(period.start)), seconds(period.length),
-                                                  grouped(period.queue_max))});
-  }
-  if (periods.size() <= kMostListed) return;
-  findings.push_back({"saturation", fmt::format("saturation.csv has {} more.",
-                                                grouped(static_cast<double>(periods.size() - kMostListed)))});
+  std::erase_if(periods, [&](const Saturation& period) {
+    return result.node(period.node).tier != tier || period.queue_max == 0;
+  });
+  if (periods.empty()) return;
+  std::map<NodeId, Duration> totals;
+  for (const Saturation& period : periods) totals[period.node] += period.length;
+  const auto [worst, total] =
+      *std::ranges::max_element(totals, {}, [](const auto& entry) { return entry.second; });
+  std::erase_if(periods, [node = worst](const Saturation& period) { return period.node != node; });
+  std::string text = fmt::format(
+      "{} is saturated from {} for {}{}, with up to {} waiting.", printable(result.node(worst).name),
+      seconds(result.clock(periods.front().start)), seconds(total),
+      periods.size() > 1 ? fmt::format(" in all, in {} spells", periods.size()) : "",
+      grouped(std::ranges::max(periods, {}, &Saturation::queue_max).queue_max));
+  if (totals.size() > 1)
+    text += fmt::format(" saturation.csv has {} of the {}.",
+                        counted(static_cast<double>(totals.size() - 1), "more node", "more nodes"),
+                        name_of(tier));
+  findings.push_back({"saturation", text});
+}
+
+void note_retries(const RunResult& result, Findings& findings) {
+  const Counts& counts = result.run.total.counts;
+  const double more = ratio(counts(Count::retries), counts(Count::requests)).value_or(0);
+  if (more < 0.1) return;
+  std::vector<std::string> parts;
+  if (counts(Count::user_retries) > 0) parts.push_back(grouped(counts(Count::user_retries)) + " by users");
+  if (counts(Count::retries) > counts(Count::user_retries))
+    parts.push_back(grouped(counts(Count::retries) - counts(Count::user_retries)) + " by clients");
+  findings.push_back({"retries", fmt::format("Retries add {} to the requests{}: {}.", rough_percent(more),
+                                             result.analysis.verdict == Verdict::metastable
+                                                 ? ", and keep up the load that sustains the collapse"
+                                                 : "",
+                                             fmt::join(parts, " and "))});
 }
 
 void note_copies(const RunResult& result, Findings& findings) {
@@ -87,7 +113,7 @@ void note_queries(const RunResult& result, Findings& findings) {
   const double wasted = ratio(counts(Count::db_wasted_nanos), counts(Count::db_busy_nanos)).value_or(0);
   const double duplicates =
       result.model.cache ? counts(Count::db_duplicates) : 0;  // Duplicates are normal without a cache.
-  if (duplicates + counts(Count::db_retries) <= queries / 100 && wasted < 0.01) return;
+  if (duplicates + counts(Count::db_retries) <= queries / 10 && wasted < 0.05) return;
   const std::string reads =
       result.model.cache
           ? fmt::format("first reads of a key, {} duplicates of one under way", grouped(duplicates))
@@ -130,9 +156,10 @@ std::vector<Finding> findings_of(const RunResult& result) {
   Findings findings;
   note_verdict(result, findings);
   note_gates(result, findings);
+  note_retries(result, findings);
   std::ranges::move(application_findings(result), std::back_inserter(findings));
-  note_saturation(result, findings);
   for (const Tier tier : kTiers) {
+    note_saturation(result, tier, findings);
     for (std::string& text : describe_balance(result, tier)) findings.push_back({"balance", std::move(text)});
   }
   note_copies(result, findings);

@@ -10,8 +10,8 @@ namespace stampede {
 
 /// Something that a run shows, in a plain sentence or two.
 struct Finding {
-  /// The topic is `verdict`, `forecast`, `cases`, `harm`, `control`, `steps`, `workers`, `ejection`,
-  /// `failover`, `saturation`, `balance`, `copies`, `queries`, `staleness`, `stock` or `warning`.
+  /// The topic is `verdict`, `forecast`, `cases`, `harm`, `control`, `steps`, `retries`, `workers`,
+  /// `ejection`, `failover`, `saturation`, `balance`, `copies`, `queries`, `staleness`, `stock` or `warning`.
   std::string_view topic;
   std::string text;
 };

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/wording.hpp"
+#include "results/judgement/measures.hpp"
 
 namespace stampede {
 namespace {
@@ -166,6 +167,23 @@ std::string describe_episode(const RunResult& result, const Impairment& impairme
   return fmt::format("From {}.", describe_steps(result, impairment.indicator, impairment.episode.steps));
 }
 
+/// The steps know only what waits at their ends, and one node's queue may be longer in between.
+std::string describe_worst_backlog(const RunResult& result) {
+  const Recording& run = result.run;
+  const std::span steps = std::span(run.steps).subspan(step_at(run.steps, result.model.warmup));
+  TimeStep peak = *std::ranges::max_element(steps, {}, &TimeStep::in_flight);
+  for (std::size_t i = measured(run).first; i < run.windows.size(); ++i) {
+    for (const Tier tier : kTiers) {
+      const double queue = run.windows[i].tiers[tier].queue_max;
+      const double known = std::max(peak.tiers[Tier::cache].waiting, peak.tiers[Tier::database].waiting);
+      if (queue <= (known > peak.in_flight / 2 ? known : peak.in_flight)) continue;
+      peak = {.end = run.start_of(i + 1), .in_flight = queue};
+      peak.tiers[tier].waiting = queue;
+    }
+  }
+  return fmt::format("At its worst, at {}, {}.", seconds(result.clock(peak.end)), describe_backlog(peak));
+}
+
 std::string on_other_episodes(const RunResult& result, const Impairment& longest) {
   constexpr std::size_t kMostEpisodes = 3;
   const StepSeries& steps = result.run.steps;
@@ -218,18 +236,14 @@ std::vector<std::string> describe_harm(const RunResult& result) {
   if (episodes.contains(Symptom::failures) || episodes.contains(Symptom::throttling))
     episodes.erase(Symptom::extra_failures);
   episodes.erase(Symptom::saturation);  // Saturation has its own finding, which names the node.
+  // Where requests fail, the latency of the rest adds nothing.
+  if (episodes.contains(Symptom::failures)) episodes.erase(Symptom::latency);
   std::vector<std::string> sentences;
-  for (const auto& [symptom, impairment] : episodes) {
-    const StepRange range = impairment.episode.steps;
-    if (symptom == Symptom::backlog) {
-      const std::span steps = std::span(result.run.steps).subspan(range.first, range.size());
-      const TimeStep& peak = *std::ranges::max_element(steps, {}, &TimeStep::in_flight);
-      sentences.push_back(
-          fmt::format("At its worst, at {}, {}.", seconds(result.clock(peak.end)), describe_backlog(peak)));
-      continue;
-    }
-    sentences.push_back(describe_episode(result, impairment) + on_other_episodes(result, impairment));
-  }
+  sentences.reserve(episodes.size());
+  for (const auto& [symptom, impairment] : episodes)
+    sentences.push_back(symptom == Symptom::backlog
+                            ? describe_worst_backlog(result)
+                            : describe_episode(result, impairment) + on_other_episodes(result, impairment));
   return sentences;
 }
 

@@ -205,6 +205,8 @@ Comparison Study::gather(const SavedRuns& saved) const {
   Comparison comparison{.first_seed = first_seed_,
                         .warnings = warnings_,
                         .is_estimated = options_.method != Method::simulation};
+  comparison.labels = load_scenario(source_for(combinations_.front())).labels;
+  if (options_.scenarios.size() > 1) comparison.labels.description.clear();
   for (const Variation& variation : options_.variations) comparison.keys.push_back(variation.key);
   for (std::size_t i = 0; i < combinations_.size(); ++i)
     comparison.options.push_back(gather_option(i, saved));

@@ -8,9 +8,10 @@ namespace stampede {
 inline constexpr double kLeastLoadTried = 0.25;
 inline constexpr double kMostLoadTried = 4;
 
-/// Finds the greatest load that each option passes on the first seed, to within about 4%. The results are in
-/// order of cost. There are none if the scenario replays a trace, as `load` does not scale that.
-std::vector<Headroom> measure_headroom(std::vector<PlanOption> options, const PlanTrials& trials,
-                                       const Progress& progress);
+/// Finds the greatest load that each option passes on the first seed, in steps of about 4%, and then lowers
+/// it until it holds on fresh seeds, as the `answer` has. The results are in order of cost. There are none
+/// for a trace, or if `load` is uncertain.
+std::vector<Headroom> measure_headroom(std::vector<PlanOption> options, const PlanStep& answer,
+                                       const PlanTrials& trials, const Progress& progress);
 
 }  // namespace stampede

@@ -1,5 +1,6 @@
 #include "studies/plan/plan.hpp"
 
+#include "scenario/document.hpp"
 #include "studies/plan/cheapest_search.hpp"
 #include "studies/plan/headroom.hpp"
 #include "studies/plan/range_search.hpp"
@@ -9,6 +10,15 @@ namespace {
 
 /// The search has about this share of the progress bar, and the headroom has the rest.
 constexpr double kSearchShare = 0.75;
+
+/// The safest option is one that the scenario accepts, or the search would not have begun.
+TestedScenario tested_in(const Plan& plan, const PlanTrials& trials) {
+  const Experiment experiment(load_scenario(trials.source_of(plan.outcome())));
+  TestedScenario tested{experiment.scenario(),
+                        parse_document(trials.options().scenario)["load"].value_or(1.0), experiment.cases()};
+  for (const NodeState& node : experiment.cluster_state().nodes) ++tested.nodes[node.tier];
+  return tested;
+}
 
 template <class Search>
 Plan plan_by(const Search& search, const PlanOptions& options, const std::filesystem::path& folder,
@@ -28,8 +38,10 @@ Plan plan_by(const Search& search, const PlanOptions& options, const std::filesy
     tested.method = Method::estimate;
     if (plan.steps.back().passes()) return make_plan(tested, folder, progress);
   }
+  if (options.part.count == 1) plan.tested = tested_in(plan, trials);
   if (options.measures_headroom && plan.answer() != nullptr)
-    plan.headroom = measure_headroom(search.options_near_answer(plan), trials, between(kSearchShare, 1));
+    plan.headroom =
+        measure_headroom(search.options_near_answer(plan), *plan.answer(), trials, between(kSearchShare, 1));
   return plan;
 }
 
@@ -42,7 +54,9 @@ const PlanStep* Plan::step_at(std::int64_t place) const {
 }
 
 const PlanStep& Plan::last_resort() const {
-  return *step_at(std::ranges::max_element(steps, {}, &PlanStep::place)->place);
+  return *step_at(std::ranges::max_element(steps, {}, [](const PlanStep& s) {
+                    return std::pair(s.refusal.empty(), s.place);
+                  })->place);
 }
 
 /// Under `--cheapest`, only a combination that costs less than the answer counts as preferred.

@@ -49,6 +49,9 @@ struct PlanRun {
   std::string case_name;
   /// This sentence describes the first thing that went wrong in the run, if that is known.
   std::string first_harm;
+  /// With `each`, it has so many cases, of which so many do not pass.
+  std::size_t cases = 0;
+  std::size_t cases_failing = 0;
 
   bool passes() const { return meets_requirements && !unfinished; }
 };
@@ -86,6 +89,18 @@ struct Headroom {
   std::optional<double> load;
   /// This is true if `load` is the greatest multiple that is tried, and so only a lower bound.
   bool is_bound = false;
+  /// The load has passed on so many fresh seeds.
+  std::size_t confirmations = 0;
+};
+
+/// The scenario of a plan's answer, or of its safest option if it has none.
+struct TestedScenario {
+  Scenario scenario;
+  /// This is the `load` that the file gives, which a search may have replaced.
+  double stated_load = 1;
+  std::vector<std::string> cases;
+  /// These count the nodes at the start, with replicas and spares.
+  PerTier<std::size_t> nodes;
 };
 
 struct Plan {
@@ -106,12 +121,14 @@ struct Plan {
   std::vector<std::string> warnings;
   /// This is the name of the scenario's file, without its folder and its extension.
   std::string scenario;
+  TestedScenario tested;
 
   /// Returns the last step at that place, or null if it was not tried.
   const PlanStep* step_at(std::int64_t place) const;
   const PlanStep* answer() const { return answer_place ? step_at(*answer_place) : nullptr; }
   /// Returns the step with the most expensive combination, or with the safest value.
   const PlanStep& last_resort() const;
+  const PlanStep& outcome() const { return answer_place ? *answer() : last_resort(); }
   /// Returns the failed step that is nearest to the answer on the side that the plan would prefer, or null if
   /// there is none.
   const PlanStep* binding_step() const;

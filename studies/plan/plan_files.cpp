@@ -39,15 +39,16 @@ void write_steps(const Plan& plan, RowWriter& out) {
 }
 
 void write_headroom(const Plan& plan, RowWriter& out) {
-  for (const auto& [option, load, is_bound] : plan.headroom) {
+  for (const auto& [option, load, is_bound, confirmations] : plan.headroom) {
     out.row(in_words(plan, option), option.cost, load ? std::optional(*load - 1) : std::nullopt, is_bound,
-            option.place == plan.answer_place);
+            option.place == plan.answer_place, confirmations);
   }
 }
 
 void write_plan_findings(const Plan& plan, RowWriter& out) {
   for (const Finding& finding : findings_of(plan)) out.row(finding.topic, finding.text);
   if (!plan.scenario.empty()) out.row("scenario", plan.scenario);
+  write_labels(plan.tested.scenario.labels, out);
 }
 
 std::vector<ResultTable> plan_tables(const Plan& plan) {
@@ -62,7 +63,8 @@ std::vector<ResultTable> plan_tables(const Plan& plan) {
                joined({"step", "option", "cost", "runs", "runs_passed", "fresh_seeds", "chosen", "shortfall"},
                       plan.keys),
                write_steps, plan),
-      table_of("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen"}, write_headroom, plan),
+      table_of("headroom.csv", {"option", "cost", "headroom", "at_least", "chosen", "fresh_runs"},
+               write_headroom, plan),
       table_of("findings.csv", {"topic", "text"}, write_plan_findings, plan),
   };
 }
@@ -78,7 +80,7 @@ void claim_plan_files(const ResultFolder& folder) {
 PipelineAnswer answer_of(const Plan& plan) {
   PipelineAnswer answer{"plan", plan.answer() != nullptr};
   answer.take(plan_tables(plan), {"plan.csv"}, {"plan_options.csv", "headroom.csv", "findings.csv"});
-  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : plan.last_resort();
+  const PlanStep& step = plan.outcome();
   using Result = CheckedExpectation::Result;
   for (const Expectation& requirement : plan.requirements.all()) {
     const auto met = std::ranges::count_if(step.runs, [&](const PlanRun& run) {

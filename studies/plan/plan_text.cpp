@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/table/numbers.hpp"
 #include "base/wording.hpp"
 #include "results/summary/interval.hpp"
+#include "results/summary/metric_words.hpp"
 #include "results/text/text_table.hpp"
+#include "studies/plan/tested_text.hpp"
 
 namespace stampede {
 namespace {
@@ -16,7 +19,7 @@ namespace {
 std::string setting_in_words(std::string key, std::string value) {
   std::erase(value, '"');
   const std::optional<double> number = parse_exactly<double>(value);
-  if (key == "load") return value + " times the load";
+  if (key == "load") return value + " times the stated traffic";
   if (number && (key == "cache.nodes" || key == "database.nodes"))
     return fmt::format("{} {} {}", value, key.substr(0, key.find('.')), number == 1 ? "node" : "nodes");
   if (key.starts_with("choice.")) key.erase(0, key.find('.') + 1);
@@ -30,30 +33,22 @@ std::string short_name(const Plan& plan, const PlanOption& option) {
   return plan.goal == Goal::cheapest ? in_words(plan, option) : printable(option.values.front());
 }
 
-std::string price_of(const PlanOption& option) {
-  const double cost = option.cost.value_or(0);
-  return cost == std::floor(cost) || cost >= 10'000 ? grouped(cost) : fmt::format("{:.6g}", cost);
+std::string price_of(const Plan& plan, const PlanOption& option) {
+  return price_text(plan, option.cost.value_or(0));
 }
 
-std::string shown(const MetricValue& value) {
-  if (std::holds_alternative<std::monostate>(value)) return "none";
-  const double* number = std::get_if<double>(&value);
-  if (number == nullptr) return format_metric(value);
-  return *number < 1000 && *number >= 0.001 ? fmt::format("{:.4g}", *number) : rounded(*number);
-}
-
-/// Gives the metric's range over the step's runs, as in "10.7 to 10.9".
+/// Gives the metric's range over the step's runs, as in "10.7 ms to 10.9 ms".
 std::string spread_of(const PlanStep& step, const std::string& metric) {
   if (step.runs.empty()) return "";
   const auto [least, most] =
       std::ranges::minmax_element(step.runs, {}, [&](const PlanRun& run) { return run.summary[metric]; });
-  const std::string low = shown(least->summary[metric]);
-  const std::string high = shown(most->summary[metric]);
+  const std::string low = amount_in_words(metric_spec(metric).unit, least->summary[metric]);
+  const std::string high = amount_in_words(metric_spec(metric).unit, most->summary[metric]);
   return low == high ? low : low + " to " + high;
 }
 
 std::string wording_of(const Plan& plan, const Expectation& requirement) {
-  return fmt::format("{} {}{}", printable(requirement.metric()), requirement.condition(),
+  return fmt::format("{}{}", requirement.in_words(),
                      plan.requirements.is_assumed(requirement) ? " (assumed)" : "");
 }
 
@@ -73,18 +68,57 @@ std::vector<std::string> misses_of(const Plan& plan, const PlanStep& step) {
       return plan.requirements.is_missed(requirement, run.summary);
     };
     if (std::ranges::none_of(step.runs, misses_it)) continue;
-    misses.push_back(
-        fmt::format("{}, with {}", wording_of(plan, requirement), spread_of(step, requirement.metric())));
+    misses.push_back(fmt::format("the limit of {}, with {}", wording_of(plan, requirement),
+                                 spread_of(step, requirement.metric())));
   }
   return misses;
 }
 
-std::string on_first_harm(const PlanStep& step) {
+std::string on_failing_cases(const Plan& plan, const PlanRun& run) {
+  const std::string_view kind = kind_of_case(plan.tested.scenario.model);
+  if (run.cases_failing <= 1)
+    return fmt::format(" It fails only for the {} {}.", kind, printable(run.case_name));
+  return fmt::format(" It fails for {} of the {} {}s, and the worst is {}.", run.cases_failing, run.cases,
+                     kind, printable(run.case_name));
+}
+
+std::string on_first_harm(const Plan& plan, const PlanStep& step) {
   const auto run = std::ranges::find_if(step.runs, [](const PlanRun& r) { return !r.meets_requirements; });
   if (run == step.runs.end()) return "";
-  return (run->case_name.empty() ? ""
-                                 : fmt::format(" The case that fails is {}.", printable(run->case_name))) +
+  return (run->case_name.empty() ? "" : on_failing_cases(plan, *run)) +
          (run->first_harm.empty() ? "" : fmt::format(" What breaks first: {}.", run->first_harm));
+}
+
+/// A search over `load` replaces the scenario's own, so the answer needs both for a baseline.
+std::string on_load(const Plan& plan) {
+  if (std::ranges::count(plan.keys, "load") == 0) return "";
+  const Scenario& scenario = plan.tested.scenario;
+  const double rate = peak_rate(scenario.model);
+  std::string text = rate > 0 ? fmt::format("That is {} requests a second, where the workloads state {}.",
+                                            rounded(rate), rounded(rate / scenario.load))
+                              : "";
+  if (const double own = plan.tested.stated_load; own != 1)
+    text += fmt::format("{}It replaces the scenario's own load of {}, and is {} times that.",
+                        text.empty() ? "" : " ", rounded(own), rounded(scenario.load / own));
+  return text;
+}
+
+std::string on_own_verdict(const PlanStep& answer) {
+  // These follow the order of `Verdict`.
+  constexpr std::array kMeanings{"nothing is noticeably worse at any time",
+                                 "it is impaired for a while, and then back to normal",
+                                 "it is still impaired at the end, but getting better",
+                                 "it serves its load, but does not get back to normal",
+                                 "it stays down, although it could carry the load if warm",
+                                 "it cannot carry the load"};
+  std::vector<Summary> runs;
+  runs.reserve(answer.runs.size());
+  for (const PlanRun& run : answer.runs) runs.push_back(run.summary);
+  const auto worst = std::get<Verdict>(
+      std::ranges::max(runs, {}, [](const Summary& run) { return run["verdict"]; })["verdict"]);
+  return fmt::format("Its verdicts are {}. That it is {} means that {}. Failed requests are {}.",
+                     count_verdicts(runs), name_of(worst), kMeanings.at(static_cast<std::size_t>(worst)),
+                     spread_of(answer, "failed_ratio"));
 }
 
 std::string on_answer(const Plan& plan, const PlanStep& answer) {
@@ -92,11 +126,11 @@ std::string on_answer(const Plan& plan, const PlanStep& answer) {
                                        counted(static_cast<double>(answer.runs.size()), "run", "runs"));
   if (plan.goal == Goal::cheapest) {
     return fmt::format("The cheapest option that meets the expectations {} is {}, at a cost of {}.", runs,
-                       in_words(plan, answer), price_of(answer));
+                       in_words(plan, answer), price_of(plan, answer));
   }
   return fmt::format("{} = {} is the {} that meets the expectations {}.{}", printable(plan.keys.front()),
                      short_name(plan, answer), plan.goal == Goal::least ? "least" : "greatest", runs,
-                     answer.cost ? fmt::format(" It costs {}.", price_of(answer)) : "");
+                     answer.cost ? fmt::format(" It costs {}.", price_of(plan, answer)) : "");
 }
 
 std::string on_no_answer(const Plan& plan) {
@@ -134,11 +168,11 @@ std::string on_limit(const Plan& plan) {
     if (step == nullptr)
       return "No combination is cheaper, so a smaller value than those listed may also pass.";
     return fmt::format("The next cheaper option is {}, at {}. It {}.{}", in_words(plan, *step),
-                       price_of(*step), shortfall_of(plan, *step), on_first_harm(*step));
+                       price_of(plan, *step), shortfall_of(plan, *step), on_first_harm(plan, *step));
   }
   if (step != nullptr)
     return fmt::format("What limits it: {} {}.{}", short_name(plan, *step), shortfall_of(plan, *step),
-                       on_first_harm(*step));
+                       on_first_harm(plan, *step));
   return fmt::format("The answer is at the end of the range, so a {} value may also pass.",
                      plan.goal == Goal::least ? "lower" : "higher");
 }
@@ -148,9 +182,11 @@ std::string on_headroom(const Plan& plan, const PlanStep& answer) {
       std::ranges::find(plan.headroom, answer.place, [](const Headroom& h) { return h.option.place; });
   if (own == plan.headroom.end() || !own->load) return "";
   if (*own->load <= 1)
-    return "It has no headroom: on one seed, 4% more traffic already misses the expectations.";
-  return fmt::format("Its headroom is {} {:.0f}% more traffic, measured on one seed.",
-                     own->is_bound ? "at least" : "about", 100 * (*own->load - 1));
+    return "It has no headroom: 4% more traffic already misses the expectations in some runs.";
+  return fmt::format(
+      "Its headroom is {}{:.0f}% more traffic, {}.", own->is_bound ? "at least " : "", 100 * (*own->load - 1),
+      own->confirmations > 0 ? fmt::format("confirmed in {0} of {0} fresh runs", own->confirmations)
+                             : "on one seed only");
 }
 
 std::string on_gaps(const Plan& plan, const PlanStep& answer) {
@@ -195,7 +231,7 @@ std::string table_of_steps(const Plan& plan) {
     for (const std::string& value : step.values) row.push_back(printable(value));
     if (&step == plan.answer()) row.back() += " (answer)";
     row.push_back(passes_cell(step));
-    if (has_costs) row.push_back(price_of(step));
+    if (has_costs) row.push_back(price_of(plan, step));
     for (const Expectation& requirement : plan.requirements.all())
       row.push_back(spread_of(step, requirement.metric()));
     rows.push_back(row);
@@ -226,7 +262,7 @@ std::string shortfall_of(const Plan& plan, const PlanStep& step) {
 
 std::vector<std::string> warnings_of(const Plan& plan) {
   std::vector<std::string> warnings = plan.warnings;
-  const PlanStep& step = plan.answer() != nullptr ? *plan.answer() : plan.last_resort();
+  const PlanStep& step = plan.outcome();
   warnings.insert(warnings.end(), step.warnings.begin(), step.warnings.end());
   return warnings;
 }
@@ -235,7 +271,9 @@ std::vector<Finding> findings_of(const Plan& plan) {
   std::vector<Finding> findings;
   if (const PlanStep* answer = plan.answer()) {
     findings = {{"answer", on_answer(plan, *answer)},
+                {"load", on_load(plan)},
                 {"confirmation", on_confirmation(plan, *answer)},
+                {"verdict", on_own_verdict(*answer)},
                 {"limit", on_limit(plan)},
                 {"headroom", on_headroom(plan, *answer)},
                 {"gaps", on_gaps(plan, *answer)}};
@@ -243,16 +281,19 @@ std::vector<Finding> findings_of(const Plan& plan) {
     const PlanStep& last = plan.last_resort();
     findings = {{"answer", on_no_answer(plan)},
                 {"limit", fmt::format("Even {} {}.{}", short_name(plan, last), shortfall_of(plan, last),
-                                      on_first_harm(last))}};
+                                      on_first_harm(plan, last))}};
   }
+  std::ranges::move(describe_tested(plan), std::back_inserter(findings));
   for (const std::string& warning : warnings_of(plan)) findings.push_back({"warning", warning});
   std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
   return findings;
 }
 
 std::string describe_plan(const Plan& plan) {
-  std::string text;
+  const std::string& title = plan.tested.scenario.labels.description;
+  std::string text = title.empty() ? "" : wrapped(printable(title)) + '\n';
   for (const Finding& finding : findings_of(plan)) {
+    if (finding.topic == "nodes") text += '\n';
     if (finding.topic != "warning") text += wrapped(finding.text);
   }
   return text + '\n' + table_of_steps(plan);

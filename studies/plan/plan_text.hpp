@@ -11,13 +11,14 @@ namespace stampede {
 /// Names an option as a person would, as in "5 cache nodes and node type large".
 std::string in_words(const Plan& plan, const PlanOption& option);
 
-/// Returns why the step does not pass, as in "misses failed_ratio < 0.001, with 0.2". It is empty if
-/// the step passes.
+/// Returns why the step does not pass, as in "misses the limit of failed requests under 0.1%, with 20.0%". It
+/// is empty if the step passes.
 std::string shortfall_of(const Plan& plan, const PlanStep& step);
 
 std::vector<std::string> warnings_of(const Plan& plan);
 
-/// The topics are `answer`, which comes first, `confirmation`, `limit`, `headroom`, `gaps` and `warning`.
+/// The topics are `answer`, which comes first, `load`, `confirmation`, `verdict`, `limit`, `headroom`,
+/// `gaps`, those of `describe_tested`, and `warning`.
 std::vector<Finding> findings_of(const Plan& plan);
 
 /// Returns what `stampede plan` prints: the findings other than warnings, and then the steps.

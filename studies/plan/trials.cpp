@@ -27,16 +27,15 @@ PlanStep PlanTrials::on_first_seed(const PlanOption& option, ScenarioSource sour
 }
 
 /// A few runs are enough to reject most options that are too close to a cliff, so the batches start small.
-PlanStep PlanTrials::on_fresh_seeds(const PlanOption& option, std::uint64_t round,
-                                    const Progress& progress) const {
+PlanStep PlanTrials::on_fresh_seeds(const PlanOption& option, const ScenarioSource& source,
+                                    std::uint64_t round, const Progress& progress) const {
   PlanStep step{option};
   step.is_confirmation = true;
   const std::size_t wanted = options_.confirmations;
   for (std::size_t batch = 6; step.runs.size() < wanted; batch *= 4) {
     const std::size_t done = step.runs.size();
     const std::size_t runs = std::min(batch, wanted - done);
-    add_runs(step,
-             {{source_of(option)}, {}, runs, options_.jobs, options_.repetitions + round * wanted + done},
+    add_runs(step, {{source}, {}, runs, options_.jobs, options_.repetitions + round * wanted + done},
              [&](double share) {
                progress((static_cast<double>(done) + share * static_cast<double>(runs)) /
                         static_cast<double>(wanted));
@@ -71,11 +70,14 @@ void PlanTrials::add_runs(PlanStep& step, StudyOptions study_options, const Prog
 PlanRun PlanTrials::judged(const SavedRun& run) const {
   PlanRun judged{run.summary, requirements_.are_met_by(run.summary), first_unfinished(run.events),
                  run.worst_case, run.first_harm};
+  std::size_t failing = 0;
   for (const CaseResult& other : run.cases) {
-    if (!judged.passes()) break;
     PlanRun own{other.summary, requirements_.are_met_by(other.summary), other.unfinished, other.name};
-    if (!own.passes()) judged = std::move(own);
+    failing += own.passes() ? 0 : 1;
+    if (!own.passes() && judged.passes()) judged = std::move(own);
   }
+  judged.cases = run.cases.size();
+  judged.cases_failing = failing;
   return judged;
 }
 

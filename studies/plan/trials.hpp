@@ -28,7 +28,11 @@ class PlanTrials {
                          const Progress& progress) const;
   /// Tries the option on fresh seeds, and stops soon after one fails. Each `round` has seeds of its own,
   /// because seeds that had rejected one option would have helped to choose the next.
-  PlanStep on_fresh_seeds(const PlanOption& option, std::uint64_t round, const Progress& progress) const;
+  PlanStep on_fresh_seeds(const PlanOption& option, std::uint64_t round, const Progress& progress) const {
+    return on_fresh_seeds(option, source_of(option), round, progress);
+  }
+  PlanStep on_fresh_seeds(const PlanOption& option, const ScenarioSource& source, std::uint64_t round,
+                          const Progress& progress) const;
 
  private:
   void add_runs(PlanStep& step, StudyOptions study_options, const Progress& progress) const;

@@ -190,6 +190,7 @@ RunResult Experiment::play(Model played, std::optional<double> fluid_speed, cons
 
   result.analysis =
       analyse(result.model, judged, control != nullptr ? &control->judged() : nullptr, scenario_.tolerances);
+  result.labels = scenario_.labels;
   result.run = std::move(judged.recording);
   if (control != nullptr) result.control = control->judged().recording;
   result.summary =

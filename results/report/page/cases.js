@@ -15,8 +15,11 @@ export function casesSection(excerpt) {
         ? NOTHING
         : [metricValue(metric, row[metric]), latencyCaveat(metric, (name) => row[name])],
   });
-  const outcome = ({ expectations_met: met }) =>
-    met != null && html("b", { class: met ? "met" : "missed" }, met ? "✓ met" : "✗ missed");
+  const outcome = ({ expectations_met: met, missed }) =>
+    met != null && [
+      html("b", { class: met ? "met" : "missed" }, met ? "✓ met" : "✗ missed"),
+      missed && html("small", {}, missed),
+    ];
   return section(
     "Cases",
     "Each case is a run of its own. The rest of this page shows the worst one.",
@@ -24,6 +27,7 @@ export function casesSection(excerpt) {
       {
         title: "Case",
         isText: true,
+        isName: true,
         cell: (row) => [html("b", {}, row.case), row.worst ? " (the worst)" : ""],
       },
       { title: "Verdict", isText: true, cell: (row) => verdictBadge(row.verdict) },

@@ -4,40 +4,43 @@ import { chart } from "./chart.js";
 import { CHART_HINT } from "./controls.js";
 import { distinct, groupsOf, leftOutNote, lineOf, rowsOf, thinningNote, windowsOf } from "./data.js";
 import { html, present, screenNote, section, table } from "./dom.js";
-import { differenceIn, differenceText, meanText, optionName } from "./estimates.js";
-import { amount, NOTHING, sentences } from "./format.js";
-import { findingsList, pageHeader } from "./header.js";
+import { differenceIn, differenceText, meanText, optionName, tellingMetrics } from "./estimates.js";
+import { costText, NOTHING, sentences } from "./format.js";
+import { findingsList, namedFindings, pageHeader } from "./header.js";
 import { intervalsSection } from "./intervals.js";
 import { isMeaningful, isWorthShowing, KEY_FIGURES } from "./key_figures.js";
 import { stack } from "./stack.js";
+import { sweepSection } from "./sweep.js";
 import { colorAt, COLORS } from "./theme.js";
 import { Timeline } from "./timeline.js";
-import { verdictCounts, verdictMapSection } from "./verdict_map.js";
+import { paintOf, standingOf, verdictCounts, verdictMapSection } from "./verdict_map.js";
 import { AXES } from "./y_axis.js";
 
 export function comparisonPage(data) {
-  const findings = rowsOf(data.findings);
-  const [conclusion, ...others] = findings.filter((finding) => finding.topic !== "ranked_by");
+  const { name: description, rankedBy, findings } = namedFindings(data.findings);
+  const [conclusion, ...others] = findings;
   const options = optionsOf(data);
   const metrics = distinct(rowsOf(data.estimates).map((row) => row.metric)).filter((metric) =>
     options.some(({ meanOf }) => meanOf(metric) != null && isMeaningful(metric, meanOf)),
   );
-  const rankedBy = findings.find((finding) => finding.topic === "ranked_by")?.text;
+
   const lead = [rankedBy, ...KEY_FIGURES.map(({ metric }) => metric), ...metrics].find((name) =>
     metrics.includes(name),
   );
   const events = eventsAcross(options, data.events);
   const timeline = new Timeline(windowsOf(data.series?.series ?? []), events);
-  const name = someScenarios(distinct(options.map((option) => option.values[0])));
+  const name = description ?? someScenarios(distinct(options.map((option) => option.values[0])));
   const keys = data.estimates.option_names.slice(1);
   const title = keys.length > 0 ? `${name}, by ${keys.join(", ")}` : name;
   const ranked = inOrderOfRank(options, data.ranking);
+  const telling = tellingMetrics(options, metrics, lead);
   const parts = [
     pageHeader({ kind: "comparison", name: title, conclusion: conclusion?.text }, findingsList(others)),
     rankingSection(options, data.ranking),
+    sweepSection(options, data.estimates.option_names, telling),
     verdictMapSection(options, data.estimates.option_names, lead),
     optionsSection(ranked, data),
-    intervalsSection(ranked, metrics, lead),
+    intervalsSection(ranked, metrics, telling),
     overlaySection(options, data.series, timeline),
   ];
   return { title: `Comparison of ${title}`, parts, timeline };
@@ -115,19 +118,24 @@ function rankingSection(options, excerpt) {
   const metric = places[0]?.metric;
   const verdicts = ({ option }) =>
     verdictCounts(option.runs).map(({ verdict, count }) =>
-      html("span", { class: "badge", "data-verdict": verdict }, `${count} ${verdict}`),
+      html("span", { class: "badge", "data-verdict": paintOf(verdict, option) }, `${count} ${verdict}`),
     );
-  const gap = (place) => (place.rank === 1 ? "the same" : differenceText(metric, differenceIn(place)));
+  const gap = (place) =>
+    place.rank === 1
+      ? "the same"
+      : differenceText(metric, differenceIn(place), standingOf(place.option) > standingOf(places[0].option));
   return section(
     "The ranking",
-    `By the mean of ${metric}, give or take the 95% interval. Differences are taken seed by seed.`,
+    `By the mean of ${metric}, give or take the 95% interval. Differences are taken seed by seed. ` +
+      "An option that collapses or misses the expectations in any run comes after those that do not.",
     table(places, [
       { title: "Rank", isText: true, cell: (place) => html("b", {}, place.rank ?? NOTHING) },
-      { title: options[0]?.heading, isText: true, cell: (place) => optionName(place.option) },
+      { title: options[0]?.heading, isText: true, isName: true, cell: (place) => optionName(place.option) },
       { title: metric, cell: (place) => meanText(metric, place.option) },
       { title: "Against the first", cell: (place) => (place === places[0] ? NOTHING : gap(place)) },
-      { title: "Cost", cell: (place) => metric !== "cost" && amount(place.option.meanOf("cost")) },
+      { title: "Cost", cell: (place) => metric !== "cost" && costText(place.option.meanOf("cost")) },
       { title: "Expectations met", cell: (place) => expectationsMet(place.option.runs) },
+      { title: "Worst case", isText: true, cell: (place) => usualWorstCase(place.option.runs) },
       { title: "Verdicts", isText: true, cell: verdicts },
     ]),
   );
@@ -141,12 +149,16 @@ function optionsSection(options, data) {
     "Key figures",
     "Means over the repetitions, give or take the 95% interval. Latency counts only the requests that completed.",
     table(options, [
-      { title: options[0]?.heading, isText: true, cell: optionName },
+      { title: options[0]?.heading, isText: true, isName: true, cell: optionName },
       ...figures.map(({ metric, title }) => ({ title, cell: (option) => meanText(metric, option) })),
     ]),
     leftOutNote(data.estimates, "rows", "comparison.csv"),
     leftOutNote(data.runs, "runs", "runs.csv"),
   );
+}
+
+function usualWorstCase(runs) {
+  return groupsOf(runs, (run) => run.worst_case).sort((a, b) => b.length - a.length)[0]?.[0].worst_case;
 }
 
 function expectationsMet(runs) {

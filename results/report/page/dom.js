@@ -44,13 +44,15 @@ export function verdictBadge(verdict) {
   return verdict ? html("span", { class: "badge", "data-verdict": verdict }, verdict) : null;
 }
 
-/** Each column is `{title, cell(row), isText}`. One whose cells are all empty is left out. */
+/** Each column is `{title, cell(row), isText, isName}`. A name stays in view as the table scrolls. A column whose cells are all empty is left out. */
 export function table(rows, columns) {
   if (rows.length === 0) return null;
   const shown = columns
     .map((column) => ({ ...column, cells: rows.map((row) => column.cell(row)) }))
     .filter((column) => present(column.cells).some((cell) => cell !== "" && cell !== NOTHING));
-  const alignment = (column) => ({ class: column.isText ? "text" : "number" });
+  const alignment = (column) => ({
+    class: (column.isText ? "text" : "number") + (column.isName ? " name" : ""),
+  });
   const head = html(
     "tr",
     {},
@@ -79,18 +81,20 @@ export function scrolling(content) {
   return html("div", {}, hint, frame);
 }
 
-/** A drop-down list, and below it what `show` makes of the chosen index. */
+/** A drop-down list, and below it what `show` makes of the chosen index. A choice may be a group, `{label, choices}`. */
 export function chooser(label, choices, first, show) {
   // Without this attribute, Back and Forward would restore the list's choice but not the view below it.
-  const list = html(
-    "select",
-    { autocomplete: "off" },
-    choices.map((choice) => html("option", {}, choice)),
-  );
+  const list = html("select", { autocomplete: "off" }, choices.map(choiceElement));
   const view = html("div", {}, show(first));
   list.selectedIndex = first;
   list.onchange = () => view.replaceChildren(...present([show(list.selectedIndex)]));
-  return [choices.length > 1 && html("label", { class: "chooser screen-only" }, label, list), view];
+  return [list.options.length > 1 && html("label", { class: "chooser screen-only" }, label, list), view];
+}
+
+function choiceElement(choice) {
+  return choice.choices
+    ? html("optgroup", { label: choice.label }, choice.choices.map(choiceElement))
+    : html("option", {}, choice);
 }
 
 /** An element that appears only on paper. `make` is not called until the page is first printed. */

@@ -24,8 +24,12 @@ function withUnit(unit) {
   return (value) => (value == null ? NOTHING : amount(value) + unit);
 }
 
+const TO_MILLISECONDS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 3 });
+
 export function moment(seconds) {
-  return seconds == null ? NOTHING : `${EXACT.format(seconds)} s`;
+  return seconds == null
+    ? NOTHING
+    : `${(Math.abs(seconds) < 0.1 ? THREE_DIGITS : TO_MILLISECONDS).format(seconds)} s`;
 }
 
 /** How a quantity is spelt as a value and on an axis, and what it cannot pass. */
@@ -41,20 +45,28 @@ export const UNITS = {
   },
 };
 
-const unitNames = new Map();
+const vocabulary = { units: {}, titles: {}, currency: null };
 
-/** Takes the name of each metric's unit, from the page's data. */
-export function learnUnits(units) {
-  for (const [metric, unit] of Object.entries(units)) unitNames.set(metric, unit);
+/** Takes each metric's unit and its name in words from the page's data, and the currency from its findings. */
+export function learnVocabulary({ units, titles }, currency) {
+  Object.assign(vocabulary, { units, titles, currency });
+}
+
+export function titleOf(metric) {
+  return (vocabulary.titles[metric] ?? metric).replace(/^[a-z](?!\d)/, (first) => first.toUpperCase());
+}
+
+export function costText(cost) {
+  return cost == null ? NOTHING : sentences(EXACT.format(cost), vocabulary.currency);
 }
 
 /** One workload's figure has the unit of the metric that its name ends in. */
 export function unitOf(metric) {
-  return UNITS[unitNames.get(metric.split(".").at(-1)) ?? "count"];
+  return UNITS[vocabulary.units[metric.split(".").at(-1)] ?? "count"];
 }
 
 export function metricValue(metric, value) {
-  return unitOf(metric).value(value);
+  return metric === "cost" ? costText(value) : unitOf(metric).value(value);
 }
 
 /** "1 client", "4 clients" */

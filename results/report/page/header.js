@@ -15,11 +15,20 @@ export function pageHeader({ kind, name, verdict, conclusion }, ...details) {
   );
 }
 
-/** The findings of a run or a plan, as `{name, findings}`. One row of the file is the scenario's name. */
+const LABEL_TOPICS = ["scenario", "description", "currency", "ranked_by"];
+
+/** Some rows of findings.csv are labels. The page's name is the scenario's description, or else its file's name. */
 export function namedFindings(excerpt) {
   const rows = rowsOf(excerpt);
-  const isName = (row) => row.topic === "scenario";
-  return { name: rows.find(isName)?.text, findings: rows.filter((row) => !isName(row)) };
+  const [scenario, description, currency, rankedBy] = LABEL_TOPICS.map(
+    (topic) => rows.find((row) => row.topic === topic)?.text,
+  );
+  return {
+    name: description ?? scenario,
+    currency,
+    rankedBy,
+    findings: rows.filter((row) => !LABEL_TOPICS.includes(row.topic)),
+  };
 }
 
 export function findingsList(findings) {

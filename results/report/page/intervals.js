@@ -3,17 +3,22 @@
 import { greatest, least } from "./data.js";
 import { chooser, html, present, section, svg, table } from "./dom.js";
 import { differenceIn, differenceText, intervalOf, meanText, optionName } from "./estimates.js";
-import { roundTicks, unitOf } from "./format.js";
+import { roundTicks, titleOf, unitOf } from "./format.js";
 import { isMeaningful } from "./key_figures.js";
+import { standingOf } from "./verdict_map.js";
 
 /** The options are in order of rank. */
-export function intervalsSection(options, metrics, lead) {
+export function intervalsSection(options, metrics, telling) {
+  const offered = [...telling, ...metrics];
+  const groups = [
+    { label: "Where the options differ", choices: telling.map(titleOf) },
+    { label: "Every metric", choices: metrics },
+  ];
   return section(
     "How sure the differences are",
     "Each dot is a mean and each bar its 95% interval. Differences are taken seed by seed from the option that " +
       `is ranked first (${options[0]?.name}). One whose bar crosses zero is within noise.`,
-    metrics.length > 0 &&
-      chooser("Metric ", metrics, metrics.indexOf(lead), (i) => intervalsTable(options, metrics[i])),
+    metrics.length > 0 && chooser("Metric ", groups, 0, (i) => intervalsTable(options, offered[i])),
   );
 }
 
@@ -27,7 +32,7 @@ function intervalsTable(options, metric) {
       : null;
   const panel = (title, text, intervalFor, rules) =>
     table(options, [
-      { title: options[0].heading, isText: true, cell: optionName },
+      { title: options[0].heading, isText: true, isName: true, cell: optionName },
       { title, cell: text },
       intervalsColumn(options, intervalFor, rules, unitOf(metric)),
     ]);
@@ -36,7 +41,12 @@ function intervalsTable(options, metric) {
     { class: "intervals" },
     panel(`Mean of ${metric}`, (option) => meanText(metric, option), mean, []),
     options.some(difference) &&
-      panel("Against the first", (option) => differenceText(metric, difference(option)), difference, [0]),
+      panel(
+        "Against the first",
+        (option) => differenceText(metric, difference(option), standingOf(option) > standingOf(options[0])),
+        difference,
+        [0],
+      ),
   );
 }
 

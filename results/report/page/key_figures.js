@@ -14,6 +14,7 @@ export const KEY_FIGURES = [
   { metric: "failovers", title: "Failovers", isRare: true },
   { metric: "lost_writes", title: "Writes lost", isRare: true },
   { metric: "cost", title: "Cost" },
+  { metric: "collapse_chance", title: "Chance of a collapse" },
 ];
 
 /** From this share of failed requests on, they could have changed the p99 had they been counted. */
@@ -51,5 +52,7 @@ export function recoveryText(seconds, verdict) {
   if (seconds != null) return UNITS.seconds.value(seconds);
   if (verdict === "healthy") return "not impaired";
   if (verdict === "recovering") return "not yet";
+  if (verdict === "overlapped") return "counted with the next event";
+  if (verdict === "stopped") return NOTHING;
   return verdict && verdict !== "recovered" ? "no recovery" : NOTHING;
 }

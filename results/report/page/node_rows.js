@@ -1,7 +1,7 @@
 // A figure with a row for each node and time across. The heat maps and the ejections are drawn in it.
 
 import { surface } from "./controls.js";
-import { clamp } from "./data.js";
+import { clamp, distinct } from "./data.js";
 import { html, note } from "./dom.js";
 import { moment, roundTicks } from "./format.js";
 import { canvasScale } from "./theme.js";
@@ -16,7 +16,11 @@ export function nodeRows(timeline, { title, key, rows, remark }) {
   const input = surface(timeline, title, readout);
   followRow(input, timeline, rows, readout);
   timeline.add({ draw: () => paintRows(canvas, timeline, rows) });
-  const names = rows.map((row) => html("div", { title: row.name }, html("bdi", {}, row.name)));
+  const labels = shortNames(
+    rows.map((row) => row.name),
+    innerWidth < 640 ? 8 : 15,
+  );
+  const names = rows.map((row, i) => html("div", { title: row.name }, html("bdi", {}, labels[i])));
   return html(
     "figure",
     { class: "node-rows" },
@@ -25,6 +29,19 @@ export function nodeRows(timeline, { title, key, rows, remark }) {
     timeAxis(timeline),
     note(remark),
   );
+}
+
+/** Cuts the longest words to their initials until the names fit, as long as they stay distinct. */
+function shortNames(names, room) {
+  const tooLong = names.filter((name) => name.length > room);
+  const words = distinct(tooLong.flatMap((name) => name.match(/[a-z]{3,}/gi) ?? [])).sort(
+    (a, b) => b.length - a.length,
+  );
+  for (const word of words) {
+    const shorter = names.map((name) => (name.length > room ? name.replaceAll(word, word[0]) : name));
+    if (distinct(shorter).length === distinct(names).length) names = shorter;
+  }
+  return names;
 }
 
 /** The pointer, or the up and down keys, choose the row that is read. */

@@ -69,14 +69,14 @@ function steadyView(state, shifts) {
 function changeView(before, after, events, shifts) {
   // A state has the time at which its event ended, and a spike may bear the same name.
   const event = events.find(({ name, tier }) => name === after.event && tier === after.tier);
-  const both = (titleOf, column) =>
+  const both = (headingOf, column) =>
     [before, after].map((state) => ({
-      title: titleOf(state),
+      title: headingOf(state),
       shares: sharesIn(state, column),
       isBefore: state === before,
     }));
   return {
-    title: `The ${after.tier}, before and after ${after.event} (${eventTime(event ?? { time_s: after.time })})`,
+    title: `The ${after.tier}, before and after ${event?.action === "failover" ? "the failover of " : ""}${after.event} (${eventTime(event ?? { time_s: after.time })})`,
     time: after.time,
     rings: [before.arcs, after.arcs],
     columns: [

@@ -2,24 +2,27 @@
 
 import { greatest, least, leftOutNote, rowsOf } from "./data.js";
 import { html, section, svg, table } from "./dom.js";
-import { EXACT, NOTHING, roundTicks } from "./format.js";
+import { costText, EXACT, NOTHING, roundTicks } from "./format.js";
 import { findingsList, namedFindings, pageHeader } from "./header.js";
 
 export function planPage(data) {
   const { name, findings } = namedFindings(data.findings);
   const [answer, ...others] = findings;
+  const isTested = (finding) => TESTED_TOPICS.includes(finding.topic);
   const steps = rowsOf(data.options);
   const parts = [
-    pageHeader({ kind: "plan", name, conclusion: answer?.text }, findingsList(others)),
+    pageHeader(
+      { kind: "plan", name, conclusion: answer?.text },
+      findingsList(others.filter((finding) => !isTested(finding))),
+    ),
+    section("What was tested", null, findingsList(others.filter(isTested))),
     headroomSection(rowsOf(data.headroom)),
     planStepsSection(steps, data.options),
   ];
   return { title: name ? `Plan for ${name}` : "A plan", parts };
 }
 
-function costText(cost) {
-  return cost == null ? NOTHING : EXACT.format(cost);
-}
+const TESTED_TOPICS = ["nodes", "cost", "traffic", "events", "limits"];
 
 function signedPercent(share) {
   const whole = Math.round(100 * share);
@@ -40,11 +43,13 @@ function headroomSection(options) {
   return section(
     "Cost against headroom",
     "Headroom is how much more traffic an option takes before it misses the expectations. " +
-      "It is measured on one seed, to within about 4%.",
+      (options[0]?.fresh_runs > 0
+        ? `Each figure has held in ${options[0].fresh_runs} fresh runs. They were tried in steps of about 4%.`
+        : "It was measured on one seed only, so other runs may miss at that load."),
     headroomChart(numbered.filter((option) => option.headroom != null)),
     table(numbered, [
       { title: "Point", isText: true, cell: (option) => option.number },
-      { title: "Option", isText: true, cell: planOptionName },
+      { title: "Option", isText: true, isName: true, cell: planOptionName },
       { title: "Cost", cell: (option) => costText(option.cost) },
       { title: "Headroom", cell: headroomText },
     ]),
@@ -84,7 +89,7 @@ function headroomChart(points) {
       level("tick", tick),
       svg("text", { class: "level", x: left - 8, y: y.at(tick) + 4 }, signedPercent(tick)),
     ]),
-    x.ticks.map((tick) => svg("text", { x: x.at(tick), y: bottom + 20 }, costText(tick))),
+    x.ticks.map((tick) => svg("text", { x: x.at(tick), y: bottom + 20 }, EXACT.format(tick))),
     svg("text", { x: (left + right) / 2, y: bottom + 42 }, "Cost"),
     level("rule", 0),
     svg("text", { class: "level", x: right, y: y.at(0) - 6 }, "the planned load"),
@@ -105,7 +110,7 @@ function planStepsSection(steps, excerpt) {
     "What was tried",
     "The last step comes first. Fresh runs use seeds that had no part in the search.",
     table([...steps].reverse(), [
-      { title: "Option", isText: true, cell: planOptionName },
+      { title: "Option", isText: true, isName: true, cell: planOptionName },
       { title: "Cost", cell: (step) => costText(step.cost) },
       { title: "Runs that pass", cell: passed },
       { title: "Why not", isText: true, cell: (step) => step.shortfall },

@@ -4,7 +4,8 @@
 
 import { comparisonPage } from "./comparison.js";
 import { filled } from "./dom.js";
-import { learnUnits } from "./format.js";
+import { learnVocabulary } from "./format.js";
+import { namedFindings } from "./header.js";
 import { planPage } from "./plan.js";
 import { prepareForPrinting } from "./printing.js";
 import { runPage } from "./run.js";
@@ -12,7 +13,7 @@ import { runPage } from "./run.js";
 const PAGES = { run: runPage, comparison: comparisonPage, plan: planPage };
 
 export function showReport(data) {
-  learnUnits(data.units);
+  learnVocabulary(data, namedFindings(data.findings).currency);
   const { title, parts, timeline } = PAGES[data.kind](data);
   document.title = `${title} · stampede`;
   filled(document.querySelector("main"), {}, parts);

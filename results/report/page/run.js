@@ -59,20 +59,22 @@ function headline(finding, verdict) {
 }
 
 function expectationsList(expectations) {
-  const items = expectations.map(({ metric, condition, value, met, pass_chance: chance }) =>
+  const items = expectations.map(({ metric, condition, value, met, words, pass_chance: chance }) =>
     html(
       "li",
       { class: met ? "met" : "missed" },
       html("b", {}, met ? "✓ met" : "✗ missed"),
-      html("code", {}, `${metric} ${condition}`),
-      value == null ? "it has no value" : `it is ${valueBeside(condition, metric, value)}`,
+      html("code", { title: `${metric} ${condition}` }, words ?? `${metric} ${condition}`),
+      value == null
+        ? "it has no value"
+        : `it is ${words ? metricValue(metric, value) : valueBeside(condition, metric, value)}`,
       chance != null && `, and holds in ${percent(chance)} of the draws`,
     ),
   );
   return items.length > 0 && html("ul", { class: "expectations" }, items);
 }
 
-/** A share is spelt as its condition spells it, so that the two can be compared. */
+/** A folder from before release 1.2 has no words, so a share is spelt as its condition spells it. */
 function valueBeside(condition, metric, value) {
   if (unitOf(metric) !== UNITS.share) return metricValue(metric, value);
   return condition.endsWith("%") ? percent(value) : `${amount(value)} (${percent(value)})`;

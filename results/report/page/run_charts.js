@@ -62,7 +62,10 @@ export function overTimeSection(data, timeline, valueOf) {
     aboveZero([line("worker_queue_max", "workers", COLORS.third)]),
   ];
   const latencies = [paired("latency_p99_ms", "p99"), line("latency_p50_ms", "median", COLORS.second)];
-  const retries = [line("retries", "all", COLORS.run), line("db_retries", "at the database", COLORS.second)];
+  const retries = [
+    line("retries", "retries", COLORS.run),
+    line("db_retries", "database queries that they make", COLORS.second),
+  ];
   const failedHits = [line("failed_hits", "failed hits", COLORS.run)];
   const charts = stack(
     timeline,

@@ -14,6 +14,22 @@ export function verdictCounts(runs) {
   })).filter(({ count }) => count > 0);
 }
 
+function missesExpectations(runs) {
+  return runs.some((run) => run.expectations_met === 0);
+}
+
+/** 0 for an option that holds, 1 for one that misses its expectations, and 2 for one that collapses. */
+export function standingOf({ runs }) {
+  return runs.some((run) => VERDICTS_WORST_FIRST.slice(0, 2).includes(run.verdict))
+    ? 2
+    : Number(missesExpectations(runs));
+}
+
+/** An option that does not hold never has the colour of a good verdict. */
+export function paintOf(verdict, option) {
+  return standingOf(option) > 0 && VERDICTS_WORST_FIRST.indexOf(verdict) > 2 ? "degraded" : verdict;
+}
+
 /** `names` are "scenario" and the varied keys. */
 export function verdictMapSection(options, names, metric) {
   if (names.length !== 3 || options.every((option) => option.runs.length === 0)) return null;
@@ -46,7 +62,7 @@ function verdictMap(options, names, metric) {
         html(
           "tr",
           {},
-          html("th", {}, row),
+          html("th", { class: "name" }, row),
           across.map((column) => verdictCell(optionAt(row, column), metric)),
         ),
       ),
@@ -60,9 +76,10 @@ function verdictCell(option, metric) {
   const share = worst.count < option.runs.length ? ` in ${worst.count} of ${option.runs.length}` : "";
   return html(
     "td",
-    { "data-verdict": worst.verdict },
+    { "data-verdict": paintOf(worst.verdict, option) },
     html("b", {}, worst.verdict),
     share,
+    missesExpectations(option.runs) && html("div", {}, "✗ misses the expectations"),
     metric &&
       html("div", {}, metricValue(metric, option.meanOf(metric)), latencyCaveat(metric, option.meanOf)),
   );
