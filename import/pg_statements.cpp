@@ -8,6 +8,7 @@
 
 #include "base/ascii.hpp"
 #include "base/table/table_reader.hpp"
+#include "base/wording.hpp"
 #include "import/psql_table.hpp"
 
 namespace stampede {
@@ -186,7 +187,7 @@ class StatementReader {
 };
 
 void note_calls(double calls, std::string_view why, DraftTable& database) {
-  if (calls > 0) database.note(fmt::format("{} calls were left out{}.", toml_count(calls), why));
+  if (calls > 0) database.note(fmt::format("{} left out{}.", counted(calls, "call was", "calls were"), why));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 
 bool is_psql_rule(std::string_view line) {
   return line.starts_with("--") && line.find("-+-") != std::string_view::npos &&
-         line.find_first_not_of("-+") == std::string_view::npos;
+         line.find_first_not_of("-+ \t") == std::string_view::npos;
 }
 
 /// Cuts a line where the rule has a plus, because a query may have bars of its own. psql counts characters.

@@ -62,10 +62,7 @@ class HeadroomSearch {
 std::vector<Headroom> measure_headroom(std::vector<PlanOption> options, const PlanStep& answer,
                                        const PlanTrials& trials, const Progress& progress) {
   static_assert(kLeastLoadTried * kMostLoadTried == 1);
-  const Scenario scenario = load_scenario(trials.source_of(answer));
-  if (options.empty() || scenario.model.has_trace() ||
-      std::ranges::count(scenario.uncertain, "load", &UncertainKey::key) > 0)
-    return {};
+  if (options.empty() || load_scenario(trials.source_of(answer)).model.has_trace()) return {};
   std::ranges::stable_sort(options, {}, &PlanOption::cost);
   const std::size_t jobs = trials.options().jobs;
   std::vector<int> steps(options.size());

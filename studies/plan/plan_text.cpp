@@ -116,7 +116,7 @@ std::string on_own_verdict(const PlanStep& answer) {
   for (const PlanRun& run : answer.runs) runs.push_back(run.summary);
   const auto worst = std::get<Verdict>(
       std::ranges::max(runs, {}, [](const Summary& run) { return run["verdict"]; })["verdict"]);
-  return fmt::format("Its verdicts are {}. That it is {} means that {}. Failed requests are {}.",
+  return fmt::format("The verdicts of its runs are {}, where \"{}\" means that {}. Failed requests are {}.",
                      count_verdicts(runs), name_of(worst), kMeanings.at(static_cast<std::size_t>(worst)),
                      spread_of(answer, "failed_ratio"));
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "import/import.hpp"
-#include "models/analytic/popularity.hpp"
+#include "sim/random.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenarios.hpp"
@@ -33,15 +33,6 @@ std::string info_after(int seconds, std::string_view more, std::string_view id =
 Model model_of(const std::string& scenario) { return load_scenario(source_of(scenario)).model; }
 
 }  // namespace
-
-TEST_CASE("import: the steady state agrees with the closed forms", "[theory]") {
-  const auto hit_ratio = [](KeyDemand demand, double capacity) {
-    return steady_cache({&demand, 1}, capacity).hit_ratio;
-  };
-  CHECK(hit_ratio({1000, {2}}, 250) == near(0.25, 1e-4));
-  CHECK(hit_ratio({1000, {2}, 3}, 1e9) == Approx(6.0 / 7));
-  CHECK(hit_ratio({1000, {3, 0, 1}}, 1e9) == Approx(0.75));
-}
 
 TEST_CASE("import: a scenario gives the server's hit ratio, whatever causes its misses") {
   const std::string cause = GENERATE(

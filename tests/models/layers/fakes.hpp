@@ -8,6 +8,7 @@
 #include "models/backend/backend.hpp"
 #include "models/client/client_context.hpp"
 #include "models/client/router.hpp"
+#include "models/cluster/key_versions.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -78,7 +79,10 @@ struct LayerRig {
   Experiment experiment;
   Backend backend{experiment.model(), experiment.cluster_state(), false, experiment.model().duration};
   Model& model = backend.model;
-  ClientContext context{backend.scheduler, backend.requests, backend.calls, backend.recorder, Draws(1)};
+  ClientFleet clients{model.clients.count, model.clients.count};
+  KeyVersions versions{model, backend.cluster.names()};
+  ClientContext context{backend.scheduler, backend.requests, backend.calls, backend.recorder,
+                        Draws(1),          Time{},           clients};
   Traffic traffic{model.workloads, 1, model.duration, backend.cluster.names()};
   HotKeys hot_keys{model, backend.scheduler, backend.cluster, traffic};
   EjectedNodes ejected{model.clients.ejection, backend.cluster};

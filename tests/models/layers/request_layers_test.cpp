@@ -35,7 +35,7 @@ TEST_CASE("Layer: an attempt that outlasts its timeout is abandoned, and a quick
 
 TEST_CASE("Layer: retries double their backoff, and a retry is never a hit") {
   LayerRig rig({"clients.retry={ attempts = 3, backoff = '10ms', jitter = false }"});
-  Retry layer(rig.context, rig.model.clients.retry, 2);
+  Retry layer(rig.context, rig.model.clients.retry);
   RequestFakes fakes(layer);
   layer.send(rig.request());
   fakes.below.answer(0, kFailure);
@@ -68,7 +68,7 @@ TEST_CASE("Layer: requests wait for a worker of their own client, up to the queu
 
 TEST_CASE("Layer: a user who has left abandons nothing, and the late hit still counts") {
   LayerRig rig({"users={ timeout = '100ms', retry = { attempts = 2, backoff = '0s' } }"});
-  Users layer(rig.context, rig.model.users, 2);
+  Users layer(rig.context, rig.model.users);
   RequestFakes fakes(layer);
   layer.send(rig.request());
   rig.advance_to(200ms);
@@ -110,7 +110,7 @@ TEST_CASE("Layer: a throttle turns away only its own workload, and only while it
 
 TEST_CASE("Layer: a request of several keys waits for all, and is a hit only if all are") {
   LayerRig rig({"workload.1.keys_per_read=3"});
-  FanOut layer(rig.context, rig.model, rig.traffic, rig.hot_keys);
+  FanOut layer(rig.context, rig.model, rig.traffic, rig.hot_keys, rig.versions);
   RequestFakes fakes(layer);
   layer.send(rig.request());
   fakes.below.answer(2, kHit);

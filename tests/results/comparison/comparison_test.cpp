@@ -65,6 +65,18 @@ TEST_CASE("a run that ends before its event is over meets no expectations") {
   CHECK_FALSE(comparison.has_passing_option());
 }
 
+TEST_CASE(
+    "an option that collapses or misses its expectations ranks below one that holds, whatever its figures") {
+  Comparison comparison = comparison_of("db_queries", {{1, 2}, {3, 4}, {5, 9}});
+  comparison.options[0].collapsed.insert(1);
+  comparison.options[1].expectations.emplace_back("db_queries", "> 3");
+  const Ranking ranking = rank_options(comparison, "db_queries");
+  for (std::size_t place = 0; place < 3; ++place) {
+    CHECK(ranking.places.at(place).option == &comparison.options.at(2 - place));
+    CHECK_FALSE((place > 0 && ranking.places.at(place).is_within_noise()));
+  }
+}
+
 TEST_CASE("pairing finds a difference that the spread between seeds would hide") {
   CHECK_THAT(conclusion_on("db_queries", {{110, 510, 910}, {100, 500, 900}}),
              says("key=b has the lowest db_queries") && says("beats key=a by 10 ± 0."));

@@ -43,6 +43,20 @@ TEST_CASE("the cheapest plan tries combinations in order of cost, and none that 
                                       says("breaks first: from 0 s to 5 s, the busiest database node"));
 }
 
+TEST_CASE("a plan says what was tested, and gives a limit and its value in one unit") {
+  // Two connections serve 200 of the 450 requests a second. With no queue, the other 56% fail, or a few more.
+  const Scratch scratch;
+  scratch.write("s.toml", "description = \"The shop\"\ncurrency = \"EUR\"\n" + std::string(kPriced));
+  const std::string text =
+      shell(scratch.path(),
+            "\"$STAMPEDE\" plan s.toml --cheapest --vary choice.node_type=small,large --confirm 2 "
+            "--set database.queue=0 --set 'expect.failed_ratio=< 0.001' | tr '\\n' ' '")
+          .out;
+  CHECK_THAT(text, says("The shop") && says("300 EUR") && says("450 requests a second") &&
+                       says("6 queries at once"));
+  CHECK_THAT(text, Catch::Matchers::Matches(R"(.*failed requests under 0\.1%, with (5[5-9]|60)\.\d%.*)"));
+}
+
 TEST_CASE("headroom is the load at which the connections run out") {
   const Scratch scratch;
   const Plan plan = make_plan(cheapest_of(), scratch.path());
