@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,16 +37,20 @@ class ScenarioWriter : Draft {
  private:
   void workload(std::size_t number) {
     add("[[workload]]");
-    one_in(5) ? trace(number) : generated();
+    const bool uses_cache = has_cache_ && !one_in(14);
+    one_in(5) ? trace(number) : generated(uses_cache);
     sometimes(3, "size = <'100B'|'20KiB'|{ kind = 'lognormal', p50 = '1KiB', p99 = '30KiB' }>");
-    if (!has_cache_ || !sometimes(6, "cache = { <ttl = '300ms'|service = '2ms'|fill = false> }"))
-      sometimes(12, "cache = false");
+    if (uses_cache) {
+      sometimes(5, "cache = { <ttl = '300ms'|ttl = '300ms', renew = true|service = '2ms'|fill = false> }");
+    } else if (has_cache_ || one_in(12)) {
+      add("cache = false");
+    }
     sometimes(6, "database = { <service = '4ms'|write_service = '1ms'|scatter = true> }");
     if (number > 1) sometimes(3, "from = '<1s|1.3s>'");
     sometimes(6, "until = '2.5s'");
   }
 
-  void generated() {
+  void generated(bool uses_cache) {
     if (!sometimes(4, "arrivals = { kind = 'closed', users = <1|8>, think = <'10ms'|{ mean = '20ms' }> }")) {
       add("rate = <50|300|700|[['0s', 0], ['2s', 600]]|[['1s', 500], ['1s', 50], ['3s', 300]]>");
       sometimes(4, "arrivals = 'constant'");
@@ -60,7 +66,8 @@ class ScenarioWriter : Draft {
     sometimes(6, "keys_per_read = 3");
     if (sometimes(5, "mix = <{ reserve = 1 }|{ read = 0.4, increment = 0.2, write = 0.1, reserve = 0.3 }>")) {
       sometimes(2, "stock = <0|150>");
-    } else {
+    } else if (!uses_cache ||
+               !sometimes(6, "mix = { cache_only = 0.4, <read = 0.6|read = 0.5, write = 0.1> }")) {
       sometimes(2, "mix = { read = 0.8, <write = 0.2|increment = 0.2|write = 0.1, delete = 0.1> }");
     }
   }
@@ -103,7 +110,8 @@ class ScenarioWriter : Draft {
   }
 
   void clients() {
-    add("[clients]\ncount = <1|3|20>");
+    clients_ = one_of(std::array<std::size_t, 3>{1, 3, 20});
+    add(fmt::format("[clients]\ncount = {}", clients_));
     sometimes(3, "network = <'0s'|'1ms'|{ kind = 'uniform', min = '0s', max = '2ms' }>");
     has_timeout_ = sometimes(2, "timeout = '<2ms|10ms|50ms|300ms>'");
     if (has_timeout_) sometimes(3, "late_fill = true");
@@ -140,12 +148,16 @@ class ScenarioWriter : Draft {
     sometimes(3, "concurrency = 3");
     sometimes(4, "queue_limit = <0|3>");
     sometimes(5, "bandwidth = '<1MiB|20MiB>'");
-    if (!one_in(4))
-      add(fmt::format("capacity = <1|12|60|'40KiB'>\neviction = '{}'", one_of(eviction_kinds()).name));
+    if (!one_in(4)) {
+      is_in_bytes_ = one_in(4);
+      add(fmt::format("capacity = {}\neviction = '{}'", is_in_bytes_ ? "'40KiB'" : "<1|12|60>",
+                      one_of(eviction_kinds()).name));
+    }
     if (sometimes(2, "ttl = '<50ms|1s|5s>'")) {
       sometimes(3, "ttl_jitter = <0.3|1>");
       sometimes(3, "grace = '<20ms|1s>'");
       sometimes(3, "early_refresh = <1|10>");
+      sometimes(4, "renew = true");
     }
     sometimes(3, "leases = true");
     sometimes(4, "gutter = { nodes = <1|2>, ttl = '500ms' }");
@@ -173,16 +185,46 @@ class ScenarioWriter : Draft {
     add("[[event]]");
     if (number == 1 || !sometimes(3, fmt::format("after = 'event-{}'\nwait = '<0s|200ms>'", number - 1)))
       add("at = '<0s|1s|1s|1.1s|1.5s|2s|2.9s>'");
+    if (has_gates_) gates();
+    if (one_in(7)) return change_of_clients();
     const auto action = static_cast<Action>(below(kActionNames.size()));
-    if (action == Action::flush && !has_cache_) return add("action = 'throttle'\nshare = 0.5");
+    if ((action == Action::flush || action == Action::rekey) && !has_cache_)
+      return add("action = 'throttle'\nshare = 0.5");
     add(fmt::format("action = '{}'", name_of(action)));
+    if (action == Action::rekey) return add("<|share = 0.5>\n<|workload = 'workload-1'>");
     if (action == Action::throttle)
       return add("share = <0|0.5|[0.1, 1]>\nduration = '<500ms|10s>'<|\nworkload = 'workload-1'>");
-    if (action == Action::set) return values();
+    if (action == Action::set) return has_cache_ && one_in(3) ? resize() : values();
     const bool in_cache = has_cache_ && (action == Action::flush || !sometimes(4, "tier = 'database'"));
     if (action != Action::repartition) targets(action, in_cache);
     details(action, in_cache);
     if (changes_membership(action)) rebalance(in_cache);
+  }
+
+  /// A gate may hold back what another event needs, so every event is allowed to wait. The signs of
+  /// comparison are escaped, because a pattern has its own use for them.
+  void gates() {
+    add("postpone = true");
+    sometimes(2, R"(when = { <requests = "\u003e 100"|failed_ratio = "\u003c 5%"|)"
+                 R"(db_utilization = "\u003c 50%"> })");
+    sometimes(3, R"(stop_when = { <failed_ratio = "\u003e 1%"|hit_ratio = "\u003c 50%"|)"
+                 R"(latency_p99_ms = "\u003e 20"> })");
+  }
+
+  void change_of_clients() {
+    add("tier = 'clients'");
+    if (clients_ > 1 && sometimes(3, "action = 'leave'\nnodes = 1")) {
+      --clients_;
+      return;
+    }
+    add("<action = 'join'\nnodes = <1|3>|action = 'restart'\nnodes = <1|'all'>\ndowntime = "
+        "'<0s|100ms|700ms>'>");
+    sometimes(2, "batch = <1|8>\nevery = '<0s|100ms|500ms>'");
+  }
+
+  void resize() {
+    add(fmt::format("values = {{ 'cache.capacity' = {} }}<|\nduration = '700ms'>",
+                    is_in_bytes_ ? "'<10|200>KiB'" : "<1|5|200>"));
   }
 
   void values() {
@@ -250,10 +292,15 @@ class ScenarioWriter : Draft {
   bool has_cache_ = !one_in(8);
   /// A key has a second copy, or a replica that serves reads.
   bool has_second_node_ = has_cache_ && one_in(4);
+  bool has_gates_ = one_in(4);
   bool has_post_ = false;
   bool has_timeout_ = false;
   bool has_cache_timeout_ = false;
+  /// The cache's capacity is a size, and not a count of items.
+  bool is_in_bytes_ = false;
   std::size_t workloads_ = 0;
+  /// There are never fewer clients than this, in whatever order the events so far happen.
+  std::size_t clients_ = 0;
 };
 
 }  // namespace

@@ -84,9 +84,11 @@ void check_windows(const Recording& run) {
 void check_nodes(const Model& model, const Recording& run) {
   for (std::size_t id = 0; id < run.nodes.size(); ++id) {
     const NodeState& node = run.final_state.nodes[id];
-    const Capacity capacity = model.cache.value_or(CacheOptions{}).capacity.value_or(Capacity{~0U});
     const auto is_possible = [&](const NodeSample& sample) {
-      return sample.utilization >= 0 && sample.utilization <= 1.000001 && sample.items <= capacity.amount &&
+      const auto has_room = [&](const Model& m) {
+        return !m.cache || !m.cache->capacity || sample.items <= m.cache->capacity->amount;
+      };
+      return sample.utilization >= 0 && sample.utilization <= 1.000001 && model.ever(has_room) &&
              sample.queue_max <= model.tier(node.tier).station.queue_limit;
     };
     INFO(node.name);
@@ -226,12 +228,16 @@ void check_estimate(ScenarioSource source) {
   const RunResult simulated = experiment->run({.with_control = false, .jobs = 1});
   const bool has_stock = std::ranges::any_of(simulated.model.workloads,
                                              [](const WorkloadOptions& w) { return w.stock.has_value(); });
-  if (!has_stock)
-    check_windows(
-        experiment
-            ->run({.jobs = 1, .from = std::chrono::milliseconds(2200), .until = std::chrono::seconds(5)})
-            .run);
-  if (!lacks_of_fluid(experiment->model()).empty() || !fails(simulated)) return;
+  const RunOptions middle{
+      .jobs = 1, .from = std::chrono::milliseconds(2200), .until = std::chrono::seconds(5)};
+  const bool is_fluid = lacks_of_fluid(experiment->model()).empty();
+  const auto is_gated_earlier = [&](const EventOptions& e) { return e.has_gates() && e.at < middle.from; };
+  if (!is_fluid && std::ranges::any_of(experiment->model().events, is_gated_earlier)) {
+    CHECK_THROWS_WITH(experiment->run(middle), says("start before it"));
+  } else if (!has_stock) {
+    check_windows(experiment->run(middle).run);
+  }
+  if (!is_fluid || !fails(simulated)) return;
   const RunResult estimated = tested_estimate(*experiment, {.jobs = 1}, metric(simulated, "requests") / 10);
   CHECK((is_collapse(estimated.analysis.verdict) || metric(estimated, "failed_ratio") > 0.001));
 }
