@@ -128,7 +128,7 @@ TEST_CASE("A runbook removes the old shard only after the new ones have their ro
   const EventRecord& remove = result.run.events.at(1);
   CHECK(keys_moved(result) == near(1.0 / 3, 0.05));
   CHECK(seconds_taken(add) == near(60'000 * keys_moved(result) / 1000, 0.5));
-  CHECK(to_seconds(remove.start - add.start) == near(seconds_taken(add) + 10, 1e-6));
+  CHECK(to_seconds(remove.start - add.start) == near(seconds_taken(add), 1e-6));
   CHECK(seconds_taken(remove) == near(60'000.0 / 6 / 500, 3));
   CHECK(result.meets_expectations());
 }
@@ -138,6 +138,8 @@ TEST_CASE("A migration that is faster than the shards' spare capacity delays the
   const RunResult result = run(example("expansion-runbook", {"event.add.rebalance.rate=10_000"}));
   CHECK(metric(result, "db_saturated_s") > 0);
   CHECK_FALSE(result.meets_expectations());
+  // The second step waits until the backlog has left the last 5 s.
+  CHECK(to_seconds(result.run.events.at(1).waited()) > 4);
 }
 
 TEST_CASE("A Redis reshard moves a third of the keys and loses none", "[release]") {
