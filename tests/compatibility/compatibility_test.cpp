@@ -36,15 +36,18 @@ void gather_words(const toml::node& node, const std::string& name, Words& words)
   }
   const toml::table* table = node.as_table();
   if (table == nullptr) return;
-  const bool is_distribution = Words{"size", "think", "network", "service"}.contains(name);
+  const bool is_distribution = Words{"size", "think", "network", "service", "range"}.contains(name);
   const std::string owner = is_distribution         ? "distribution"
                             : name == "partitioner" ? (*table)["kind"].value_or(name)
                                                     : name;
   for (const auto& [key, value] : *table) {
     const std::string path = owner + "." + std::string(key.str());
     words.insert(path);
+    const bool is_of_workload = path == "workload.cache" || path == "workload.database";
     gather_words(value,
-                 path == "workload.cache" || path == "workload.database" ? path : std::string(key.str()),
+                 name == "uncertain" ? "range"
+                 : is_of_workload    ? path
+                                     : std::string(key.str()),
                  words);
   }
 }
