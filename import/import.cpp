@@ -164,7 +164,8 @@ class Importer {
 
   std::string finish() {
     if (request_.pool && topology_file_.empty()) throw InputError({"--pool"}, "none of the files has pools");
-    const std::vector<ServerLoad> loads = dumps_.empty() ? std::vector<ServerLoad>() : server_loads(dumps_);
+    const std::vector<ServerLoad> loads =
+        dumps_.empty() ? std::vector<ServerLoad>() : server_loads(dumps_, topology_.servers);
     if (topology_file_.empty())
       topology_ = guess_placement(std::max({loads.size(), captures_.size(), std::size_t{1}}),
                                   !loads.empty() && loads.back().contents.is_in_redis_cluster, draft_);

@@ -20,17 +20,34 @@ constexpr std::array kCounters{
     &ServerCounters::deletes,        &ServerCounters::changes,     &ServerCounters::evictions,
     &ServerCounters::expirations,    &ServerCounters::cpu_seconds, &ServerCounters::commands};
 
+using Dumps = std::vector<StatsDump>;
+
 /// Dumps of one server are taken a minute apart, and those of several servers within seconds.
-void check_is_one_server(const std::vector<StatsDump>& dumps) {
+bool seem_of_two_servers(const StatsDump& a, const StatsDump& b) {
   constexpr double kLeastSeconds = 10;
-  const auto first = std::ranges::adjacent_find(dumps, [](const StatsDump& a, const StatsDump& b) {
-    return a.may_share_identity && b.uptime - a.uptime < kLeastSeconds;
-  });
+  return a.may_share_identity && b.uptime - a.uptime < kLeastSeconds;
+}
+
+/// Where the dumps of one identity seem to be of several servers, the names of their files tell these apart.
+std::vector<Dumps> by_named_server(const Dumps& dumps, std::span<const TopologyServer> servers) {
+  if (servers.empty() || std::ranges::adjacent_find(dumps, seem_of_two_servers) == dumps.end())
+    return {dumps};
+  std::map<std::optional<std::size_t>, Dumps> named;
+  for (const StatsDump& dump : dumps)
+    named[server_of_file(servers, dump.origin.file, dump.address)].push_back(dump);
+  std::vector<Dumps> groups;
+  groups.reserve(named.size());
+  for (auto& [server, own] : named) groups.push_back(std::move(own));
+  return groups;
+}
+
+void check_is_one_server(const Dumps& dumps) {
+  const auto first = std::ranges::adjacent_find(dumps, seem_of_two_servers);
   if (first == dumps.end()) return;
   throw InputError(
       first[1].origin,
       fmt::format("this dump and one in {} may be of two containers that started in the same second; "
-                  "give the dumps of only one of them, a minute apart",
+                  "give each node's dumps a minute apart, in a file that has its name in the topology",
                   first->origin.file));
 }
 
@@ -145,7 +162,7 @@ ServerActivity& ServerActivity::add(const ServerActivity& other, double factor) 
   return *this;
 }
 
-std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps) {
+std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps, std::span<const TopologyServer> servers) {
   const Origin origin = dumps.front().origin;
   std::erase_if(dumps, [](const StatsDump& dump) { return dump.is_of_replica; });
   if (dumps.empty()) throw InputError(origin, "this is the dump of a replica; take one of its master");
@@ -154,9 +171,11 @@ std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps) {
   std::map<std::string, std::vector<StatsDump>> by_server;
   for (const StatsDump& dump : dumps) by_server[dump.identity].push_back(dump);
   std::vector<ServerLoad> loads;
-  for (const auto& [identity, own] : by_server) {
-    check_is_one_server(own);
-    loads.push_back(load_of_server(own));
+  for (const auto& [identity, alike] : by_server) {
+    for (const Dumps& own : by_named_server(alike, servers)) {
+      check_is_one_server(own);
+      loads.push_back(load_of_server(own));
+    }
   }
   return loads;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "import/servers.hpp"
 #include "import/stats_dump.hpp"
 
 namespace stampede {
@@ -39,6 +41,6 @@ struct ServerLoad {
 
 /// Returns the load of each server that is no replica. Two dumps of one server give its rates by their
 /// difference. Throws an `InputError` if they show no reads.
-std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps);
+std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps, std::span<const TopologyServer> servers);
 
 }  // namespace stampede

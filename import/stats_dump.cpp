@@ -213,7 +213,7 @@ StatsDump memcached_dump(const DumpFields& fields) {
                        .most_bytes = fields.number("limit_maxbytes"),
                        .threads = std::clamp(fields.number("threads"), 1.0, 1024.0),
                        .is_memcached = true},
-          .may_share_identity = fields.text("pid") == "1"};
+          .may_share_identity = fields.text("pid") == "1" || fields.text("pid").empty()};
 }
 
 }  // namespace

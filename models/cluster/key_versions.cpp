@@ -29,7 +29,8 @@ Key KeyVersions::renamed(Key key, WorkloadId workload) const {
   std::size_t version = changes_.size();
   while (version > 0 && !covers(version - 1, key, workload)) --version;
   if (version == 0 || changes_[version - 1].at < Time{}) return key;
-  const std::uint64_t stride = Key::kMostIds / (model_.events.size() + 1);
+  const std::uint64_t stride =
+      Key::kMostIds / (std::ranges::count(model_.events, Action::rekey, &EventOptions::action) + 1);
   const bool fits =
       !key.is_hashed() && !model_.has_trace() &&
       std::ranges::all_of(model_.workloads, [&](const WorkloadOptions& w) { return w.keys < stride; });

@@ -44,7 +44,7 @@ CacheContents::CacheContents(const Model& model, const KeySample& key_sample,
       jitter_(model.cache->lifetime.jitter),
       history_(use_rates(earlier)),
       keys_(key_sample.keys().size()) {
-  resize(model.cache.value());
+  resize(model.cache.value(), 0);
   if (model.cache->gutter) gutter_ttl_ = to_seconds(model.cache->gutter->ttl);
   form_groups(routes, nodes);
 
@@ -64,9 +64,16 @@ CacheContents::CacheContents(const Model& model, const KeySample& key_sample,
   if (model.starts_warm) settle(earlier);
 }
 
-void CacheContents::resize(const CacheOptions& cache) {
+void CacheContents::resize(const CacheOptions& cache, double now) {
+  const double before = gutter_capacity_;
   gutter_capacity_ = cache.capacity ? static_cast<double>(cache.capacity->amount) : INFINITY;
   node_capacity_ = gutter_capacity_ / cache.copies;
+  if (gutter_capacity_ >= before) return;
+  for (const Group& group : groups_) {
+    if (!group->is_serving()) continue;
+    group->evict(group->is_gutter ? gutter_capacity_ : node_capacity_, history_, now);
+    for (const auto& holding : group->holdings) holding->cohort.drop_cut();
+  }
 }
 
 /// A node with more than its share of the keys evicts them sooner, so nodes are grouped by their shares.

@@ -38,7 +38,7 @@ class CacheContents {
 
   /// Applies a change. `routes` must be those after the change.
   void apply(const CacheChange& change, const KeyRoutes& routes, double now);
-  void resize(const CacheOptions& cache);
+  void resize(const CacheOptions& cache, double now);
   /// Plays a step that ends at the time `end`, with this traffic for each population.
   void advance(std::span<const CacheTraffic> traffic, double end, double seconds);
 

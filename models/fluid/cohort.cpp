@@ -39,6 +39,16 @@ void Cohort::cut_span(double span) {
   span_ = std::max(span, 0.0);
 }
 
+void Cohort::drop_cut() {
+  for (std::size_t i = 0; const KeyBand& band : population_->bands()) {
+    const double before = population_->touched_within(band, span_ + cut_);
+    const double evicted = before > 0 ? 1 - population_->touched_within(band, span_) / before : 0;
+    absences_.lost[i] += evicted * (1 - absences_.cold[i] - absences_.lost[i]);
+    ++i;
+  }
+  cut_ = 0;
+}
+
 /// Within a step the rates are constant, so each share moves exponentially toward its steady value.
 void Cohort::advance(const CacheTraffic& traffic, double end, double seconds) {
   const std::vector<double>& refill_rates = refill_rates_of(*population_, traffic);

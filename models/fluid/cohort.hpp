@@ -50,6 +50,8 @@ class Cohort {
   void add_uses(double uses) { span_ += uses; }
   /// Evicts the items that are older than this span. `advance` then works out which keys those were.
   void cut_span(double span);
+  /// Evicts at once what `cut_span` has cut, as when nodes shrink.
+  void drop_cut();
   /// Plays a step of so many seconds, which ends at the time `end`.
   void advance(const CacheTraffic& traffic, double end, double seconds);
   /// Puts the cohort into the steady state of this traffic, in a cache that holds this span.

@@ -108,7 +108,7 @@ void FluidRun::advance_to(Time time) {
 }
 
 void FluidRun::apply(const CacheChange& change) {
-  if (contents_) contents_->resize(timeline_.model().cache.value());
+  if (contents_) contents_->resize(timeline_.model().cache.value(), to_seconds(now_));
   if (contents_) contents_->apply(change, timeline_.routes(Tier::cache), to_seconds(now_));
   arrange_queues();
   update_misses();

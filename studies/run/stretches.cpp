@@ -78,6 +78,16 @@ void note_earlier_steps(const Recording& fluid, Time from, EventOptions& event) 
   if (record->stopped_at.value_or(kNever) < from) event.earlier_stop = *record->stopped_at;
 }
 
+std::vector<std::string> earlier_stops(const Model& model) {
+  std::vector<std::string> warnings;
+  for (const EventOptions& event : model.events) {
+    if (event.earlier_stop == kNever) continue;
+    warnings.push_back(fmt::format("By the fluid model, the event {} was stopped at {}, before this stretch.",
+                                   in_quotes(event.name), seconds(event.earlier_stop)));
+  }
+  return warnings;
+}
+
 Recording flow_until(const Experiment& experiment, Time until) {
   Model model = experiment.model();
   model.window = model.duration = std::max(until, Duration(1));
@@ -179,7 +189,9 @@ RunResult simulate_stretch(const Experiment& experiment, const RunOptions& optio
   stretch.whole.warmup = std::max(model.warmup, options.from);
   stretch.whole.lead_in = stretch.whole.warmup - model.warmup;
   if (model.has_trace()) check_stretch(stretch.whole, options.from, until);
+  const std::vector<std::string> stops = earlier_stops(stretch.whole);
   RunResult result = experiment.during(std::move(stretch)).simulate(options);
+  result.warnings.insert(result.warnings.end(), stops.begin(), stops.end());
   if (start < options.from) {
     result.warnings.push_back(fmt::format("The simulation began at {}, {}. The summary counts from {}.",
                                           seconds(start),

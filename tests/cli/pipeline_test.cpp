@@ -75,7 +75,7 @@ TEST_CASE("a roll that is stopped fails the pipeline, although its figures are m
   CHECK(junit_cases(here) == JunitCases{{{"gated", "requests > 1000"}, false}});
 }
 
-TEST_CASE("--json gives the metrics of summary.csv") {
+TEST_CASE("the JSON gives the metrics of summary.csv") {
   const Workplace here;
   const Finished finished = here.stampede({"run", "join.toml", "--json"});
   const nlohmann::json summary = nlohmann::json::parse(finished.out).at("summary");
@@ -130,7 +130,7 @@ TEST_CASE("users' text stays text in JSON and JUnit") {
   CHECK(junit_cases(here) == JunitCases{{{text, "requests < 500"}, true}});
 }
 
-TEST_CASE("--junit replaces an earlier report, and no other file") {
+TEST_CASE("a JUnit report replaces an earlier report, and no other file") {
   const Workplace here;
   for (int i = 0; i < 2; ++i) CHECK(here.stampede({"run", "join.toml", "--junit", "junit.xml"}).status == 0);
   CHECK(here.stampede({"run", "join.toml", "--junit", "join.toml"}).status == 2);

@@ -52,15 +52,17 @@ TEST_CASE("import: an application that reads 500 keys a second and misses 100 ma
   CHECK(metric(result, "db_queries") == near(3000, 250));
 }
 
-TEST_CASE("import: a query takes its planning and its execution, and nested statements do not count again") {
+TEST_CASE(
+    "import: a query takes its planning, its execution and 0.1 ms of protocol, and nested statements do not "
+    "count again") {
   CHECK(mean_query_ms("toplevel,query,calls,mean_exec_time,plans,total_plan_time\n"
                       "t,select page($1),100,4,100,100\nf,select a from b where c = $1,5000,0.05,5,1\n") ==
-        near(5, 0.01));
+        near(5.1, 0.01));
   CHECK(
       mean_query_ms(
           "query,calls,mean_exec_time,plans,total_plan_time\n"
           "prepare q(int) as select a from b,100,4,1,100\nselect * from pg_stat_statements,900,70,900,9\n") ==
-      near(5, 0.01));
+      near(5.1, 0.01));
 }
 
 TEST_CASE("import: psql's table gives what its CSV gives") {

@@ -84,7 +84,10 @@ TEST_CASE("import: dumps of one server are subtracted, and a topology multiplies
   const std::string late = info_after(1000, "");
   const std::string pool = "p:\n  servers: [a:1:1 one, b:1:1 two, b:1:1 three]\n";
   const auto rate_of = [](const std::vector<std::string>& texts) {
-    return model_of(import_of_texts(texts)).workloads.at(0).rate.peak();
+    const Model model = model_of(import_of_texts(texts));
+    double rate = 0;
+    for (const WorkloadOptions& workload : model.workloads) rate += workload.rate.peak();
+    return std::round(rate);
   };
   CHECK(rate_of({early, late}) == 300);
   CHECK(rate_of({early + late}) == 300);
@@ -95,16 +98,16 @@ TEST_CASE("import: dumps of one server are subtracted, and a topology multiplies
 
 TEST_CASE("import: pg_stat_statements gives the pooled times of reads and of writes") {
   // Three calls of 1 ms and one of 5 ms have a mean of 2 ms and a variance of 3, and the spread
-  // within adds 1.
+  // within adds 1. The protocol adds 0.1 ms to every query.
   CHECK_THAT(import_of_texts(
                  {"query;calls;mean_time;stddev_time\n\"/* web */ SELECT a\nFROM t WHERE b = $1\";3;1;1\n"
                   "select a from u where b = $1;1;5,0;1\nCOMMIT;9;7;0\nSELECT $1;99;1;0\nupdate t set a = "
                   "$1;2;0,4;0\n"}),
-             says(R"(service = { kind = "lognormal", mean = "2ms", stddev = "2ms" })") &&
-                 says(R"(write_service = { kind = "lognormal", mean = "400us")"));
+             says(R"(service = { kind = "lognormal", mean = "2.1ms", stddev = "2ms" })") &&
+                 says(R"(write_service = { kind = "lognormal", mean = "500us")"));
   // The three SELECTs of the application took 8.407 ms in 603 calls.
   CHECK_THAT(import_scenario({{project_file("tests/data/import/statements.csv")}}),
-             says(R"(mean = "13.94us")") && says("603 calls"));
+             says(R"(mean = "113.9us")") && says("603 calls"));
 }
 
 TEST_CASE("import: broken statistics are refused with their line") {
@@ -136,13 +139,22 @@ TEST_CASE("import: two containers that started together are not taken for one se
         uptime, hits);
   };
   CHECK_THROWS_WITH(import_of_texts({stats(100, 5000), stats(101, 5300)}), says("two containers"));
+  // The names of their files tell them apart. One has 100 reads a second, and the other 300.
+  const Scratch scratch;
+  const Model model =
+      model_of(import_scenario({{scratch.write("pool", "p:\n  servers: [a:1:1, b:1:1]\n"),
+                                 scratch.write("stats-a", stats(100, 5000) + stats(160, 11'000)),
+                                 scratch.write("stats-b", stats(101, 5300) + stats(161, 23'300))}}));
+  double rate = 0;
+  for (const WorkloadOptions& workload : model.workloads) rate += workload.rate.peak();
+  CHECK(rate == near(400, 1));
 }
 
 TEST_CASE("import: a statement is a read by what it reads, and hidden statements are not passed over") {
   const std::string header = "query,calls,mean_exec_time\n";
   const std::string rows =
       "SELECT * FROM products,1,40\nSELECT lookup(id => $1),1,60\nSELECT $1 AS one,9999,0.01\n";
-  CHECK(to_millis(model_of(import_of_texts({header + rows})).database.service.mean()) == Approx(50));
+  CHECK(to_millis(model_of(import_of_texts({header + rows})).database.service.mean()) == Approx(50.1));
   CHECK_THAT(import_of_texts({header + rows + "<insufficient privilege>,1,5\n"}),
              says("hid their statements"));
   CHECK_THROWS_WITH(import_of_texts({header + rows + "<insufficient privilege>,500,5\n"}),

@@ -17,10 +17,15 @@ std::string finding_on(std::string_view topic, const Settings& settings) {
   return text;
 }
 
+TEST_CASE("The findings say nothing of the balance of nodes that are nearly idle") {
+  CHECK(finding_on("balance", {"workload.1.zipf=2"}).empty());
+}
+
 TEST_CASE("The findings tell a hot key from an uneven ring") {
-  CHECK_THAT(finding_on("balance", {"cache.partitioner=jump"}), says("balanced"));
-  CHECK_THAT(finding_on("balance", {"cache.partitioner.vnodes=1"}), says("more vnodes"));
-  CHECK_THAT(finding_on("balance", {"workload.1.zipf=2", "workload.1.shuffle=false"}),
+  CHECK_THAT(finding_on("balance", {"cache.partitioner=jump", "cache.service=1.5ms"}), says("balanced"));
+  CHECK_THAT(finding_on("balance", {"cache.partitioner.vnodes=1", "cache.service=700us"}),
+             says("more vnodes"));
+  CHECK_THAT(finding_on("balance", {"workload.1.zipf=2", "workload.1.shuffle=false", "cache.service=350us"}),
              says("hot key") && says("workload-1:1"));
 }
 
@@ -30,7 +35,8 @@ TEST_CASE("A hot key's share of its node is counted, also when a remedy starts i
   const std::string text = finding_on(
       "balance", {"workload=[{ rate = 1000, arrivals = 'constant', keys = ['star'] }, { rate = 80, keys = "
                   "10_000, zipf = 0 }]",
-                  "clients.count=1", "hot_key=[{ keys = ['star'], from = '2s', remedy = 'local-cache' }]"});
+                  "clients.count=1", "cache.service=900us",
+                  "hot_key=[{ keys = ['star'], from = '2s', remedy = 'local-cache' }]"});
   CHECK_THAT(text, says("\"star\" is 98.") || says("\"star\" is 97."));
 }
 
@@ -71,7 +77,7 @@ TEST_CASE("A second outage is described with its own figures") {
 
 TEST_CASE("A node that is marked down does not make the others look skewed") {
   CHECK_THAT(finding_on("balance", {"cache.nodes=['a', 'b', { name = 'c', down = true }]",
-                                    "cache.partitioner=rendezvous"}),
+                                    "cache.partitioner=rendezvous", "cache.service=400us"}),
              says("out of a possible 2") && says("balanced"));
 }
 

@@ -16,7 +16,7 @@ constexpr std::string_view kStrained = R"(
   start = "cold"
   workload = [{ name = "NAME", rate = 1000, keys = 200, mix = { read = 0.9, write = 0.1 } }]
   clients = { count = 2, timeout = "30ms", workers = 50 }
-  cache = { nodes = 2, copies = 2, ttl = "300ms", service = { mean = "500us" } }
+  cache = { nodes = 2, capacity = 1000, copies = 2, ttl = "300ms", service = { mean = "500us" } }
   database = { nodes = 2, concurrency = 1, service = { mean = "4ms" } }
   [[event]]
   at = "0s"
@@ -27,23 +27,12 @@ constexpr std::string_view kStrained = R"(
 
 /// Returns a value for a key, by the last part of its name.
 std::string value_for(std::string_view key) {
-  const std::map<std::string_view, std::string> values{{"attempts", "2"},
-                                                       {"jitter", "false"},
-                                                       {"budget", "0.0"},
-                                                       {"workers", "2"},
-                                                       {"queue_limit", "1"},
-                                                       {"connections", "1"},
-                                                       {"coalesce", "true"},
-                                                       {"late_fill", "true"},
-                                                       {"on_cache_error", "'fail'"},
-                                                       {"delete_on_error", "true"},
-                                                       {"ttl_jitter", "0.5"},
-                                                       {"fill", "false"},
-                                                       {"leases", "true"},
-                                                       {"concurrency", "3"},
-                                                       {"cancel", "true"},
-                                                       {"queue", "'lifo'"},
-                                                       {"scatter", "true"}};
+  const std::map<std::string_view, std::string> values{
+      {"attempts", "2"},     {"jitter", "false"},          {"capacity", "20"},          {"budget", "0.0"},
+      {"workers", "2"},      {"queue_limit", "1"},         {"connections", "1"},        {"coalesce", "true"},
+      {"late_fill", "true"}, {"on_cache_error", "'fail'"}, {"delete_on_error", "true"}, {"ttl_jitter", "0.5"},
+      {"fill", "false"},     {"leases", "true"},           {"concurrency", "3"},        {"cancel", "true"},
+      {"queue", "'lifo'"},   {"scatter", "true"}};
   const auto found = values.find(key.substr(key.rfind('.') + 1));
   return found != values.end() ? found->second : "'2ms'";
 }

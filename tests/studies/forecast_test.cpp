@@ -91,16 +91,20 @@ TEST_CASE("forecast: a range that is empty, or on a key that cannot vary, is ref
 }
 
 TEST_CASE("forecast: keys that are solved for a hit ratio give it under any skew and eviction") {
+  // LFU has only a rough formula, whose error docs/scenario.md states.
+  const auto [eviction, error] =
+      GENERATE(table<std::string, double>({{"lru", 0.006}, {"fifo", 0.006}, {"lfu", 0.025}}));
   const std::string scenario = R"(
 duration = "10s"
 workload = [{ rate = 10_000, keys = { hit_ratio = 0.8 } }]
-cache = { nodes = 2, partitioner = "jump", capacity = 1000 }
-)";
-  const auto [zipf, eviction] =
-      GENERATE(table<double, std::string>({{0.6, "lru"}, {1, "lru"}, {0.9, "fifo"}, {0.9, "lfu"}}));
+[cache]
+nodes = 2
+partitioner = "jump"
+capacity = 1000
+eviction = ')" + eviction + "'";
+  const double zipf = GENERATE(0.6, 1.0);
   CAPTURE(zipf, eviction);
-  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf), "cache.eviction=" + eviction}),
-               "hit_ratio") == near(0.8, 0.015));
+  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, error));
 }
 
 TEST_CASE("forecast: a hit ratio that no number of keys gives is refused with its line") {
@@ -119,9 +123,8 @@ workload = [{ rate = 2000, keys = 1000, zipf = 0 }]
 cache = { nodes = 1, ttl = "1s" }
 )";
   CHECK(metric(run(scenario), "hit_ratio") == near(2.0 / 3, 0.01));
-  CHECK(metric(run(scenario, {"workload.1.renew=true"}), "hit_ratio") == near(0.8647, 0.01));
-  CHECK(metric(run(scenario, {"workload.1.cache_only=true", "workload.1.mix={read=0.5,write=0.5}"}),
-               "db_queries") == 0);
+  CHECK(metric(run(scenario, {"cache.renew=true"}), "hit_ratio") == near(0.8647, 0.01));
+  CHECK(metric(run(scenario, {"workload.1.mix={cache_only=1.0}"}), "db_queries") == 0);
 }
 
 // tests/data/forecast/README.md says what was recorded.

@@ -10,6 +10,7 @@ import { standingOf } from "./verdict_map.js";
 /** The options are in order of rank. */
 export function intervalsSection(options, metrics, telling) {
   const offered = [...telling, ...metrics];
+  const names = [...telling.map(titleOf), ...metrics];
   const groups = [
     { label: "Where the options differ", choices: telling.map(titleOf) },
     { label: "Every metric", choices: metrics },
@@ -18,11 +19,11 @@ export function intervalsSection(options, metrics, telling) {
     "How sure the differences are",
     "Each dot is a mean and each bar its 95% interval. Differences are taken seed by seed from the option that " +
       `is ranked first (${options[0]?.name}). One whose bar crosses zero is within noise.`,
-    metrics.length > 0 && chooser("Metric ", groups, 0, (i) => intervalsTable(options, offered[i])),
+    metrics.length > 0 && chooser("Metric ", groups, 0, (i) => intervalsTable(options, offered[i], names[i])),
   );
 }
 
-function intervalsTable(options, metric) {
+function intervalsTable(options, metric, name) {
   const applies = (option) => isMeaningful(metric, option.meanOf);
   const mean = (option) =>
     applies(option) ? intervalOf(option.estimates.get(metric) ?? {}, "mean", "ci_low", "ci_high") : null;
@@ -39,7 +40,7 @@ function intervalsTable(options, metric) {
   return html(
     "div",
     { class: "intervals" },
-    panel(`Mean of ${metric}`, (option) => meanText(metric, option), mean, []),
+    panel(`Mean of ${name}`, (option) => meanText(metric, option), mean, []),
     options.some(difference) &&
       panel(
         "Against the first",

@@ -39,7 +39,7 @@ TEST_CASE("the cheapest plan tries combinations in order of cost, and none that 
   CHECK(plan.steps.back().is_confirmation);
   const std::vector<Finding> findings = findings_of(plan);
   CHECK_THAT(findings.at(0).text, says("node type large and 1 database node, at a cost of 300"));
-  CHECK_THAT(findings.at(2).text, says("node type small and 2 database nodes, at 200") &&
+  CHECK_THAT(findings.at(3).text, says("node type small and 2 database nodes, at 200") &&
                                       says("breaks first: from 0 s to 5 s, the busiest database node"));
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("a plan says what was tested, and gives a limit and its value in one u
   const std::string text =
       shell(scratch.path(),
             "\"$STAMPEDE\" plan s.toml --cheapest --vary choice.node_type=small,large --confirm 2 "
-            "--set database.queue=0 --set 'expect.failed_ratio=< 0.001' | tr '\\n' ' '")
+            "--set database.queue_limit=0 --set 'expect.failed_ratio=< 0.001' | tr '\\n' ' '")
           .out;
   CHECK_THAT(text, says("The shop") && says("300 EUR") && says("450 requests a second") &&
                        says("6 queries at once"));

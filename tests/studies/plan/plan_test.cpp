@@ -74,7 +74,7 @@ TEST_CASE("a scale has both its ends, and round values between them") {
 TEST_CASE("a backlog that grows for ever is no answer, though nothing fails") {
   const Plan plan = plan_for(Goal::least, "database.concurrency", "1..64", {"expect.failed_ratio=< 0.01"});
   CHECK(answer_of(plan) == "5");
-  CHECK_THAT(describe_plan(plan), says("4 misses verdict <= degraded (assumed)"));
+  CHECK_THAT(describe_plan(plan), says("4 misses the limit of verdict degraded or better (assumed)"));
 }
 
 TEST_CASE("a plan steps back from a value that passed by chance, and gives its pass rate") {
@@ -123,7 +123,7 @@ TEST_CASE("failures rule a value out unless the scenario allows them") {
   // With no queue, a connection takes every fifth request, so n of them fail 1 - n/5 of the requests.
   const Plan strict = plan_for(Goal::least, "database.concurrency", "1..8", {"database.queue_limit=0"});
   CHECK(answer_of(strict) == "5");
-  CHECK_THAT(describe_plan(strict), says("4 misses failed_ratio < 0.001 (assumed)"));
+  CHECK_THAT(describe_plan(strict), says("4 misses the limit of failed requests under 0.1% (assumed)"));
   CHECK(answer_of(plan_for(Goal::least, "database.concurrency", "1..8",
                            {"database.queue_limit=0", "expect.failed_ratio=< 0.5"})) == "3");
 }

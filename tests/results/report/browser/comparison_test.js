@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { csvRows, PHONE, results, withReport } from "./harness.js";
 import { assertNear, choose, drawnFigures, section, tableRows, text, texts } from "./reader.js";
-import { LATE_SLOWDOWN, MARKUP } from "./scenarios.js";
+import { FLUSH, LATE_SLOWDOWN, MARKUP } from "./scenarios.js";
 
 /** The option that is listed first collapses, and the other is hardly slowed. */
 const slowdowns = results("compare", LATE_SLOWDOWN, "--repeat", "3", "--vary", "event.1.factor=10,1.1");
@@ -34,16 +34,50 @@ test("every section is drawn, and a user's names stay text", () => {
   });
 });
 
-test("the page names the scenario and the winner, and its headline agrees with its table", () =>
-  withReport(slowdowns, async (page) => {
+test("the page names the scenario and the winner, and its headline agrees with its table", () => {
+  const flags = ["--repeat", "3", "--vary", "event.1.factor=2,1.1", "--rank-by", "latency_mean_ms"];
+  return withReport(results("compare", LATE_SLOWDOWN, ...flags), async (page) => {
     assert.equal(await text(page, "h1"), "late-slowdown, by event.1.factor");
     assert.match(await page.title(), /late-slowdown/);
-    const [, loser] = await tableRows(await section(page, "The ranking"));
+    const [winner, loser] = await tableRows(await section(page, "The ranking"));
     const headline = await text(page, ".conclusion");
-    assert.match(headline, /^event.1.factor=1.1 has the lowest failed_ratio, 0%/);
-    const gap = / by ([\d.]+) .*percentage points/.exec(headline)[1];
-    assertNear(parseFloat(gap), parseFloat(loser.failed_ratio), 0.06);
-  }));
+    assert.match(headline, /^event.1.factor=1.1 has the lowest latency_mean_ms/);
+    const gap = parseFloat(/ by ([\d.]+) /.exec(headline)[1]);
+    assertNear(gap, parseFloat(loser.latency_mean_ms) - parseFloat(winner.latency_mean_ms), 0.11);
+  });
+});
+
+test("an option that collapses does not share the first rank, even where its figure is as good", () => {
+  // Both options are sent the same requests.
+  const flags = ["--repeat", "2", "--vary", "event.1.factor=10,1.1", "--rank-by", "requests"];
+  return withReport(results("compare", LATE_SLOWDOWN, ...flags), async (page) => {
+    const rows = await tableRows(await section(page, "The ranking"));
+    assert.deepEqual(
+      rows.map((row) => [row.Rank, row["event.1.factor"]]),
+      [
+        ["1", "1.1"],
+        ["2", "10"],
+      ],
+    );
+    assert.doesNotMatch(await text(page, ".conclusion"), /within noise/);
+  });
+});
+
+test("a varied number gives a line for each other option, in a figure that can be saved", () => {
+  const varied = ["--vary", "cache.nodes=2,4,8", "--vary", "cache.partitioner=modulo,jump"];
+  const join = ["--set", 'event=[{at="2s",action="join",nodes=1}]', "--set", "duration=4s"];
+  const flags = [...varied, ...join, "--repeat", "2", "--rank-by", "keys_moved"];
+  return withReport(results("compare", FLUSH, ...flags), async (page) => {
+    const figure = await section(page, "Against cache.nodes");
+    const heights = await figure.$$eval("svg > g:first-of-type polyline", (lines) =>
+      lines.map((line) => [...line.points].map((point) => point.y)),
+    );
+    // Of the keys, modulo moves n / (n + 1), which rises, and jump 1 / (n + 1), which falls.
+    assert.deepEqual(heights.map(([first, , last]) => last < first).sort(), [false, true]);
+    const saved = decodeURIComponent(await figure.$eval("a[download]", (link) => link.href));
+    assert.match(saved, /^data:image\/svg\+xml.*xmlns="http:\/\/www.w3.org\/2000\/svg".*>jump</s);
+  });
+});
 
 test("the differences in any metric are from the winner", () =>
   withReport(slowdowns, async (page) => {
