@@ -12,12 +12,6 @@
 namespace stampede {
 namespace {
 
-std::string drawn_amount(double value, AmountKind kind) {
-  if (kind == AmountKind::time)
-    return value < 1 ? rounded(1000 * value) + " ms" : seconds(from_seconds(value));
-  return kind == AmountKind::size ? grouped(value) + " bytes" : rounded(value);
-}
-
 std::string on_chances(const RunResult& result) {
   const Forecast& forecast = result.forecast;
   const std::string draws = counted(static_cast<double>(forecast.draws.size()), "draw", "draws");
@@ -71,6 +65,12 @@ std::string on_deciding_key(const Forecast& forecast) {
 }
 
 }  // namespace
+
+std::string drawn_amount(double value, AmountKind kind) {
+  if (kind == AmountKind::time)
+    return value < 1 ? rounded(1000 * value) + " ms" : seconds(from_seconds(value));
+  return kind == AmountKind::size ? grouped(value) + " bytes" : rounded(value);
+}
 
 std::string verdict_with_chance(const RunResult& result) {
   const Verdict verdict = result.analysis.verdict;

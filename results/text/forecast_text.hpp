@@ -7,6 +7,9 @@
 
 namespace stampede {
 
+/// Rounds a value of an uncertain key for a sentence.
+std::string drawn_amount(double value, AmountKind kind);
+
 /// Begins a run's first sentence with its verdict, which never stands alone if some draws collapse.
 std::string verdict_with_chance(const RunResult& result);
 

@@ -116,9 +116,11 @@ std::string on_own_verdict(const PlanStep& answer) {
   for (const PlanRun& run : answer.runs) runs.push_back(run.summary);
   const auto worst = std::get<Verdict>(
       std::ranges::max(runs, {}, [](const Summary& run) { return run["verdict"]; })["verdict"]);
-  return fmt::format("The verdicts of its runs are {}, where \"{}\" means that {}. Failed requests are {}.",
-                     count_verdicts(runs), name_of(worst), kMeanings.at(static_cast<std::size_t>(worst)),
-                     spread_of(answer, "failed_ratio"));
+  return fmt::format(
+      "The verdicts of its runs are {}, where \"{}\" means that {}. Users see {} of requests fail, and a p99 "
+      "latency of {}.",
+      count_verdicts(runs), name_of(worst), kMeanings.at(static_cast<std::size_t>(worst)),
+      spread_of(answer, "failed_ratio"), spread_of(answer, "latency_p99_ms"));
 }
 
 std::string on_answer(const Plan& plan, const PlanStep& answer) {
@@ -183,10 +185,11 @@ std::string on_headroom(const Plan& plan, const PlanStep& answer) {
   if (own == plan.headroom.end() || !own->load) return "";
   if (*own->load <= 1)
     return "It has no headroom: 4% more traffic already misses the expectations in some runs.";
-  return fmt::format(
-      "Its headroom is {}{:.0f}% more traffic, {}.", own->is_bound ? "at least " : "", 100 * (*own->load - 1),
-      own->confirmations > 0 ? fmt::format("confirmed in {0} of {0} fresh runs", own->confirmations)
-                             : "on one seed only");
+  return fmt::format("The answer's headroom is {}{:.0f}% more traffic, {}.", own->is_bound ? "at least " : "",
+                     100 * (*own->load - 1),
+                     own->confirmations > 0
+                         ? fmt::format("confirmed in {0} of {0} fresh runs", own->confirmations)
+                         : "on one seed only");
 }
 
 std::string on_gaps(const Plan& plan, const PlanStep& answer) {

@@ -9,6 +9,7 @@
 
 #include "base/printable.hpp"
 #include "base/wording.hpp"
+#include "results/text/forecast_text.hpp"
 
 namespace stampede {
 namespace {
@@ -46,8 +47,8 @@ std::string on_traffic(const Scenario& scenario) {
     text += fmt::format(" Each run lasts {}.", seconds(scenario.model.duration));
   std::vector<std::string> ranges;
   for (const UncertainKey& range : scenario.uncertain)
-    ranges.push_back(fmt::format("{} ({} to {})", range.key, range.text_of(range.at(0.05)),
-                                 range.text_of(range.at(0.95))));
+    ranges.push_back(fmt::format("{} ({} to {})", range.key, drawn_amount(range.at(0.05), range.kind),
+                                 drawn_amount(range.at(0.95), range.kind)));
   return ranges.empty() ? text
                         : text + fmt::format(" Each draws anew, nine times in ten within these ranges: {}.",
                                              some_names(ranges));
@@ -111,7 +112,9 @@ std::string on_events(const TestedScenario& tested) {
 std::string on_limits(const Plan& plan) {
   std::vector<std::string> parts;
   for (const Expectation& requirement : plan.requirements.all())
-    parts.push_back(requirement.in_words() + (plan.requirements.is_assumed(requirement) ? " (assumed)" : ""));
+    parts.push_back(requirement.in_words() + (plan.requirements.is_assumed(requirement)
+                                                  ? " (assumed, as the scenario sets no such limit)"
+                                                  : ""));
   const Duration timeout = plan.tested.scenario.model.clients.timeout;
   return fmt::format(
       "The limits: {}.{}", fmt::join(parts, "; "),

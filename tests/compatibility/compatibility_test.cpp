@@ -109,14 +109,14 @@ TEST_CASE("the stored scenarios use every key and every partitioner between them
 }
 
 TEST_CASE("a stored result folder's scenario still gives each of its files, columns and metrics") {
-  const fs::path results = stored("results", GENERATE("1.0", "1.1"));
+  const fs::path results = stored("results", GENERATE("1.0", "1.1", "1.2"));
   const Scratch scratch;
   REQUIRE(program(scratch.path(), {"run", results / "scenario.toml", "--out", "."}).status == 0);
   check_nothing_is_lost(results, scratch.path());
 }
 
 TEST_CASE("a stored study still gives each of its files and columns") {
-  const std::string release = GENERATE("1.0", "1.1");
+  const std::string release = GENERATE("1.0", "1.1", "1.2");
   const std::string scenario = project_file("tests/data/compatibility/scenarios/study.toml");
   const Scratch scratch;
   program(scratch.path(),
@@ -132,7 +132,10 @@ TEST_CASE("a stored folder opens as a report") {
                                              {stored("results", "1.1"), "cache-2"},
                                              {stored("comparison", "1.0"), "modulo"},
                                              {stored("comparison", "1.1"), "modulo"},
-                                             {stored("plan", "1.1"), "database.concurrency"}}));
+                                             {stored("plan", "1.1"), "database.concurrency"},
+                                             {stored("results", "1.2"), "narrowed_by"},
+                                             {stored("comparison", "1.2"), "modulo"},
+                                             {stored("plan", "1.2"), "database.concurrency"}}));
   const Scratch scratch;
   fs::copy(folder, scratch.path() / "results");
   const Finished finished = program(scratch.path(), {"report", "results"});
@@ -143,7 +146,7 @@ TEST_CASE("a stored folder opens as a report") {
 
 TEST_CASE("every command and flag of each release is still there") {
   const Scratch scratch;
-  TableReader flags(stored("flags", GENERATE("1.0.csv", "1.1.csv")), {"command"});
+  TableReader flags(stored("flags", GENERATE("1.0.csv", "1.1.csv", "1.2.csv")), {"command"});
   while (flags.next_row()) {
     const Finished help = program(scratch.path(), {std::string(flags.text({0})), "--help"});
     CHECK(help.status == 0);

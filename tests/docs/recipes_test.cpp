@@ -26,8 +26,9 @@ TEST_CASE("every command of the recipes ends as the page says", "[release]") {
       ++commands;
     }
   }
-  CHECK(commands == 5);
-  CHECK(exists(scratch.path() / "out/gate/cases.csv"));
+  CHECK(commands == 6);
+  for (const char* file : {"gate.xml", "gate.json", "out/gate/cases.csv", "out/growth-compare/report.html"})
+    CHECK(exists(scratch.path() / file));
   CHECK(exists(scratch.path() / "out/capacity-plan/report.html"));
 }
 

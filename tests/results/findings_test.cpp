@@ -75,6 +75,22 @@ TEST_CASE("A second outage is described with its own figures") {
       says("From 2 s to 5 s, 100% of requests fail") && says("From 15 s to 16 s, 100% of requests fail"));
 }
 
+TEST_CASE("The findings name the users' retries where these sustain a collapse") {
+  std::string text;
+  for (const Finding& finding : findings_of(run(example("worker-pool", {"duration=25s"}))))
+    text += finding.text;
+  CHECK_THAT(text, says("sustains the collapse") && says("by users"));
+}
+
+TEST_CASE("After a failover, the replica owns the keys that its primary had") {
+  const RunResult result = run(example("redis-failover"));
+  const auto& before = result.run.ownership.front().shares.at(1);
+  const auto& after = result.run.ownership.back().shares.at(1);
+  CHECK(result.run.final_state.nodes.at(before.node).name == "cache-2");
+  CHECK(result.run.final_state.nodes.at(after.node).name == "cache-2-replica-1");
+  CHECK(after.keys == before.keys);
+}
+
 TEST_CASE("A node that is marked down does not make the others look skewed") {
   CHECK_THAT(finding_on("balance", {"cache.nodes=['a', 'b', { name = 'c', down = true }]",
                                     "cache.partitioner=rendezvous", "cache.service=400us"}),

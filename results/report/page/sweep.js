@@ -128,7 +128,8 @@ function sweepPanel(lines, key, metric) {
   const { width, height, left, right, top, bottom } = SWEEP_PANEL;
   const estimates = lines.flatMap((line) => line.points.map((point) => point.option.estimates.get(metric)));
   const values = present(estimates.map((one) => [one?.mean, one?.ci_high]));
-  const ticks = roundTicks(Math.min(0, least(values)), greatest(values) || 1, 5);
+  const floor = metric.endsWith("_skew") ? 1 : 0;
+  const ticks = roundTicks(Math.min(floor, least(values)), greatest(values) || 1, 5);
   const x = sweepAxis(key.values, left + 8, width - right - 8);
   const y = (value) =>
     height -
