@@ -91,7 +91,9 @@ Topology topology_of(std::shared_ptr<const Partitioner> partitioner, std::span<c
 std::optional<std::size_t> server_of_file(std::span<const TopologyServer> servers, const std::string& file,
                                           std::string_view address) {
   const auto by_address = best_match(servers, address);
-  return by_address ? by_address : best_match(servers, std::filesystem::path(file).filename().string());
+  const auto by_name = best_match(servers, std::filesystem::path(file).filename().string());
+  // A port alone may be the one inside a container, and not that of the topology.
+  return by_address && !(by_name && address.starts_with(':')) ? by_address : by_name;
 }
 
 }  // namespace stampede

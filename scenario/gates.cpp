@@ -61,7 +61,8 @@ std::vector<Gate> read_gates(const Field& field) {
       if (!condition.is_text()) condition.want(R"(a comparison in quotes, such as "> 95%")");
       const Bound bound =
           blaming(condition.origin(), [&] { return Bound(condition.path(), gauge.unit, condition.text()); });
-      gates.push_back({gauge.name, [bound](double value) { return bound.admits(value); }});
+      gates.push_back({gauge.name, [bound](double value) { return bound.admits(value); },
+                       fmt::format("{} {}", gauge.name, condition.text())});
     }
   }
   if (gates.empty()) field.want(R"(at least one condition, as { hit_ratio = "> 95%" })");

@@ -75,7 +75,8 @@ std::uint64_t solved_count(const Field& keys, const CacheLoad& load, WorkloadId 
   if (solved.hit_ratio > wanted + kTolerance)
     keys.fail(
         fmt::format("no number of keys misses so often at a zipf of {}, as the nearest gives {}; lower "
-                    "`zipf`, or give the cache a smaller `capacity` or a shorter `ttl`",
+                    "`zipf`, or state a smaller `capacity` or a shorter `ttl` in [cache], since overrides "
+                    "and choices do not count here",
                     rounded(load.families[id].zipf), percent(solved.hit_ratio)));
   return static_cast<std::uint64_t>(std::llround(solved.keys));
 }

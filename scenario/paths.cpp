@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "scenario/document.hpp"
@@ -53,6 +54,12 @@ void flatten_ranges(toml::table& document) {
   if (ranges == nullptr) return;
   toml::table flat;
   move_ranges(*ranges, "", flat);
+  std::set<std::string> paths;
+  for (const auto& [key, range] : flat) {
+    if (!paths.insert(numbered_path(document, std::string(key.str()))).second)
+      throw InputError(origin_of(range, {}),
+                       fmt::format("{} has two ranges; keep one", in_quotes(key.str())));
+  }
   ranges->clear();
   move_ranges(flat, "", *ranges);
 }

@@ -104,9 +104,13 @@ std::shared_ptr<const SettingsChange> read_settings_change(const Field& values, 
   ChangeReader reader(values, model);
   if (values.is_table()) reader.add("", values.node());
   if (reader.settings.empty()) values.want(R"(a table of settings, as { "cache.ttl" = "2h" })");
+  std::vector<std::string> texts;
+  texts.reserve(reader.settings.size());
+  for (const Setting& setting : reader.settings)
+    texts.push_back(fmt::format("{} = {}", setting.key, setting.value));
   try {
     return std::make_shared<SettingsChange>(
-        SettingsChange{read_with(reader.settings), std::move(reader.copiers)});
+        SettingsChange{read_with(reader.settings), std::move(reader.copiers), std::move(texts)});
   } catch (const InputError& error) {
     values.fail(error.fault());
   }

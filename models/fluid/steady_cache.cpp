@@ -60,8 +60,13 @@ SteadyFamily steady_family(const KeyFamily& family, double horizon, Retention re
   constexpr double kMostSolvedKeys = 5e11;
   if (!family.hit_ratio) return with_keys(family, family.keys, horizon, retention);
   const auto at = [&](double log_keys) { return with_keys(family, std::exp(log_keys), horizon, retention); };
-  return at(root_of([&](double log_keys) { return *family.hit_ratio - at(log_keys).hit_ratio; }, 0,
-                    std::log(kMostSolvedKeys), 1e-7));
+  const auto shortfall = [&](double log_keys) { return *family.hit_ratio - at(log_keys).hit_ratio; };
+  // Very few keys hit less often than more do, because each is deleted so often that its refills matter.
+  constexpr double kStep = 0.5;
+  double low = 0;
+  while (low < std::log(kMostSolvedKeys) && shortfall(low) > std::max(0.0, shortfall(low + kStep)))
+    low += kStep;
+  return at(root_of(shortfall, low, std::log(kMostSolvedKeys), 1e-7));
 }
 
 }  // namespace

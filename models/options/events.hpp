@@ -97,6 +97,8 @@ inline constexpr Duration kReadingPeriod = std::chrono::seconds(1);
 struct Gate {
   std::string_view column;
   std::function<bool(double)> admits;
+  /// This is the condition as the scenario spells it.
+  std::string text;
 
   bool holds(const Readings& readings) const {
     return readings.contains(column) && admits(readings.at(column));

@@ -135,6 +135,8 @@ struct SettingsChange {
   /// This is the scenario with the new settings, and with no events.
   Model changed;
   std::vector<Copier> copiers;
+  /// Each is as "cache.ttl = 2h".
+  std::vector<std::string> texts;
 
   void apply_to(Model& model) const {
     for (const Copier& copy : copiers) copy(model, changed);

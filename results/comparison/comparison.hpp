@@ -55,9 +55,9 @@ struct ComparedOption {
   std::size_t collapses() const { return collapsed.size(); }
   bool ever_collapses() const { return collapses() > 0; }
   Standing standing() const {
-    return ever_collapses()              ? Standing::collapses
-           : always_meets_expectations() ? Standing::holds
-                                         : Standing::misses;
+    return ever_collapses()                                    ? Standing::collapses
+           : unfinished.empty() && always_meets_expectations() ? Standing::holds
+                                                               : Standing::misses;
   }
 };
 

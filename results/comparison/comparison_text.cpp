@@ -83,19 +83,23 @@ std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
   const Standing worst = ranking.places.back().option->standing();
   const std::string means = on_means(comparison, ranking);
   if (worst == Standing::holds || ranking.places.size() == 1) return means;
+  const bool do_all_finish = std::ranges::all_of(
+      comparison.options, [](const ComparedOption& one) { return one.unfinished.empty(); });
+  const std::string misses =
+      do_all_finish ? "misses the expectations" : "leaves an event unfinished or misses the expectations";
   if (best != Standing::holds)
     return fmt::format("No option holds: each {} in some run. {}",
                        best == Standing::collapses ? "collapses"
-                       : worst == best             ? "misses the expectations"
-                                                   : "misses the expectations or collapses",
+                       : worst == best             ? misses
+                                                   : misses + " or collapses",
                        means);
   const auto set_back = std::ranges::count(ranking.places, true, &RankedOption::is_set_back);
   const bool do_all_collapse = ranking.places[ranking.places.size() - set_back].option->ever_collapses();
   return fmt::format("{} That leaves out {} with a run that {}.", means,
                      counted(static_cast<double>(set_back), "option", "options"),
                      do_all_collapse             ? "collapses"
-                     : worst == Standing::misses ? "misses the expectations"
-                                                 : "collapses or misses the expectations");
+                     : worst == Standing::misses ? misses
+                                                 : "collapses or " + misses);
 }
 
 /// Names the options that satisfy `holds`, or counts them if they are many. The text is empty if none does.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "models/options/stretch.hpp"
 
 namespace stampede {
 
@@ -14,19 +15,25 @@ std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRe
     return std::ranges::any_of(model.events,
                                [&](const EventOptions& e) { return e.name == name && !e.when.empty(); });
   };
+  const bool reaches_end = !model.stretch || model.stretch->until >= model.stretch->whole.duration;
   for (const EventRecord& record : records) {
-    if (record.is_judged && (!model.stretch || record.stopped_at))
+    if (record.is_judged && (reaches_end || record.stopped_at))
       spans.push_back({record.name, std::string(record.action), record.start, record.end,
                        record.stopped_at.has_value(), !record.end && has_when(record.name)});
   }
-  if (model.stretch) return spans;
   for (const EventOptions& event : model.events) {
     const bool has_begun = std::ranges::any_of(records, [&](const EventRecord& record) {
       return record.name == event.name && record.action == name_of(event.action);
     });
-    if (!has_begun)
+    // A stretch has no record of an event that was over before it.
+    const bool is_stopped = event.earlier_stop < kNever;
+    const bool is_due =
+        !model.stretch || (reaches_end && !event.when.empty() && event.earlier_batches.empty());
+    if (!has_begun && (is_due || is_stopped))
       spans.push_back({.name = event.name,
                        .action = std::string(name_of(event.action)),
+                       .start = is_stopped ? std::optional(event.earlier_stop) : std::nullopt,
+                       .is_stopped = is_stopped,
                        .may_be_waiting = !event.when.empty()});
   }
   return spans;

@@ -25,7 +25,8 @@ struct EventSpan {
 };
 
 /// Lists the events in order of their start, and then those that never began. Detections of hot keys
-/// are left out. A stretch has only those that were stopped, as it is meant to cut them short.
+/// are left out. A stretch that ends early has only those that were stopped, as it is meant to cut them
+/// short.
 std::vector<EventSpan> event_spans(const Model& model, const std::vector<EventRecord>& records);
 
 std::optional<EventSpan> first_unfinished(const std::vector<EventSpan>& events);

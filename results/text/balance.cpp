@@ -150,7 +150,11 @@ std::string describe_skew(const RunResult& result, Tier tier, NodeId node) {
       "The {} {} node is {}, with {} of the tier's requests: a skew of {:.2f} out of a possible {}",
       has_replicas ? "most requested" : "busiest", name_of(tier), printable(result.node(node).name),
       percent(total.offered / total.offered_to_tier), total.skew(), nodes);
-  if (total.skew() <= kBalancedSkew) return text + ", which is balanced.";
+  const bool is_saturated =
+      result.summary.number(tier == Tier::cache ? "cache_utilization_max" : "db_utilization_max") > 0.95;
+  if (total.skew() <= kBalancedSkew)
+    return text + (is_saturated ? ". So the load is even, and the whole tier is short of capacity."
+                                : ", which is balanced.");
   if (total.offered - total.fair_share < 4 * std::sqrt(total.fair_share) + 10)
     return text + ", which may be chance, as there are so few requests.";
   return text + ". " + cause_of(result, tier, node);

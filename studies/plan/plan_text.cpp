@@ -196,8 +196,9 @@ std::string on_gaps(const Plan& plan, const PlanStep& answer) {
   std::vector<std::string> missed;
   std::vector<std::string> unfinished;
   for (const PlanStep& step : plan.steps) {
+    const EventSpan* event = unfinished_in(step);
     if (step.place > answer.place && !step.passes())
-      (unfinished_in(step) != nullptr ? unfinished : missed).push_back(short_name(plan, step));
+      (event != nullptr && !event->is_stopped ? unfinished : missed).push_back(short_name(plan, step));
   }
   std::vector<std::string> sentences;
   if (!missed.empty()) {
@@ -212,9 +213,10 @@ std::string on_gaps(const Plan& plan, const PlanStep& answer) {
 
 std::string passes_cell(const PlanStep& step) {
   if (step.runs.empty()) return "refused";
+  const EventSpan* event = unfinished_in(step);
   return fmt::format("{} of {}{}{}", step.runs_passing(), step.runs.size(),
                      step.is_confirmation ? " fresh" : (step.is_only_estimated() ? ", only estimated" : ""),
-                     unfinished_in(step) != nullptr ? ", unfinished" : "");
+                     event == nullptr ? "" : (event->is_stopped ? ", stopped" : ", unfinished"));
 }
 
 /// A long search shows only its last steps, which are those nearest to the answer.

@@ -71,6 +71,29 @@ std::string targets_text(const EventOptions& event, const TestedScenario& tested
          (nodes.zone && count == 0 ? " in zone " + printable(*nodes.zone) : "");
 }
 
+std::string extent_text(const EventOptions& event, const Model& model) {
+  const std::string share = rough_percent(event.share[0]);
+  const std::string workload =
+      event.workload ? " of " + printable(model.workloads[*event.workload].name) : "";
+  switch (event.action) {
+    case Action::flush: return event.share[0] < 1 ? fmt::format(" ({} of the items)", share) : "";
+    case Action::fail: return fmt::format(" ({} of the calls)", share);
+    case Action::rekey: return fmt::format(" ({} of the keys{})", share, workload);
+    case Action::throttle: return fmt::format(" (admitting {} of the requests{} at first)", share, workload);
+    case Action::slow: return fmt::format(" (by a factor of {})", rounded(event.factor));
+    case Action::set: return fmt::format(" ({})", some_names(event.settings->texts));
+    default: return "";
+  }
+}
+
+std::string pace_text(const EventOptions& event) {
+  std::string text =
+      event.batch ? fmt::format(", {} at a time, {} apart", *event.batch, seconds(event.every)) : "";
+  for (const Gate& gate : event.when) text += ", waiting for " + printable(gate.text);
+  for (const Gate& gate : event.stop_when) text += ", stopping if " + printable(gate.text);
+  return text;
+}
+
 std::string event_text(const EventOptions& event, const TestedScenario& tested) {
   // These follow the order of `Action`.
   constexpr std::array kNouns{"the addition",
@@ -94,7 +117,7 @@ std::string event_text(const EventOptions& event, const TestedScenario& tested) 
   text += fmt::format(", {}", kNouns.at(static_cast<std::size_t>(event.action)));
   if (acts_on_clients(event.action) || (acts_on_tier(event.action) && event.action != Action::repartition))
     text += " of " + targets_text(event, tested);
-  if (event.batch) text += fmt::format(", {} at a time", *event.batch);
+  text += extent_text(event, tested.scenario.model) + pace_text(event);
   if (event.duration < kNever) text += ", for " + seconds(event.duration);
   return text;
 }

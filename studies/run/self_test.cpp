@@ -184,6 +184,25 @@ void take_stops(const TestedStretch& stretch, RunResult& result) {
   }
 }
 
+/// A gate that stays shut in the simulation, long after it opened in the fluid model, may never open.
+void take_stalls(const TestedStretch& stretch, RunResult& result) {
+  const Duration patience = std::max<Duration>(2 * kReadingSpan, stretch.length() / 2);
+  const std::vector<EventRecord>& simulated = stretch.simulated.run.events;
+  for (EventRecord& own : result.run.events) {
+    const auto event = std::ranges::find(result.model.events, own.name, &EventOptions::name);
+    const auto next = std::ranges::lower_bound(own.batches, stretch.from);
+    if (event == result.model.events.end() || event->when.empty() || next == own.batches.end()) continue;
+    const auto twin = std::ranges::find(simulated, own.name, &EventRecord::name);
+    const auto taken = twin == simulated.end() ? 0 : std::ssize(twin->batches);
+    if (taken >= std::ssize(own.batches) || taken < next - own.batches.begin()) continue;
+    const Time due = own.batches[static_cast<std::size_t>(taken)];
+    if (due + patience > stretch.until || (taken > 0 && stretch.from + twin->last_step >= due)) continue;
+    own.end.reset();
+    result.warnings.push_back(fmt::format("With `run {}`, the event {} still waits for its `when`.",
+                                          stretch.flags(), in_quotes(own.name)));
+  }
+}
+
 /// Where the simulation could not follow the trouble to its end, the recovery has to survive slower nodes.
 void check_margin(const Experiment& experiment, const TestedStretch& open, RunResult& result) {
   const RunResult slower = experiment.flow({.with_control = false, .jobs = 1}, 1 - kTippingMargin);
@@ -242,7 +261,10 @@ RunResult tested_estimate(const Experiment& experiment, const RunOptions& option
   share_out_time(model, stretches);
   take_worse_figures(stretches, result.summary);
   take_worse_verdict(stretches, result);
-  for (const TestedStretch& stretch : stretches) take_stops(stretch, result);
+  for (const TestedStretch& stretch : stretches) {
+    take_stops(stretch, result);
+    take_stalls(stretch, result);
+  }
   const auto open = std::ranges::find(stretches, true, &TestedStretch::is_open);
   if (open != stretches.end() && !is_collapse(result.analysis.verdict))
     check_margin(experiment, *open, result);

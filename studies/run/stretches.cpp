@@ -78,16 +78,6 @@ void note_earlier_steps(const Recording& fluid, Time from, EventOptions& event) 
   if (record->stopped_at.value_or(kNever) < from) event.earlier_stop = *record->stopped_at;
 }
 
-std::vector<std::string> earlier_stops(const Model& model) {
-  std::vector<std::string> warnings;
-  for (const EventOptions& event : model.events) {
-    if (event.earlier_stop == kNever) continue;
-    warnings.push_back(fmt::format("By the fluid model, the event {} was stopped at {}, before this stretch.",
-                                   in_quotes(event.name), seconds(event.earlier_stop)));
-  }
-  return warnings;
-}
-
 Recording flow_until(const Experiment& experiment, Time until) {
   Model model = experiment.model();
   model.window = model.duration = std::max(until, Duration(1));
@@ -119,11 +109,29 @@ void check_stretch(const Model& model, Time from, Time until) {
   }
 }
 
-/// Returns the start, which is some whole windows early if the fluid run has a backlog at the one asked for.
-Time start_for(const Model& model, const FluidFigures& fluid, Time from, Time until) {
+/// New clients' local caches are empty, and the fluid model does not see the herd that this causes. Returns
+/// the earliest such time that is cheap to simulate from, or else `from`.
+Time first_cold_clients(const Model& model, const Recording& fluid, Time from) {
+  constexpr double kMostEarlierRequests = 3e7;
+  const auto is_costly = [&](Time time) {
+    return excerpt_of(*fluid.fluid, time, from, kLongestTime).fluid->total.counts.requests >
+           kMostEarlierRequests;
+  };
+  Time first = from;
+  for (const EventRecord& record : fluid.events) {
+    if (!record.is_on_clients || !(model.clients.local_cache || !model.hot_keys.empty())) continue;
+    const auto batch = std::ranges::partition_point(record.batches, is_costly);
+    if (batch != record.batches.end()) first = std::min(first, *batch);
+  }
+  return first;
+}
+
+/// Returns the start, which is some whole windows early after a deploy, or if the fluid run has a backlog.
+Time start_for(const Model& model, const Recording& run, Time from, Time until) {
   constexpr double kMostEarlierRequests = 1e8;
-  if (!lacks_of_fluid(model).empty()) return from;
-  const Time onset = start_without_backlog(fluid, from);
+  const FluidFigures& fluid = *run.fluid;
+  const Time deploy = first_cold_clients(model, run, from);
+  const Time onset = lacks_of_fluid(model).empty() ? start_without_backlog(fluid, deploy) : deploy;
   const Time start =
       std::max(from - (from - onset + model.window - Duration(1)) / model.window * model.window, Time{});
   const double earlier = excerpt_of(fluid, start, from, kLongestTime).fluid->total.counts.requests;
@@ -183,21 +191,19 @@ RunResult simulate_stretch(const Experiment& experiment, const RunOptions& optio
   Stretch stretch{model, Time{}, until};
   if (!model.has_trace() && options.from > Time{}) {
     const Recording fluid = flow_until(experiment, options.from);
-    stretch = stretch_of(model, fluid, start_for(model, *fluid.fluid, options.from, until), until);
+    stretch = stretch_of(model, fluid, start_for(model, fluid, options.from, until), until);
   }
   const Time start = stretch.from;
   stretch.whole.warmup = std::max(model.warmup, options.from);
   stretch.whole.lead_in = stretch.whole.warmup - model.warmup;
   if (model.has_trace()) check_stretch(stretch.whole, options.from, until);
-  const std::vector<std::string> stops = earlier_stops(stretch.whole);
   RunResult result = experiment.during(std::move(stretch)).simulate(options);
-  result.warnings.insert(result.warnings.end(), stops.begin(), stops.end());
   if (start < options.from) {
-    result.warnings.push_back(fmt::format("The simulation began at {}, {}. The summary counts from {}.",
-                                          seconds(start),
-                                          model.has_trace() ? "as a trace has to be replayed from its start"
-                                                            : "before the backlog that is there later",
-                                          seconds(options.from)));
+    result.warnings.push_back(
+        fmt::format("The simulation began at {}, {}. The summary counts from {}.", seconds(start),
+                    model.has_trace() ? "as a trace has to be replayed from its start"
+                                      : "before the backlog or the deploy that still matters later",
+                    seconds(options.from)));
   }
   return result;
 }

@@ -30,6 +30,9 @@ TEST_CASE("A deploy is a stampede during a sale, unless each client's reads shar
   CHECK(verdict(sale) == "metastable");
   CHECK_FALSE(sale.meets_expectations());
 
+  const Experiment whole(load_scenario(example("flash-sale-deploy")));
+  CHECK_FALSE(whole.run({.from = std::chrono::seconds(33)}).meets_expectations());
+
   // Before the sale, one more read reaches a client while its first is under way.
   const RunResult quiet = run(example("flash-sale-deploy", {"event.deploy.at=2s"}));
   CHECK(metric(quiet, "db_queries") == near(40 * (1 + 5 * 0.2), 25));

@@ -92,6 +92,12 @@ TEST_CASE("A roll is given up when its stop_when holds, which is no pass", "[the
 TEST_CASE("A roll that was stopped before the run starts takes no further step", "[theory]") {
   const RunResult result = operate({roll_with(kStopsOnMisses)}, AnsweredBy::simulator, 15);
   CHECK(metric(result, "db_queries") == within(0.12, 2500 * (std::exp(-1) - std::exp(-4))));
+  CHECK(result.unfinished().value_or(EventSpan{}).is_stopped);
+}
+
+TEST_CASE("A run that starts in the middle reports an event that waits to the end") {
+  CHECK(operate({roll_with("nodes = 2, when = { requests = '> 3000' }")}, AnsweredBy::simulator, 15)
+            .unfinished());
 }
 
 TEST_CASE("Each key that gets a new name misses once", "[theory]") {

@@ -107,6 +107,24 @@ eviction = ')" + eviction + "'";
   CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, error));
 }
 
+TEST_CASE(
+    "forecast: a hit ratio is found although a single key, which is often deleted, would not reach it") {
+  CHECK(metric(run(R"(
+duration = "20s"
+workload = [{ rate = 5100, keys = { hit_ratio = 0.95 }, mix = { read = 0.98, delete = 0.02 } }]
+cache = { nodes = 1, capacity = 100_000 }
+)"),
+               "hit_ratio") == near(0.95, 0.005));
+}
+
+TEST_CASE("forecast: two spellings of one key cannot both have a range") {
+  CHECK_THROWS_WITH(run(R"(
+workload = [{ name = "web", rate = 9, keys = 9 }]
+uncertain = { "workload.1.zipf" = [0.7, 1.1], "workload.web.zipf" = [0.5, 0.6] }
+)"),
+                    says("two ranges"));
+}
+
 TEST_CASE("forecast: a hit ratio that no number of keys gives is refused with its line") {
   // Every second request is a delete, so at most half of the reads can hit.
   CHECK_THROWS_WITH(

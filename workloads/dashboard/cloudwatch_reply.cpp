@@ -32,6 +32,14 @@ class CloudWatchReply final : public Dashboard {
 
  private:
   DashboardRows read_rows(const std::vector<WantedSeries>& wanted) override {
+    for (const WantedSeries& series : wanted) {
+      const JsonNode* unit = points_->children.front().find("Unit");
+      if ((series.measure == Measure::rate || series.measure == Measure::count) && unit != nullptr &&
+          unit->text == "Count" && statistics_[series.index] != "Sum")
+        fail(fmt::format(
+            "the {} of a Count does not say over what time it was counted; ask for --statistics Sum",
+            statistics_[series.index]));
+    }
     DashboardRows read;
     DateReader dates;
     for (const JsonNode& point : points_->children) {

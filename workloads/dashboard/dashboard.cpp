@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/table/titles.hpp"
@@ -24,13 +25,26 @@ bool overlap(const DashboardRow& a, const DashboardRow& b) {
   return !std::ranges::equal(a.cells, b.cells, [](const auto& x, const auto& y) { return !x || !y; });
 }
 
-/// Prometheus ends a counter's name in `_total`. A legend may keep that name for its rate, which often falls.
-bool is_counter(std::string_view title, const std::vector<DashboardRow>& rows, std::size_t index) {
-  if (!title.substr(0, title.find('{')).ends_with("_total")) return false;
+/// Prometheus ends a counter's name in `_total`, and that of a histogram's in `_count`. Elsewhere the latter
+/// is as often a count for each row, unless the histogram's unit comes before it.
+bool names_a_counter(std::string_view title, bool is_from_prometheus) {
+  std::string names = std::string(title) + ' ';
+  if (std::ranges::any_of(std::array{"rate(", "increase(", "delta("},
+                          [&](const char* function) { return names.find(function) != std::string::npos; }))
+    return false;
+  std::ranges::replace_if(
+      names, [](char c) { return c == '{' || c == ')'; }, ' ');
+  return names.find("_total ") != std::string::npos ||
+         names.find(is_from_prometheus ? "_count " : "_seconds_count ") != std::string::npos;
+}
+
+/// A legend may keep a counter's name for its rate, which often falls.
+bool is_counter(std::string_view title, const DashboardRows& read, std::size_t index) {
+  if (!names_a_counter(title, read.stamps_ends)) return false;
   std::optional<double> last;
   int rises = 0;
   int falls = 0;
-  for (const DashboardRow& row : rows) {
+  for (const DashboardRow& row : read.rows) {
     const std::optional<Cell>& cell = row.cells[index];
     if (!cell) continue;
     if (cell->is_rate) return false;
@@ -96,7 +110,7 @@ DashboardRows Dashboard::read(const std::vector<WantedSeries>& wanted) {
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const bool adds_up = wanted[i].measure == Measure::count || wanted[i].measure == Measure::rate;
-    if (adds_up && is_counter(titles_[wanted[i].index], rows, i)) take_differences(i, read);
+    if (adds_up && is_counter(titles_[wanted[i].index], read, i)) take_differences(i, read);
   }
   read.has_clock_times = read.has_clock_times || rows.front().time > kEarliestDate;
   return read;

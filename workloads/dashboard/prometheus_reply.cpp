@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/json_document.hpp"
@@ -55,7 +56,25 @@ class PrometheusReply final : public Dashboard {
       }
     }
     join_by_time(read.rows);
+    for (std::size_t i = 0; i < wanted.size(); ++i) check_is_no_nameless_counter(wanted[i], read.rows, i);
     return read;
+  }
+
+  /// Any function drops a series' name, so the sum of a counter looks like a rate, but that it always rises.
+  void check_is_no_nameless_counter(const WantedSeries& series, const std::vector<DashboardRow>& rows,
+                                    std::size_t column) const {
+    constexpr std::size_t kLeastRows = 8;
+    const std::string& title = titles_[series.index];
+    const auto rises_not = [&](const DashboardRow& a, const DashboardRow& b) {
+      return !a.cells[column] || !b.cells[column] || b.cells[column]->value <= a.cells[column]->value;
+    };
+    if ((series.measure == Measure::rate || series.measure == Measure::count) &&
+        (title == "value" || title.starts_with('{')) && rows.size() >= kLeastRows &&
+        std::ranges::adjacent_find(rows, rises_not) == rows.end())
+      fail(
+          "this series has no name and only rises, so it may be a counter; query its rate(), over a time in "
+          "which that also falls, "
+          "or name it with label_replace()");
   }
 
   Duration time_of(const JsonNode& sample) const {

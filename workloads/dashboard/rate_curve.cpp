@@ -15,8 +15,13 @@ std::size_t only_series(const Dashboard& dashboard) {
                              in_quotes(titles[0]), in_quotes(titles[1])));
 }
 
-/// Rows may be missing, so the period is the shortest time between two.
-Duration period_of(const std::vector<DashboardRow>& rows) {
+/// A query such as `increase(x[1m])` names its period. Otherwise it is the shortest time between two rows, as
+/// some may be missing.
+Duration period_of(std::string_view title, const std::vector<DashboardRow>& rows) {
+  const std::size_t open = title.find('[', title.find("increase("));
+  const std::string_view range =
+      open < title.size() ? title.substr(open + 1, title.find(']', open) - open - 1) : "";
+  if (const auto named = parse_duration(range); named > Duration{}) return *named;
   Duration period = kNever;
   for (std::size_t i = 1; i < rows.size(); ++i) period = std::min(period, rows[i].time - rows[i - 1].time);
   return period;
@@ -32,7 +37,7 @@ RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional
   const DashboardRows read = dashboard->read({{index, Measure::rate}});
   const bool is_count = counts_for_each_row(own_title);
   Cell unit = unit_in_title(own_title, Measure::rate);
-  if (is_count) unit.value /= to_seconds(period_of(read.rows));
+  if (is_count) unit.value /= to_seconds(period_of(own_title, read.rows));
   RateCurve curve;
   for (const DashboardRow& row : read.rows) {
     const Time at = row.time - read.usual_start();
@@ -50,7 +55,7 @@ RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional
       is_count
           ? fmt::format(
                 "{} is read as a count in each {}. If it is a rate, end the title in its unit, as (req/s).",
-                in_quotes(own_title), format_duration(period_of(read.rows)))
+                in_quotes(own_title), format_duration(period_of(own_title, read.rows)))
           : note_on_rate_unit(own_title);
   if (note && std::ranges::any_of(read.rows, is_bare)) curve.notes.push_back(*note);
   return curve;

@@ -77,6 +77,12 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("an option whose roll was cut short does not beat one that finished it") {
+  Comparison comparison = comparison_of("db_queries", {{1, 2}, {3, 4}});
+  comparison.options[0].unfinished.insert(0);
+  CHECK(rank_options(comparison, "db_queries").places.at(0).option == &comparison.options[1]);
+}
+
 TEST_CASE("pairing finds a difference that the spread between seeds would hide") {
   CHECK_THAT(conclusion_on("db_queries", {{110, 510, 910}, {100, 500, 900}}),
              says("key=b has the lowest db_queries") && says("beats key=a by 10 ± 0."));

@@ -44,6 +44,17 @@ TEST_CASE("an estimate finds the failures that the fluid model cannot see", "[th
   CHECK_THAT(tail.warnings.back(), says("run --from"));
 }
 
+TEST_CASE("an estimate does not approve an event whose gate opens only in the fluid model") {
+  // Each expiry sends 100 reads to 10 connections, which takes them 250 ms on average, and the fluid model
+  // has no such herd.
+  CHECK(tested({"workload=[{ rate = 2000, keys = 1, database.service = '50ms' }]", "cache.ttl=1s",
+                "database.concurrency=10",
+                "event=[{ at = '10s', action = 'set', values.'clients.timeout' = '9s', when.latency_mean_ms "
+                "= '< 5' }]"},
+               4e5)
+            .unfinished());
+}
+
 TEST_CASE("an estimate tries the expiry of the hottest key, however rare it is") {
   // 2,000 reads a second pile up behind a query of 200 ms, on 32 connections, and then nobody waits for any.
   const Settings herd{

@@ -57,6 +57,18 @@ TEST_CASE("a plan says what was tested, and gives a limit and its value in one u
   CHECK_THAT(text, Catch::Matchers::Matches(R"(.*failed requests under 0\.1%, with (5[5-9]|60)\.\d%.*)"));
 }
 
+TEST_CASE("a plan gives the extent, the pace and the gates of what it tested") {
+  const Scratch scratch;
+  const Plan plan = make_plan(cheapest_of({R"(event=[
+    { at = "1s", action = "slow", tier = "database", nodes = 1, factor = 1.1, batch = 1, every = "2s", when = { failed = "< 5" } },
+    { at = "2s", action = "set", values = { "clients.timeout" = "9s" } }])"}),
+                              scratch.path());
+  std::string text;
+  for (const Finding& finding : findings_of(plan)) text += finding.text;
+  CHECK_THAT(text, says("(by a factor of 1.1), 1 at a time, 2 s apart, waiting for failed < 5") &&
+                       says("(clients.timeout = "));
+}
+
 TEST_CASE("headroom is the load at which the connections run out") {
   const Scratch scratch;
   const Plan plan = make_plan(cheapest_of(), scratch.path());
