@@ -10,6 +10,7 @@
 #include "base/table/titles.hpp"
 #include "base/text_file.hpp"
 #include "import/guesses.hpp"
+#include "import/imported_cluster.hpp"
 #include "import/pg_statements.hpp"
 #include "import/traffic_draft.hpp"
 #include "scenario/scenario.hpp"

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "models/fluid/fluid_run.hpp"
 #include "studies/forecast/band_series.hpp"
 #include "studies/run/fluid_model.hpp"
 #include "studies/run/self_test.hpp"
