@@ -71,7 +71,7 @@ void Application::stack_call_layers(Backend& backend) {
     add<ConnectionPool>(context_, clients.connections);
   if (clients.breaker) add<CircuitBreaker>(context_, *clients.breaker);
   if (clients.ejection) {
-    Ejection& ejection = add<Ejection>(context_, *clients.ejection, clients.cache_timeout, ejected_);
+    auto& ejection = add<Ejection>(context_, *clients.ejection, clients.cache_timeout, ejected_);
     const ShardMap& shard_map = *backend.cluster.routing(Tier::cache).latest();
     for (const NodeId node : nodes_to_eject(clients, backend.cluster.nodes(), shard_map)) {
       if (backend.cluster[node].down_since < Time{}) ejection.eject_from_start(node, clients.count);

@@ -81,7 +81,7 @@ std::string on_means(const Comparison& comparison, const Ranking& ranking) {
 std::string conclusion(const Comparison& comparison, const Ranking& ranking) {
   const Standing best = ranking.places.front().option->standing();
   const Standing worst = ranking.places.back().option->standing();
-  const std::string means = on_means(comparison, ranking);
+  std::string means = on_means(comparison, ranking);
   if (worst == Standing::holds || ranking.places.size() == 1) return means;
   const bool do_all_finish = std::ranges::all_of(
       comparison.options, [](const ComparedOption& one) { return one.unfinished.empty(); });

@@ -65,7 +65,7 @@ std::vector<std::string> lacks_of_fluid(const Model& model) {
   if (model.cache->capacity && !model.cache->eviction->keeps_most_recent)
     lacks.emplace_back("cache.eviction");
   const auto has_large_values = [&](const WorkloadOptions& workload) {
-    const double largest = static_cast<double>(model.cache->max_item_size.value());
+    const auto largest = static_cast<double>(model.cache->max_item_size.value());
     return workload.value_bytes.mean_up_to(largest + 1) - workload.value_bytes.mean_up_to(largest) > 1e-4;
   };
   if (model.cache->max_item_size && std::ranges::any_of(model.workloads, has_large_values))

@@ -109,11 +109,11 @@ TEST_CASE("Each key that gets a new name misses once", "[theory]") {
 }
 
 TEST_CASE("A rekey leaves the old items in the cache, and other workloads' keys alone") {
-  const RunResult result =
-      operate({"duration=4s", "cache.nodes=1",
-               "workload=[{ name = 'a', rate = 1000, keys = 30, zipf = 0, key_pattern = 'a:$id' },"
-               "{ name = 'b', rate = 1000, keys = 70, zipf = 0, key_pattern = 'b:$id' }]",
-               "start=cold", "event=[{ at = '2s', action = 'rekey', workload = 'a' }]"});
+  const std::string workloads =
+      "workload=[{ name = 'a', rate = 1000, keys = 30, zipf = 0, key_pattern = 'a:$id' },"
+      "{ name = 'b', rate = 1000, keys = 70, zipf = 0, key_pattern = 'b:$id' }]";
+  const RunResult result = operate({"duration=4s", "cache.nodes=1", workloads, "start=cold",
+                                    "event=[{ at = '2s', action = 'rekey', workload = 'a' }]"});
   CHECK(count_in(result, Count::db_first_fills, 2, 4) == 30);
   CHECK(sample_of(result, "cache-1", 3).items == 130);
 }
