@@ -55,7 +55,7 @@ class Simulation {
 
   void start(const EarlierRates& rates) try {
     if (model_.starts_warm)
-      start_warm(cluster_, traffic_, hot_keys_, application_.local_caches(), rates, history_);
+      start_warm(cluster_, traffic_, hot_keys_, application_.local_caches(), rates, history_.get());
     if (model_.stretch) expire_hottest_keys_at(model_.stretch->hottest_expire_at - model_.origin);
     // For a trace, this would take a second reading of the file.
     if (setup_.records_nodes && !model_.has_trace()) events_.note_initial_ownership(model_.first_tier());
@@ -101,9 +101,9 @@ class Simulation {
 
  private:
   /// The events before a stretch are played on a cluster with no traffic, before its clients are made.
-  std::shared_ptr<ClusterHistory> play_earlier_events() {
+  std::unique_ptr<ClusterHistory> play_earlier_events() {
     if (model_.origin == Time{}) return nullptr;
-    auto history = model_.cache ? std::make_shared<ClusterHistory>(cluster_) : nullptr;
+    auto history = model_.cache ? std::make_unique<ClusterHistory>(cluster_) : nullptr;
     while (scheduler_.next_action() < Time{}) {
       scheduler_.advance_to(scheduler_.next_action());
       if (history) history->note(scheduler_.now());
@@ -253,7 +253,7 @@ class Simulation {
   Traffic traffic_;
   HotKeys hot_keys_;
   EventScheduler events_;
-  std::shared_ptr<ClusterHistory> history_;
+  std::unique_ptr<ClusterHistory> history_;
   Application application_;
   EarlyHits early_hits_;
   /// These arrivals have been drawn and not yet played.

@@ -51,7 +51,7 @@ SteadyState::SteadyState(Setup setup, Demand demand, std::size_t homes, Random r
 
 template <class Visit>
 void SteadyState::for_each_use(Key stored, const LastUse& last, double oldest, Visit visit) {
-  if (!setup_.history) {
+  if (setup_.history == nullptr) {
     for (const NodeId home : setup_.layout->homes(stored, last.workload)) {
       if (!visit(Use{home, last.age})) return;
     }
@@ -115,11 +115,11 @@ SteadyState::LastUse SteadyState::seen_by_item(Key key, LastUse last) const {
 double SteadyState::ttl_left(const LastStore& store, Key stored, const LastUse& last, const Use& use,
                              Random& random) const {
   Lifetime lifetime = store.flow->lifetime;
-  const bool is_gutter = setup_.history && setup_.history->is_gutter(use.home);
+  const bool is_gutter = setup_.history != nullptr && setup_.history->is_gutter(use.home);
   if (is_gutter) lifetime.ttl = std::min(lifetime.ttl, setup_.model.cache->gutter->ttl);
   if (lifetime.ttl == kNever) return kEternity;
   double held = store.flow->past.first_request_age();
-  if (setup_.history)
+  if (setup_.history != nullptr)
     held = std::min(
         held, age_at(setup_.history->served_since(
                   stored, use.home, std::max(setup_.now - from_seconds(use.age), -kNever + Duration(1)))));

@@ -45,7 +45,8 @@ class SteadyState final : public InitialItems {
     Time now{};
     std::vector<Shield> shields;
     /// This is null unless events have changed the cache tier before that time.
-    std::shared_ptr<ClusterHistory> history;
+    /// The simulation owns it. It holds the stores, which hold this state, so sharing it would leak them all.
+    ClusterHistory* history = nullptr;
     const KeyVersions* versions = nullptr;
   };
 

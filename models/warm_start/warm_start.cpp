@@ -36,8 +36,8 @@ std::uint32_t items_per_key(const Model& model) {
 class WarmStart {
  public:
   WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members,
-            std::shared_ptr<ClusterHistory> history = nullptr, const KeyVersions* versions = nullptr)
-      : model_(model), traffic_(traffic), rates_(rates), history_(std::move(history)), versions_(versions) {
+            ClusterHistory* history = nullptr, const KeyVersions* versions = nullptr)
+      : model_(model), traffic_(traffic), rates_(rates), history_(history), versions_(versions) {
     constexpr double kLeastSamples = 32'000;
     if (model.clients.local_cache) add_local_work(*model.clients.local_cache);
     if (model.cache) demand_ = Demand::on_tier(model, traffic, rates);
@@ -55,7 +55,7 @@ class WarmStart {
              tier.is_slowed_by_eviction};
     start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
     // A replay knows only the cluster and the workloads of 0 s.
-    if (history_) start_ = std::max(start_, history_->last_change());
+    if (history_ != nullptr) start_ = std::max(start_, history_->last_change());
     if (versions_ != nullptr) start_ = std::max(start_, versions_->changes().back().at);
     for (const Demand::Flow& flow : demand_->flows()) {
       start_ = std::max(start_, -from_seconds(flow.past.first_request_age()));
@@ -152,7 +152,7 @@ class WarmStart {
   const Model& model_;
   const Traffic& traffic_;
   const EarlierRates& rates_;
-  std::shared_ptr<ClusterHistory> history_;
+  ClusterHistory* history_;
   /// This is null unless keys got new names before 0 s.
   const KeyVersions* versions_;
   std::optional<Demand> demand_;
@@ -173,8 +173,8 @@ WarmStartWork warm_start_work(const Model& model) {
 }
 
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
-                const EarlierRates& rates, std::shared_ptr<ClusterHistory> history) {
-  if (history && history->last_change() == -kNever) history.reset();
+                const EarlierRates& rates, ClusterHistory* history) {
+  if (history != nullptr && history->last_change() == -kNever) history = nullptr;
   std::vector<Store*> stores;
   std::size_t members = 0;
   for (Node& node : cluster.nodes()) {
@@ -183,7 +183,7 @@ void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_key
     stores.push_back(is_used ? node.store.get() : nullptr);
     members += stores.back() != nullptr && node.role == Role::member ? 1 : 0;
   }
-  if (history) stores = history->stores();
+  if (history != nullptr) stores = history->stores();
   WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), history,
             cluster.versions().changes().empty() ? nullptr : &cluster.versions())
       .fill(cluster, hot_keys, stores, local_caches);

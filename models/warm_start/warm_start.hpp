@@ -16,6 +16,6 @@ WarmStartWork warm_start_work(const Model& model);
 /// `history` is null unless there were events in that time. Throws an `InputError` if that cannot fit in
 /// memory.
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
-                const EarlierRates& rates, std::shared_ptr<ClusterHistory> history = nullptr);
+                const EarlierRates& rates, ClusterHistory* history = nullptr);
 
 }  // namespace stampede
