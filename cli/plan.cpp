@@ -96,8 +96,8 @@ Command plan_command() {
           {"repeat", "N",
            "runs of each value, all of which must meet the expectations (default: 3, or 8 with ranges)"},
           {"confirm", "N",
-           "fresh seeds on which the answer must also pass; 0 skips that (default: 30, or 5 with --estimate "
-           "and no ranges)"},
+           "fresh seeds on which the answer must also pass; 0 skips that, unless it is estimated (default: "
+           "30, or 5 with --estimate and no ranges)"},
           {"no-headroom", "",
            "skip the runs that find how much more load the answer and its neighbours take"},
           {"out", "DIR", "where the results go (default: out/ and the scenario's name with -plan)"},

@@ -63,7 +63,8 @@ void ClusterLoad::add_up() {
        {&ServerContents::items, &ServerContents::bytes, &ServerContents::most_bytes,
         &ServerContents::mean_ttl_left, &ServerContents::threads, &ServerContents::replicas}) {
     contents_.*amount = 0;
-    for (const SeenServer& seen : seen_) contents_.*amount += seen.contents.*amount / count;
+    for (const SeenServer& seen : seen_) contents_.*amount += seen.contents.*amount;
+    contents_.*amount /= count;
   }
 }
 
@@ -77,9 +78,8 @@ ServerActivity ClusterLoad::even_part(std::optional<double> captured_share) cons
     even.reads = std::min(even.reads, seen.per_second.reads / seen.key_share);
     even.cache_only = std::min(even.cache_only, seen.per_second.cache_only / seen.key_share);
   }
-  // One node in 13x has a key with x times a node's load. This is the median of that for the quietest of
-  // those that
-  // were seen, beyond the 1 / 26 that an ordinary key may have.
+  // This is the median of the hottest key's load on the quietest of the nodes that were seen, beyond the 1 /
+  // 26 that an ordinary key may have.
   const double own_hot_key = (std::exp2(1 / static_cast<double>(seen_.size())) - 0.5) / kHottestKeyOdds;
   if (!captured_share && servers().size() > 1) even.reads /= 1 + own_hot_key;
   even.reads = std::clamp(2 * whole_.misses, std::min(even.reads, whole_.reads), whole_.reads);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "import/server_load.hpp"
@@ -10,7 +11,8 @@
 
 namespace stampede {
 
-/// Under Zipf's law with an exponent of 1, the hottest of about a million keys has one request in so many.
+/// Under Zipf's law with an exponent of 1, the hottest of about a million keys has one request in so many. So
+/// one node in 13x has a key with x times a node's load, whatever their number.
 inline constexpr double kHottestKeyOdds = 13;
 
 /// The load of a whole cluster, from the dumps of some of its servers.
@@ -53,6 +55,7 @@ class ClusterLoad {
   bool has_guessed_places() const;
   /// Names the files that the dumps came from, as the start of a comment.
   std::string source() const;
+  std::string source(std::string_view how) const { return source() + ": " + std::string(how); }
 
  private:
   struct SeenServer : ServerLoad {

@@ -18,19 +18,25 @@ bool is_psql_rule(std::string_view line) {
          line.find_first_not_of("-+ \t") == std::string_view::npos;
 }
 
-/// Cuts a line where the rule has a plus, because a query may have bars of its own. psql counts characters.
+/// A query may have bars of its own, so a line is cut where the rule has a plus. psql aligns by the width of
+/// characters, so after any that is not ASCII the cuts are at the last bars.
 std::vector<std::string> cut_at_rule(std::string_view line, std::string_view rule) {
-  std::vector<std::string> cells(1);
-  std::size_t column = 0;
-  for (const char c : line) {
-    const bool begins_character = (c & 0xc0) != 0x80;
-    if (begins_character && column < rule.size() && rule[column] == '+') {
-      cells.emplace_back();
-    } else {
-      cells.back() += c;
-    }
-    column += begins_character ? 1 : 0;
+  const auto plain = static_cast<std::size_t>(
+      std::ranges::find_if(line, [](char c) { return (c & 0x80) != 0; }) - line.begin());
+  std::vector<std::size_t> cuts;
+  std::size_t last_bar = line.size();
+  for (std::size_t column = rule.size(); column-- > 0;) {
+    if (rule[column] != '+') continue;
+    const std::size_t cut = column < plain        ? column
+                            : plain < line.size() ? line.rfind('|', last_bar - 1)
+                                                  : line.size();
+    if (cut < last_bar && cut > 0) cuts.push_back(last_bar = cut);
   }
+  std::vector<std::string> cells;
+  std::size_t from = 0;
+  for (auto cut = cuts.rbegin(); cut != cuts.rend(); from = *cut++ + 1)
+    cells.emplace_back(line.substr(from, *cut - from));
+  cells.emplace_back(line.substr(from));
   return cells;
 }
 

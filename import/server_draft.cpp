@@ -37,22 +37,17 @@ MissCause main_cause_of_misses(const ClusterLoad& load) {
   return rates.expirations > rates.misses / 10 ? MissCause::expiry : MissCause::new_keys;
 }
 
-std::string from_dumps(const ClusterLoad& load, std::string_view how) {
-  return fmt::format("{}: {}", load.source(), how);
-}
-
 /// An item's overhead is not known, so the capacity is counted in items like those that are there.
 double write_capacity(const ClusterLoad& load, MissCause cause, ScenarioDraft& draft) {
   const ServerContents& contents = load.contents();
   const bool has_limit = contents.most_bytes > 0 && contents.bytes > 0;
   double room = has_limit ? std::max(contents.most_bytes / contents.bytes, 1.0) : 2;
-  std::string source =
-      has_limit ? from_dumps(load, fmt::format("items, of which the server holds {:.0f}%", 100 / room))
-                : guess("items; the server has no limit, and holds half as many");
+  std::string source = has_limit
+                           ? load.source(fmt::format("items, of which the server holds {:.0f}%", 100 / room))
+                           : guess("items; the server has no limit, and holds half as many");
   if (cause == MissCause::eviction) {
     room = 1;
-    source =
-        from_dumps(load, fmt::format("the items of a full server, in {:.0f} MiB", contents.bytes / 0x1p20));
+    source = load.source(fmt::format("the items of a full server, in {:.0f} MiB", contents.bytes / 0x1p20));
   }
   double nodes = 0;
   for (const TopologyServer& server : load.servers()) nodes += static_cast<double>(server.names.size());
@@ -71,17 +66,17 @@ Retention write_eviction(const ClusterLoad& load, ScenarioDraft& draft) {
                                  toml_string(load.contents().eviction_policy)));
     return Retention::recency;
   }
-  draft.cache.set("eviction", toml_string(eviction), from_dumps(load, "maxmemory_policy"));
+  draft.cache.set("eviction", toml_string(eviction), load.source("maxmemory_policy"));
   return retention_of(eviction).value();
 }
 
 /// Redis Cluster's own list of nodes has each master's replicas, and comes first.
 void write_replicas(const ClusterLoad& load, ScenarioDraft& draft) {
   const ServerContents& contents = load.contents();
-  if (draft.cache.has("failover.quorum") || contents.replicas < 1) return;
+  if (draft.cache.has("failover.quorum") || contents.replicas <= 0.5) return;
   draft.cache.set("replicas",
                   fmt::format("{{ count = {:.0f} }}", std::min<double>(contents.replicas, kMostReplicas)),
-                  from_dumps(load, "connected_slaves"));
+                  load.source("connected_slaves"));
   if (!contents.is_in_redis_cluster)
     draft.cache.set("failover", R"({ detection = "30s", promotion = "1s" })",
                     guess("Sentinel's default down-after-milliseconds"));
@@ -94,10 +89,9 @@ void write_service(const ClusterLoad& load, ScenarioDraft& draft) {
   const double most = kMostUtilization * load.contents().threads / load.busiest_calls();
   const double measured = load.whole().cpu_seconds / load.whole().calls();
   const bool is_measured = measured > 0 && (measured < kLongestCall || busiest_utilization(load) > 0.01);
-  draft.cache.set("service",
-                  toml_time(std::clamp(is_measured ? measured : kUsualCall, std::min(1e-7, most), most)),
-                  is_measured ? from_dumps(load, "the CPU time, divided by the calls")
-                              : guess("the CPU time of one call"));
+  draft.cache.set(
+      "service", toml_time(std::clamp(is_measured ? measured : kUsualCall, std::min(1e-7, most), most)),
+      is_measured ? load.source("the CPU time, divided by the calls") : guess("the CPU time of one call"));
 }
 
 }  // namespace
@@ -123,7 +117,7 @@ ObservedCache add_servers(const ClusterLoad& load, double query_seconds, Scenari
       .zipf_offset = servers > 1 ? 2 * servers : 0,
       .delay = {kTravelSeconds, query_seconds, true}};
   if (contents.threads > 1)
-    draft.cache.set("concurrency", toml_count(contents.threads), from_dumps(load, "threads"));
+    draft.cache.set("concurrency", toml_count(contents.threads), load.source("threads"));
   write_service(load, draft);
   if (contents.is_memcached) set_memcached_limit(draft);
   write_replicas(load, draft);

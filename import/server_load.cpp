@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <map>
 #include <tuple>
 
@@ -153,13 +152,12 @@ ServerLoad load_of_server(const std::vector<StatsDump>& dumps) {
 
 }  // namespace
 
-ServerActivity& ServerActivity::add(const ServerActivity& other, double factor) {
+void ServerActivity::add(const ServerActivity& other, double factor) {
   for (const auto rate :
        {&ServerActivity::reads, &ServerActivity::misses, &ServerActivity::updates, &ServerActivity::deletes,
         &ServerActivity::cache_only, &ServerActivity::renewing_reads, &ServerActivity::evictions,
         &ServerActivity::expirations, &ServerActivity::cpu_seconds})
     this->*rate += factor * other.*rate;
-  return *this;
 }
 
 std::vector<ServerLoad> server_loads(std::vector<StatsDump> dumps, std::span<const TopologyServer> servers) {

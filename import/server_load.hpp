@@ -25,7 +25,7 @@ struct ServerActivity {
   double requests() const { return reads + updates + deletes + cache_only; }
   /// Each miss is filled by one more call.
   double calls() const { return requests() + misses; }
-  ServerActivity& add(const ServerActivity& other, double factor);
+  void add(const ServerActivity& other, double factor);
 };
 
 struct ServerLoad {

@@ -48,8 +48,7 @@ class TrafficWriter {
       load.weigh_by(trace.stand_ins);
     }
     load_ = std::move(load);
-    add_stand_ins(trace, captures.front().file, std::min(traffic.rate(), kHighestImportedRate),
-                  said(period()), draft_);
+    add_stand_ins(trace, captures.front().file, traffic.rate(), load_.source(period()), draft_);
     draft_.workloads.front().note(
         "The rates and the counts of writes come from the dumps. The number of keys that are too cold for a");
     draft_.workloads.front().note("capture to count is solved for the dumps' misses.");
@@ -67,7 +66,7 @@ class TrafficWriter {
     if (contents.bytes > 0)
       workload.set("size",
                    fmt::format("\"{:.0f}B\"", std::clamp(contents.bytes / contents.items, 1.0, 0x1p31)),
-                   said("the memory in use, divided by the items"));
+                   load_.source("the memory in use, divided by the items"));
     write_ttl(solved, workload);
     write_new_keys(solved.reads_of_new_keys.value_or(0));
     write_other_deletes(cache_.rates.deletes - solved.deletes);
@@ -95,12 +94,10 @@ class TrafficWriter {
           "EDIT: some dumps went to a node by guess. Put each node's name or address in its file's name.");
     write_rate_and_mix(all, workload);
     workload.set("keys", keys_text(servers), "");
-    workload.set("popularity", popularity_text(shares), said("each node's own load"));
+    workload.set("popularity", popularity_text(shares), load_.source("each node's own load"));
   }
 
-  /// Under Zipf's law with an exponent of 1, the key of rank r has 1 / 13r of the requests, for about a
-  /// million keys. So one node in 13x has a key with x times a node's load, whatever their number. The median
-  /// of that is in the dumps already.
+  /// The median of a node's hottest key is in the dumps already.
   void write_unseen_hot_keys() {
     const std::vector<const TopologyServer*> unseen = load_.unseen();
     if (unseen.empty()) return;
@@ -139,7 +136,6 @@ class TrafficWriter {
   }
 
  private:
-  std::string said(std::string_view how) const { return fmt::format("{}: {}", load_.source(), how); }
   std::string_view period() const {
     return load_.is_since_start() ? "since the start, or at the moment of the dump" : "between the dumps";
   }
@@ -154,11 +150,13 @@ class TrafficWriter {
     std::array<double, kOperationNames.size()> mix{rates.reads, rates.updates,   rates.deletes, 0,
                                                    0,           rates.cache_only};
     for (double& share : mix) share /= rates.requests();
-    workload.set("rate", toml_number(std::min(rates.requests(), kHighestImportedRate)), said(period()));
+    workload.set("rate", toml_number(std::min(rates.requests(), kHighestImportedRate)),
+                 load_.source(period()));
     workload.set(
         "mix", mix_text(mix),
         load_.contents().counts_writes
-            ? said("stores beyond the misses are writes; counters, queues and checks stay in the cache")
+            ? load_.source(
+                  "stores beyond the misses are writes; counters, queues and checks stay in the cache")
             : guess("only INFO ALL counts the writes"));
   }
 
@@ -168,17 +166,17 @@ class TrafficWriter {
     rates.deletes = solved.deletes;
     write_rate_and_mix(rates, workload);
     if (rates.updates > 0)
-      draft_.clients.set("write_policy", R"("update")", said("writes are stored in the cache"));
+      draft_.clients.set("write_policy", R"("update")", load_.source("writes are stored in the cache"));
   }
 
   void write_keys(const SolvedKeys& solved, DraftTable& workload) {
     if (solved.reads_of_new_keys) {
       workload.set("keys", toml_count(cache_.items),
-                   said("the items, as neither eviction nor expiry explains the misses"));
+                   load_.source("the items, as neither eviction nor expiry explains the misses"));
     } else {
       const int digits = 3 + static_cast<int>(-std::log10(1 - cache_.hit_ratio()));
       workload.set("keys", fmt::format("{{ hit_ratio = {:.{}f} }}", cache_.hit_ratio(), digits),
-                   said(load_.servers().size() > 1 ? "without the hot keys" : period()));
+                   load_.source(load_.servers().size() > 1 ? "without the hot keys" : period()));
     }
     workload.set("zipf", toml_number(std::midpoint(solved.least_zipf, solved.most_zipf)),
                  guess("a steeper law with more keys hits as often, and recovers sooner"));
@@ -196,10 +194,10 @@ class TrafficWriter {
   void write_ttl(const SolvedKeys& solved, DraftTable& workload) {
     if (solved.ttl_seconds < kEternity) {
       draft_.cache.set("ttl", toml_time(solved.ttl_seconds),
-                       said(cache_.cause == MissCause::expiry
-                                ? "solved for the number of items, since expiry causes the misses"
-                                : "avg_ttl plus the items' mean age"));
-      if (cache_.renews()) draft_.cache.set("renew", "true", said("most reads are gat or GETEX"));
+                       load_.source(cache_.cause == MissCause::expiry
+                                        ? "solved for the number of items, since expiry causes the misses"
+                                        : "avg_ttl plus the items' mean age"));
+      if (cache_.renews()) draft_.cache.set("renew", "true", load_.source("most reads are gat or GETEX"));
     } else if (cache_.cause == MissCause::expiry) {
       workload.note(
           fmt::format("Items expire after about {}, but too few reads miss for them to be of these keys.",
@@ -211,7 +209,7 @@ class TrafficWriter {
     if (rate < 1e-6) return;
     DraftTable& workload = add_workload("new-keys");
     workload.set("rate", toml_number(std::min(rate, kHighestImportedRate)),
-                 said("the misses that no delete explains"));
+                 load_.source("the misses that no delete explains"));
     workload.set("keys", "1_000_000_000", "");
     workload.set("zipf", "0", "");
     workload.set("cache", "{ fill = false }", "they are never asked for again");
@@ -221,7 +219,7 @@ class TrafficWriter {
     if (rate < kNegligible * cache_.rates.requests()) return;
     DraftTable& workload = add_workload("other-deletes");
     workload.set("rate", toml_number(std::min(rate, kHighestImportedRate)),
-                 said("deletes that cause no miss"));
+                 load_.source("deletes that cause no miss"));
     workload.set("mix", "{ delete = 1.0 }", load_.source());
     workload.set("keys", "1_000_000", guess("keys that are not read"));
     workload.set("zipf", "0", "");

@@ -18,9 +18,8 @@ void DryRun::report(Recording& recording) {
   std::ranges::stable_sort(recording.events, {}, &EventRecord::start);
 }
 
-Recording dry_run(const Model& model, const KeySample& key_sample, const ClusterState& start, Time until,
-                  bool measures_movement) {
-  DryRun run(model, key_sample, start, measures_movement, model.duration);
+Recording dry_run(const Model& model, const KeySample& key_sample, const ClusterState& start, Time until) {
+  DryRun run(model, key_sample, start, false, model.duration);
   run.advance_to(until);
   Recording recording{.window = model.window,
                       .duration = model.duration,

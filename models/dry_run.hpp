@@ -37,7 +37,6 @@ class DryRun {
 };
 
 /// Plays the events up to `until`. The recording has only the events and the final state.
-Recording dry_run(const Model& model, const KeySample& key_sample, const ClusterState& start, Time until,
-                  bool measures_movement = false);
+Recording dry_run(const Model& model, const KeySample& key_sample, const ClusterState& start, Time until);
 
 }  // namespace stampede

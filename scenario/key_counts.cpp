@@ -25,7 +25,7 @@ KeyFamily family_of(const Model& model, WorkloadId id) {
                    .ttl = seconds_or_eternity(model.ttl(id)) *
                           (model.ttl(id) < kNever ? 1 - cache.lifetime.jitter / 2 : 1),
                    .renews = model.renews(id),
-                   .item_weight = cache.capacity && cache.capacity->is_bytes ? own.value_bytes.mean() : 1,
+                   .item_weight = item_weight(cache.capacity, own),
                    .delay = {4 * to_seconds(model.clients.network.mean()), to_seconds(query.mean()),
                              !query.is_constant(), cache.leases}};
   // A read of several keys hits if all of them do.

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <sstream>
+#include <utility>
 
 #include "base/printable.hpp"
 #include "base/table/numbers.hpp"
@@ -179,10 +181,12 @@ Scenario read_with(ScenarioReader read, const ScenarioSource& source) {
 /// Keeps the overrides that state the workload's law, and those without which the file may not be whole.
 Model stated_model(ScenarioSource source, const toml::table& document, WorkloadId workload) {
   const std::string own = fmt::format("workload.{}.", workload + 1);
-  std::erase_if(source.settings, [&](const Setting& setting) {
+  const std::vector<Setting> settings = std::exchange(source.settings, {});
+  const bool has_duration = parse_document(source).contains("duration");
+  std::ranges::copy_if(settings, std::back_inserter(source.settings), [&](const Setting& setting) {
     const std::string path = numbered_path(document, setting.key);
-    return path != "duration" && path != "workload" && !path.starts_with(own + "zipf") &&
-           !is_within(path, own + "keys");
+    if (path == "duration" || path == "window" || path == "warmup") return !has_duration;
+    return path == "workload" || path.starts_with(own + "zipf") || is_within(path, own + "keys");
   });
   return read_with(read_as_stated, source).model;
 }

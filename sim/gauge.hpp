@@ -23,13 +23,20 @@ class Gauge {
   /// Returns the integral since it was last taken, in nanoseconds.
   double take_integral(Time now) {
     add(now, 0);
+    taken_nanos_ += area_nanos_;
     return std::exchange(area_nanos_, 0);
+  }
+  /// Returns the integral since the start, in nanoseconds.
+  double whole_integral(Time now) const {
+    return taken_nanos_ + area_nanos_ +
+           static_cast<double>(level_) * static_cast<double>((now - since_).count());
   }
 
  private:
   std::int64_t level_ = 0;
   Time since_{};
   double area_nanos_ = 0;
+  double taken_nanos_ = 0;
 };
 
 }  // namespace stampede

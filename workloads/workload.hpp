@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -80,6 +81,10 @@ struct WorkloadOptions {
     return popularity.empty() ? RankDistribution::zipf(keys, zipf, zipf_offset)
                               : RankDistribution::of_classes(popularity);
   }
+  double top_key_share() const {
+    const RankDistribution::Band top = rank_distribution().bands().front();
+    return top.share / static_cast<double>(top.count);
+  }
   double share_of(Operation operation) const { return mix[static_cast<std::size_t>(operation)]; }
   /// Returns the share of the requests that change a row of the database.
   double write_share() const {
@@ -94,6 +99,7 @@ struct WorkloadOptions {
     if (!is_active(time)) return 0;
     return closed ? closed->users / to_seconds(closed->think.mean() + latency) : rate.at(time);
   }
+  double highest_rate(Duration latency) const { return std::max(rate.peak(), rate_at(from, latency)); }
 };
 
 inline WorkloadId count_of(const std::vector<WorkloadOptions>& workloads) {

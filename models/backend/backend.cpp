@@ -11,8 +11,7 @@ Duration usual_spacing(const Model& model) {
   double rate = 1;
   for (const WorkloadOptions& workload : model.workloads) {
     const bool keeps_own_time = workload.trace && workload.rate.points.empty();
-    rate += std::max({workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()),
-                      keeps_own_time ? kTraceRate : 0});
+    rate += std::max({workload.highest_rate(model.least_latency()), keeps_own_time ? kTraceRate : 0});
   }
   return from_seconds(1 / rate);
 }

@@ -16,6 +16,7 @@ class ClientView {
       : scheduler_(scheduler), cluster_(cluster), ejected_(ejected) {}
 
   Time now() const { return scheduler_.now(); }
+  const KeyVersions& versions() const { return cluster_.versions(); }
   Routing& routing(Tier tier) const { return cluster_.routing(tier); }
   /// Returns the tier's routing without the nodes whose keys this client has rehashed.
   Routing& routing(Tier tier, std::uint32_t client) const {

@@ -17,7 +17,7 @@ Router::Router(const Model& model, const ClientView& view, const HotKeys& hot_ke
       reads_database_replicas_(model.database.reads_replicas()) {
   for (const Tier tier : kTiers) {
     const auto isolates = [&](const HotKeyOptions& hot) { return hot.remedy.effect == isolating(tier); };
-    const bool rehashes = tier == Tier::cache && model.clients.ejection && model.clients.ejection->rehash;
+    const bool rehashes = tier == Tier::cache && model.clients.rehashes();
     routings_[tier] = &view.routing(tier);
     is_alike_for_all_[tier] = !rehashes && std::ranges::none_of(model.hot_keys, isolates);
   }

@@ -76,8 +76,8 @@ class Router {
   static constexpr std::uint32_t kMostRanks = std::numeric_limits<std::uint8_t>::max();
 
   static std::optional<Choice> choice_after(const Call& call, std::span<const NodeId> nodes);
-  static Key key_in(Tier tier, const Request& request) {
-    return tier == Tier::cache ? request.key : request.row();
+  Key key_in(Tier tier, const Request& request) const {
+    return tier == Tier::cache ? request.key : view_.versions().original(request.row());
   }
   static std::size_t place_in(const std::vector<NodeId>& pool, Key key) {
     return spread_over(mix(key.bits(), 1), pool.size());

@@ -11,7 +11,8 @@
 namespace stampede {
 
 /// The writes that clients have seen acknowledged. A value's version is the time at which the database held
-/// it, so the value is stale if such a write was committed later.
+/// it, so the value is stale if such a write was committed later. Only a value that was overwritten before 0
+/// s has a version before then.
 class WriteLog {
  public:
   /// A size or a TTL that the write gives holds for the key's later fills.
@@ -27,16 +28,16 @@ class WriteLog {
   /// Gives a value the size and the TTL of its last write, where it has none of its own. Returns `latest`.
   Time describe(Key row, ValueSpec& value) const {
     const Row* known = rows_.find(row.bits());
-    if (known == nullptr) return -kNever;
+    if (known == nullptr) return Time{};
     if (value.size == 0) value.size = known->size;
     if (value.ttl == Duration{}) value.ttl = known->ttl;
     return known->commits.front();
   }
 
-  /// Returns when the last acknowledged write was committed.
+  /// Returns when the last acknowledged write was committed, or 0 s if there was none.
   Time latest(Key row) const {
     const Row* known = rows_.find(row.bits());
-    return known != nullptr ? known->commits.front() : -kNever;
+    return known != nullptr ? known->commits.front() : Time{};
   }
 
   /// Begins to fetch the rows of these arrivals from memory.
@@ -49,7 +50,7 @@ class WriteLog {
   /// written so often that the value's own time is close to it.
   Time overwritten(Key row, Time as_of) const {
     const Row* known = rows_.find(row.bits());
-    if (known == nullptr) return as_of;
+    if (known == nullptr || as_of < Time{}) return as_of;
     if (as_of < known->commits.back()) return std::max(as_of, known->first_commit);
     return *std::ranges::find_if(known->commits.rbegin(), known->commits.rend(),
                                  [&](Time t) { return t > as_of; });

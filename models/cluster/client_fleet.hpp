@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <numeric>
 #include <span>
 #include <vector>
 
 #include "base/mix.hpp"
+#include "base/units.hpp"
 
 namespace stampede {
 
@@ -18,7 +20,7 @@ class ClientFleet {
 
   /// No more than `most_ids` clients may ever start.
   ClientFleet(std::uint32_t count, std::uint64_t most_ids) : most_ids_(static_cast<Id>(most_ids)) {
-    for (std::uint32_t i = 0; i < count; ++i) start(add_seat());
+    for (std::uint32_t i = 0; i < count; ++i) start(add_seat(), -kNever);
   }
 
   Id most_ids() const { return most_ids_; }
@@ -43,10 +45,11 @@ class ClientFleet {
   }
 
   /// Starts a client in a seat that is new or that `stop` has emptied, once the last such stop is over.
-  void start(Seat seat) {
+  void start(Seat seat, Time now) {
     SeatState& own = seats_[seat];
     if (--own.stops > 0 || own.is_given_up) return;
     own.place = count_up();
+    own.started = now;
     up_.push_back(next_id_++);
     up_seats_.push_back(seat);
   }
@@ -70,6 +73,11 @@ class ClientFleet {
     next_id_ = count_up();
     stopped_.clear();
   }
+  /// Returns when a client started. No client may have stopped since `renumber`.
+  Time started_at(Id client) const {
+    assert(stopped_.empty());
+    return seats_[up_seats_[client]].started;
+  }
 
  private:
   struct SeatState {
@@ -78,6 +86,7 @@ class ClientFleet {
     /// This is its client's index in `up_`.
     std::uint32_t place = 0;
     bool is_given_up = false;
+    Time started{};
   };
 
   std::vector<SeatState> seats_;

@@ -3,10 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 
 #include "sim/random.hpp"
 
 namespace stampede {
+namespace {
+
+constexpr std::string_view kSuffix = ":rekeyed-";
+
+}  // namespace
 
 void KeyVersions::add(Time now, double share, std::optional<WorkloadId> workload) {
   Change& change = changes_.emplace_back(Change{now, share});
@@ -24,18 +31,29 @@ bool KeyVersions::covers(std::size_t change, Key key, WorkloadId workload) const
          unit_interval(mix(mix(model_.seed, change), key.bits())) < changes_[change].share;
 }
 
+std::uint64_t KeyVersions::stride() const {
+  const std::uint64_t stride =
+      Key::kMostIds / (std::ranges::count(model_.events, Action::rekey, &EventOptions::action) + 1);
+  const auto fits = [&](const WorkloadOptions& own) { return !own.trace && own.keys < stride; };
+  return std::ranges::all_of(model_.workloads, fits) ? stride : 0;
+}
+
 /// A numbered key moves to a number that no workload has, which needs no memory. Any other gets a suffix.
 Key KeyVersions::renamed(Key key, WorkloadId workload) const {
   std::size_t version = changes_.size();
   while (version > 0 && !covers(version - 1, key, workload)) --version;
   if (version == 0 || changes_[version - 1].at < Time{}) return key;
-  const std::uint64_t stride =
-      Key::kMostIds / (std::ranges::count(model_.events, Action::rekey, &EventOptions::action) + 1);
-  const bool fits =
-      !key.is_hashed() && !model_.has_trace() &&
-      std::ranges::all_of(model_.workloads, [&](const WorkloadOptions& w) { return w.keys < stride; });
-  return fits && key.id() < stride ? names_.key(key.pattern(), key.id() + version * stride)
-                                   : names_.key(fmt::format("{}:v{}", names_.name(key), version + 1));
+  return !key.is_hashed() && key.id() < stride()
+             ? names_.key(key.pattern(), key.id() + version * stride())
+             : names_.key(fmt::format("{}{}{}", names_.name(key), kSuffix, version));
+}
+
+Key KeyVersions::unrenamed(Key key) const {
+  if (key != key.base()) return unrenamed(key.base()).copy(key.spread(), key.copy_index());
+  if (!key.is_hashed() && stride() > 0) return names_.key(key.pattern(), key.id() % stride());
+  const std::string name(names_.name(key));
+  const std::size_t suffix = name.rfind(kSuffix);
+  return suffix != std::string::npos ? names_.key(name.substr(0, suffix)) : key;
 }
 
 Time KeyVersions::renamed_before_start(Key key, WorkloadId workload) const {

@@ -27,12 +27,17 @@ class KeyVersions {
   const std::vector<Change>& changes() const { return changes_; }
 
   Key current(Key key, WorkloadId workload) const { return changes_.empty() ? key : renamed(key, workload); }
+  /// Returns the key as the scenario names it, by which its remedies and its row's shard are found.
+  Key original(Key key) const { return changes_.empty() ? key : unrenamed(key); }
   /// Returns when the key last got a new name before 0 s, or `-kNever` if it never did.
   Time renamed_before_start(Key key, WorkloadId workload) const;
 
  private:
   bool covers(std::size_t change, Key key, WorkloadId workload) const;
+  /// Returns how far each version moves a numbered key, or 0 if there are not numbers enough.
+  std::uint64_t stride() const;
   Key renamed(Key key, WorkloadId workload) const;
+  Key unrenamed(Key key) const;
 
   const Model& model_;
   KeyNames& names_;

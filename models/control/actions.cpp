@@ -228,11 +228,11 @@ void Actions::change_clients(const Step& step) {
   ClientFleet& clients = cluster_.clients();
   const Action action = step.event.action;
   for (std::size_t i = 0; action == Action::add_clients && i < step.size; ++i)
-    clients.start(clients.add_seat());
+    clients.start(clients.add_seat(), scheduler_.now());
   for (const ClientFleet::Seat seat : step.seats) clients.stop(seat, action == Action::remove_clients);
   settings_.set_clients(clients.count_up());
   undo_later(step, [this, &clients, step] {
-    for (const ClientFleet::Seat seat : step.seats) clients.start(seat);
+    for (const ClientFleet::Seat seat : step.seats) clients.start(seat, scheduler_.now());
     settings_.set_clients(clients.count_up());
   });
 }

@@ -25,7 +25,7 @@ class EventScheduler {
     bool measures_movement = false;
     ImpossibleStep impossible_step = ImpossibleStep::refuse;
     Rehearsal rehearsal;
-    /// This is called whenever a `set` event has changed the backend's model.
+    /// This is called whenever a `set` event has changed the backend's model, or the clients have changed.
     std::function<void()> on_settings_changed = [] {};
   };
 
@@ -40,8 +40,7 @@ class EventScheduler {
   /// Returns the cluster as it is now, with the shares that its throttles admit at `time`.
   ClusterState state_at(Time time) const;
   /// Takes the latest readings, and acts on the gates that they open or close. Without any, as in a dry run
-  /// that
-  /// refuses impossible steps, no event waits or stops.
+  /// that refuses impossible steps, no event waits or stops.
   void review(Time now, Readings readings);
   /// Returns whether a reading could change anything.
   bool is_watching() const { return std::ranges::any_of(events_, &EventProgress::is_watched); }

@@ -16,7 +16,8 @@ class LiveSettings {
  public:
   using Changes = std::vector<std::shared_ptr<const SettingsChange>>;
 
-  /// `live` already has the changes that are `in_force`. `on_change` is called after each further one.
+  /// `live` already has the changes that are `in_force`. `on_change` is called after each further one, and
+  /// after each change of the clients.
   LiveSettings(const Model& initial, Model& live, Changes in_force, std::function<void()> on_change)
       : initial_(initial), live_(live), in_force_(std::move(in_force)), on_change_(std::move(on_change)) {}
 

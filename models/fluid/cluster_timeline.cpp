@@ -59,7 +59,7 @@ double ClusterTimeline::note_loss(const Node& node, NodeId id) {
 bool ClusterTimeline::remap(Tier tier, Time now, bool have_ejections_changed) {
   const Routing& routing = dry_run_.cluster().routing(tier);
   const bool is_new = std::exchange(shard_maps_[tier], routing.latest()) != routing.latest();
-  const bool rehashes = tier == Tier::cache && model_.clients.ejection && model_.clients.ejection->rehash;
+  const bool rehashes = tier == Tier::cache && model_.clients.rehashes();
   if (!is_new && !(rehashes && have_ejections_changed)) return false;
   KeyRoutes::Pace pace;
   if (const Policy<RebalanceKind>& rebalance = dry_run_.events().last_rebalance(tier); is_new) {
@@ -165,7 +165,7 @@ std::vector<FluidNode> ClusterTimeline::cache_servers() const {
     const double tried =
         ejections_.tried_again(id, Health::hung) + ejections_.tried_again(id, Health::refusing);
     const double unserved =
-        std::min(1.0, keys.unserved(id) + (tried > 0 && model_.clients.ejection.value().rehash ? tried : 0));
+        std::min(1.0, keys.unserved(id) + (tried > 0 && model_.clients.rehashes() ? tried : 0));
     const double hung = hanging_fails ? hanging(id) : 0;
     const double refused = std::max(0.0, unserved - hung);
     const double answering = (1 - hung - refused) / std::max(1 - keys.unserved(id), 1e-9);

@@ -35,8 +35,12 @@ void EjectionFlow::review(Time now, const Model& model, std::span<const Node> no
   now_ = now;
   probes_ = model.clients.ejection && model.clients.ejection->probe;
   const std::vector<NodeId> down = nodes_to_eject(model.clients, nodes, shard_map);
-  for (const NodeId id : down)
-    outages_.try_emplace(id, outage_of(id, nodes[id], model, routes)).first->second.restored_at = kNever;
+  for (const NodeId id : down) {
+    const Outage latest = outage_of(id, nodes[id], model, routes);
+    Outage& outage = outages_.try_emplace(id, latest).first->second;
+    outage.restored_at = kNever;
+    outage.health = latest.health;
+  }
   ejected_.clear();
   for (auto& [id, outage] : outages_) {
     if (outage.restored_at == kNever && !std::ranges::binary_search(down, id)) {

@@ -117,8 +117,7 @@ void FluidRun::apply(const CacheChange& change) {
 void FluidRun::arrange_queues() {
   std::vector<double> weights;
   for (const WorkloadOptions& workload : model_.workloads) {
-    const double rate =
-        std::max(workload.rate.peak(), workload.rate_at(workload.from, model_.least_latency()));
+    const double rate = workload.highest_rate(model_.least_latency());
     const double reads = workload.share_of(Operation::read);
     weights.insert(weights.end(), {rate * reads, rate * workload.write_share(), 0});
   }

@@ -31,6 +31,7 @@ void KeyRoutes::remap(const std::shared_ptr<const ShardMap>& next, const Pace& p
   const std::vector<NodeId> before =
       std::exchange(placed_, sample_owners(key_sample_, *next, *shard_map_, placed_));
   shard_map_ = next;
+  if (switches_.empty()) copy_rates_.clear();
   if (pace.copies_per_second > 0) share_out_copies(before, pace.copies_per_second);
   const bool is_gradual = pace.seconds > 0 || pace.brings_items;
   if (is_gradual) switching_seconds_ = pace.seconds;

@@ -65,7 +65,6 @@ class KeyRoutes {
   /// A step should be no longer than this, for the keys that are switching to do so smoothly.
   double longest_step() const;
 
-  const ShardMap& shard_map() const { return *shard_map_; }
   NodeId server_of(std::size_t key) const { return servers_[key]; }
   bool serves_keys(NodeId node) const { return node < key_counts_.size() && key_counts_[node] > 0; }
   NodeShare share_of(NodeId node, WorkloadId workload) const;

@@ -43,8 +43,7 @@ double LocalCacheFlow::horizon() const {
   const auto weight_within = [&](double age) {
     double weight = 0;
     for (const SharedKeys& keys : keys_) {
-      const double each =
-          options.capacity->is_bytes ? model_.workloads[keys.workloads.front()].value_bytes.mean() : 1;
+      const double each = item_weight(options.capacity, model_.workloads[keys.workloads.front()]);
       for (const KeyBand& band : keys.bands)
         weight +=
             each * band.keys * share_cached(keys.rates * band.share, age, seconds_or_eternity(options.ttl));

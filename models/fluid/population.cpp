@@ -65,14 +65,13 @@ Population::Population(const Model& model, std::vector<WorkloadId> workloads)
                         [&](WorkloadId id) { return rates_per_request(model, id).uses() > 0; });
   const WorkloadOptions& first = model.workloads[workloads_.front()];
   bands_ = key_bands_of(first);
-  item_weight_ = model.cache->capacity && model.cache->capacity->is_bytes ? first.value_bytes.mean() : 1;
+  item_weight_ = stampede::item_weight(model.cache->capacity, first);
 
   KeyRates peak;
   double first_uses = 0;
   for (const WorkloadId id : workloads_) {
     const WorkloadOptions& own = model.workloads[id];
-    peak += rates_per_request(model, id) *
-            std::max(own.rate.peak(), own.rate_at(own.from, model.least_latency()));
+    peak += rates_per_request(model, id) * own.highest_rate(model.least_latency());
     first_uses += rates_per_request(model, id).uses() * own.rate_at(Time{}, model.least_latency());
   }
   if (peak.uses() > 0) requests_per_use_ += peak.deletes / peak.uses();

@@ -52,8 +52,9 @@ class HotKeys {
   const Rule* search(Effect effect, Key key, WorkloadId workload) const;
   bool covers(const Rule& rule, Key key, WorkloadId workload) const {
     if (scheduler_.now() < rule.options.from) return false;
-    return rule.options.workload ? is_of_workload(key, workload, *rule.options.workload)
-                                 : rule.keys.contains(key.bits());
+    const Key original = cluster_.versions().original(key);
+    if (rule.options.workload) return is_of_workload(original, workload, *rule.options.workload);
+    return rule.keys.contains(key.bits()) || (original != key && rule.keys.contains(original.bits()));
   }
   bool is_of_workload(Key key, WorkloadId asking, WorkloadId tenant) const;
   void list_nodes(const Rule& rule);

@@ -114,6 +114,8 @@ struct ClientOptions {
   /// After a miss, a read asks the key's next copy before the database.
   bool miss_failover = false;
   std::optional<EjectionOptions> ejection;
+
+  bool rehashes() const { return ejection && ejection->rehash; }
 };
 
 }  // namespace stampede

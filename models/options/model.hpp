@@ -143,6 +143,11 @@ struct SettingsChange {
   }
 };
 
+/// Returns how much of this capacity one of the workload's items takes, on average.
+inline double item_weight(const std::optional<Capacity>& capacity, const WorkloadOptions& workload) {
+  return capacity && capacity->is_bytes ? workload.value_bytes.mean() : 1;
+}
+
 /// Returns the end of a run that lasts as long as its traces. That is the end of the second or of the window
 /// of their last record, whichever comes first.
 constexpr Time end_after(Time last_record, Duration window) {

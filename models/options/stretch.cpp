@@ -57,8 +57,8 @@ bool hottest_key_expires(const Model& model, WorkloadId workload) {
   const WorkloadOptions& own = model.workloads[workload];
   if (own.trace || model.renews(workload) || !model.fills(workload) || model.ttl(workload) >= kNever)
     return false;
-  const RankDistribution::Band top = own.rank_distribution().bands().front();
-  const double writes = own.rate.peak() * own.write_share() * top.share / static_cast<double>(top.count);
+
+  const double writes = own.rate.peak() * own.write_share() * own.top_key_share();
   return model.ttl(workload) < model.duration && writes * to_seconds(model.ttl(workload)) < kMostWrites;
 }
 

@@ -14,16 +14,20 @@ void RecentLoad::add_load(NodeId node, Tier tier, const Station::Load& load, Dur
   open_.wait_nanos[tier] += load.wait_nanos;
 }
 
-Readings RecentLoad::end_second(const Counts& totals, const ClientLoad& clients, bool has_workers) {
-  open_.worker_utilization =
-      ratio(static_cast<double>(clients.busy_workers.level()), static_cast<double>(clients.workers.level()))
-          .value_or(0);
+Readings RecentLoad::end_second(Time now, const Counts& totals, const ClientLoad& clients, bool has_workers) {
   open_.worker_queue = static_cast<double>(clients.waiting_for_worker.level());
-  ended_.push_back(std::exchange(open_, {.totals_before = totals}));
+  ended_.push_back(
+      std::exchange(open_, {totals,
+                            {clients.workers.whole_integral(now), clients.busy_workers.whole_integral(now),
+                             clients.waiting_for_worker.whole_integral(now),
+                             clients.waiting_for_connection.whole_integral(now)}}));
   if (std::ssize(ended_) > kReadingSpan / kReadingPeriod) ended_.pop_front();
   Readings readings;
   read_counts(totals, readings);
-  for (const Tier tier : kTiers) read_tier(tier, readings);
+  for (const Tier tier : kTiers) {
+    read_tier(tier, readings);
+    read_balance(tier, readings);
+  }
   read_clients(has_workers, readings);
   return readings;
 }
@@ -74,13 +78,38 @@ void RecentLoad::read_tier(Tier tier, Readings& readings) const {
     readings[is_cache ? "cache_wait_ms" : "db_wait_ms"] = *wait;
 }
 
+/// The nodes are those that were live in the last second.
+void RecentLoad::read_balance(Tier tier, Readings& readings) const {
+  std::map<NodeId, double> offered;
+  for (const Second& second : ended_) {
+    for (const auto& [node, requests] : second.offered[tier]) offered[node] += requests;
+  }
+  double most = 0;
+  double all = 0;
+  for (const auto& [node, requests] : offered) {
+    most = std::max(most, requests);
+    all += requests;
+  }
+  const bool is_cache = tier == Tier::cache;
+  readings[is_cache ? "cache_nodes" : "db_nodes"] = static_cast<double>(ended_.back().offered[tier].size());
+  if (all > 0)
+    readings[is_cache ? "cache_skew" : "db_skew"] = most * static_cast<double>(offered.size()) / all;
+}
+
 void RecentLoad::read_clients(bool has_workers, Readings& readings) const {
+  const auto since = [&](double ClientNanos::*gauge) {
+    return open_.clients_before.*gauge - ended_.front().clients_before.*gauge;
+  };
+  const auto busy = ratio(since(&ClientNanos::busy_workers), since(&ClientNanos::workers));
+  if (has_workers && busy) readings["worker_utilization"] = std::min(*busy, 1.0);
+  if (const double requests = readings["requests"] * static_cast<double>(ended_.size()); requests > 0) {
+    readings["worker_wait_ms"] = since(&ClientNanos::waiting_for_worker) / 1e6 / requests;
+    readings["connection_wait_ms"] = since(&ClientNanos::waiting_for_connection) / 1e6 / requests;
+  }
   Histogram latencies;
   for (const Second& second : ended_) {
     latencies.merge(second.latencies);
     readings["worker_queue_max"] = std::max(readings["worker_queue_max"], second.worker_queue);
-    if (has_workers)
-      readings["worker_utilization"] += second.worker_utilization / static_cast<double>(ended_.size());
   }
   if (latencies.size() == 0) return;
   readings["latency_mean_ms"] = latencies.mean_nanos().value_or(0) / 1e6;

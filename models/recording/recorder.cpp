@@ -26,6 +26,13 @@ double under_way(const Counts& counts) {
   return counts(Count::requests) - counts(Count::completed) - counts(Count::failed);
 }
 
+/// An idle spare or a dead node would make an even tier look skewed.
+bool is_live(const Model& model, const Node& node, std::uint64_t offered) {
+  const bool is_standby = node.role == Role::replica && !model.tier(node.tier).replicas_serve_reads;
+  return !is_standby && node.role != Role::gutter &&
+         (offered > 0 || (node.is_listed && node.health == Health::up));
+}
+
 /// Shares out a budget among the model's nodes and workloads, within the given bounds for each.
 std::size_t share_of_budget(const Model& model, std::size_t budget, std::size_t least, std::size_t most) {
   std::size_t parts = model.workloads.size() + model.database.members.size();
@@ -127,6 +134,8 @@ void Recorder::end_slice(Time now, std::span<Node> nodes, std::size_t in_flight,
     const Station::Load load = nodes[id].station.take_load(now);
     const std::uint64_t offered = std::exchange(nodes[id].offered, 0);
     if (recent_) recent_->add_load(static_cast<NodeId>(id), nodes[id].tier, load, now - slice_start_);
+    if (recent_ && is_live(model_, nodes[id], offered))
+      recent_->add_offered(static_cast<NodeId>(id), nodes[id].tier, offered);
     window_loads_[id].add(load, offered, weight_since(window_start_));
     step_loads_[id].add(load, offered, weight_since(steps_.back().start));
   }
@@ -148,7 +157,7 @@ std::optional<Readings> Recorder::take_readings() {
   Counts totals = settled_counts_;
   for (const SliceRow& counted : std::span(rows_).subspan(settled_slices_ * workloads_))
     totals += counted.counts;
-  return recent_->end_second(totals, client_load_, model_.clients.workers < kNoLimit);
+  return recent_->end_second(slice_start_, totals, client_load_, model_.clients.workers < kNoLimit);
 }
 
 void Recorder::begin_slice(Time now) {
@@ -234,9 +243,7 @@ bool Recorder::sample(Node& node, NodeId id, Time now) {
   tier.utilization = std::max(tier.utilization, load.utilization);
   tier.queue_max = std::max(tier.queue_max, load.queue_max);
   tier.wait_nanos += load.wait_nanos;
-  // An idle spare or a dead node would make an even tier look skewed.
-  const bool is_standby = node.role == Role::replica && !model_.tier(node.tier).replicas_serve_reads;
-  if (is_standby || node.role == Role::gutter || (node.health != Health::up && offered == 0)) return false;
+  if (!is_live(model_, node, offered)) return false;
   tier.most_offered = std::max(tier.most_offered, offered);
   tier.offered += offered;
   ++tier.nodes;

@@ -2,10 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 
 #include "models/store/capacity.hpp"
 #include "models/store/eviction/lru.hpp"

@@ -25,6 +25,9 @@ void ClusterHistory::note(Time now) {
     era.nodes.push_back(
         {node.store, node.kept_share, node.store && node.health == Health::up && !node.is_cluster_down});
     if (!node.store) continue;
+    const NodeThen answering{node.store, node.kept_share, true};
+    has_paused_store_ |= !era.nodes.back().answers && !eras_.empty() && id < eras_.back().nodes.size() &&
+                         eras_.back().nodes[id] == answering;
     const Home* known = home_of(node.store.get());
     Home& home = homes.try_emplace(node.store.get(), Home{id, known != nullptr ? known->emptied_at : now})
                      .first->second;
@@ -38,7 +41,7 @@ void ClusterHistory::note(Time now) {
 void ClusterHistory::note_layout(Time now) {
   const Model& model = cluster_.model();
   const Routing& routing = cluster_.routing(Tier::cache);
-  const bool rehashes = model.clients.ejection && model.clients.ejection->rehash;
+  const bool rehashes = model.clients.rehashes();
   const std::vector<NodeId> ejected =
       rehashes ? nodes_to_eject(model.clients, cluster_.nodes(), *routing.latest()) : std::vector<NodeId>();
   const bool is_remapped = std::exchange(shard_map_, routing.latest()) != routing.latest();
@@ -61,6 +64,18 @@ std::vector<Store*> ClusterHistory::stores() const {
   std::vector<Store*> stores(cluster_.nodes().size());
   for (const auto& [store, home] : homes_) stores[home.node] = cluster_[home.node].store.get();
   return stores;
+}
+
+Time ClusterHistory::undisturbed_since(NodeId node) const {
+  const NodeThen& now = eras_.back().nodes[node];
+  if (!now.answers) return Time{};
+  auto era = eras_.end() - 1;
+  while (era != eras_.begin() && node < era[-1].nodes.size() && era[-1].nodes[node] == now) --era;
+  Time since = std::max(era->since, layouts_.back().since);
+  for (const Layout& layout : layouts_) {
+    if (layout.handover) since = std::max(since, layout.handover->planned_end());
+  }
+  return since;
 }
 
 const ClusterHistory::Era& ClusterHistory::era_at(Time time) const {
@@ -112,7 +127,7 @@ std::optional<ClusterHistory::Trace> ClusterHistory::follow(Key key, NodeId node
   }
   const Home* home = home_of(holder->store.get());
   if (home == nullptr) return std::nullopt;
-  return Trace{home->node, used, Time{},
+  return Trace{home->node, used, true,
                kept * std::min(1.0, cluster_[home->node].kept_share / holder->kept_share)};
 }
 
@@ -120,7 +135,7 @@ std::optional<ClusterHistory::Trace> ClusterHistory::follow(Key key, NodeId node
 void ClusterHistory::trace(Key key, std::span<const NodeId> pinned, Time last_use, Time earliest,
                            const UseBefore& use_before, const std::function<bool(const Trace&)>& visit) {
   std::vector<NodeId> homes;
-  Time served_until{};
+
   for (std::size_t step = 0; step < kMostStepsBack && last_use >= earliest && last_use > -kNever; ++step) {
     const Era& era = era_at(last_use);
     const auto [layout, since] = layout_at(key, last_use);
@@ -129,11 +144,11 @@ void ClusterHistory::trace(Key key, std::span<const NodeId> pinned, Time last_us
       std::optional<Trace> left = follow(key, node, layout, last_use);
       if (!left || std::ranges::count(homes, left->home) > 0) continue;
       homes.push_back(left->home);
-      left->served_until = served_until;
+      left->is_latest = step == 0;
       if (!visit(*left)) return;
     }
-    served_until = std::max(since, era.since);
-    last_use = served_until > earliest ? use_before(served_until) : -kNever;
+    const Time changed = std::max(since, era.since);
+    last_use = changed > earliest ? use_before(changed) : -kNever;
   }
 }
 

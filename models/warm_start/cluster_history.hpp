@@ -30,12 +30,18 @@ class ClusterHistory {
 
   bool is_gutter(NodeId node) const { return cluster_[node].role == Role::gutter; }
 
+  /// Returns since when this node has answered, with the same items and the same keys. It is 0 s or later if
+  /// the node does not answer, or a handover goes on.
+  Time undisturbed_since(NodeId node) const;
+  /// Returns false if no store can serve a key that it held while another store served it.
+  bool may_serve_stale() const { return has_paused_store_ || layouts_.size() > 2; }
+
   /// What one use of a key has left in a store.
   struct Trace {
     NodeId home;
     Time used;
-    /// The store's part in serving the key ended at this time, after which it saw none of its deletes.
-    Time served_until;
+    /// This is false if another store has served the key since.
+    bool is_latest;
     /// This is the chance that partial flushes have spared the item since.
     double kept;
   };
@@ -86,6 +92,8 @@ class ClusterHistory {
   std::shared_ptr<const ShardMap> shard_map_;
   std::vector<NodeId> ejected_;
   bool has_migrations_ = false;
+  /// A node has stopped answering, and has kept its items.
+  bool has_paused_store_ = false;
   /// These are the stores that nodes have now.
   std::map<const Store*, Home> homes_;
 };

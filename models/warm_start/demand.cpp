@@ -46,12 +46,13 @@ Demand Demand::on_tier(const Model& model, const Traffic& traffic, const Earlier
   return {model, std::move(flows)};
 }
 
-Demand Demand::on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates,
-                         Duration ttl) {
+Demand Demand::on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates, Duration ttl,
+                         Time started) {
   std::vector<Flow> flows = flows_of(model, traffic, rates);
   for (Flow& flow : flows) {
     flow.rates = flow.rates * (1.0 / model.clients.count);
     flow.lifetime = {ttl};
+    if (started > -kNever) flow.past.begin_at(to_seconds(-started));
   }
   return {model, std::move(flows)};
 }

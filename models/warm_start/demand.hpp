@@ -42,9 +42,9 @@ class Demand {
   using Parts = boost::container::small_vector<Part, 2>;
 
   static Demand on_tier(const Model& model, const Traffic& traffic, const EarlierRates& rates);
-  /// A client's own cache sees that client's reads, and drops the keys that it writes.
-  static Demand on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates,
-                          Duration ttl);
+  /// A client's own cache sees that client's reads since it started, and drops the keys that it writes.
+  static Demand on_client(const Model& model, const Traffic& traffic, const EarlierRates& rates, Duration ttl,
+                          Time started);
 
   bool empty() const { return longest_life() == 0; }
   std::span<const Flow> flows() const { return flows_; }

@@ -53,9 +53,10 @@ double ttl_left_at_hit(const Stay& stay, const Lifetime& lifetime, Random& rando
 
 }  // namespace
 
-std::optional<LastStore> last_store(const Demand::Parts& parts, double age, double horizon, Random& random) {
+std::optional<LastStore> last_store(const Demand::Parts& parts, double age, double span, double horizon,
+                                    Random& random) {
   const KeyRates key = total_of(parts);
-  if (key.deletes > 0 && age * key.deletes > random.exponential()) return std::nullopt;
+  if (key.deletes > 0 && span * key.deletes > random.exponential()) return std::nullopt;
   const auto is_lasting = [](const Demand::Part& part) {
     return part.flow->fills && part.flow->lifetime.ttl == kNever;
   };
@@ -109,6 +110,13 @@ double least_ttl_left(const Demand::Flow& flow, double age, double uses, double 
   for (int skipped = ttl > horizon ? 3 : 2; skipped > 0; --skipped) random();
   const double first_part = ttl > horizon ? horizon : 0;
   return shortest - first_part - random.uniform() * (ttl - first_part) - age;
+}
+
+Time version_in_local_cache(const Model& model, double writes, Time stored, Random& random) {
+  const double missed = writes * (1 - 1.0 / model.clients.count);
+  if (model.origin == Time{} || missed == 0) return Time{};
+  return std::min(
+      Time{}, std::max(stored, -model.origin) + from_seconds(random.exponential() / missed) - Duration(1));
 }
 
 }  // namespace stampede

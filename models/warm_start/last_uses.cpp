@@ -68,7 +68,8 @@ LastUses::AgeBound LastUses::bound_of(Key key) const {
     const auto count = static_cast<double>(static_cast<std::int64_t>(octave.count));
     const auto before = static_cast<double>(static_cast<std::int64_t>(octave.positions(offset) + 1));
     const double uses = kPastRounding * before * (count - before / 2) / (count * (count - before));
-    bound = {&demand_.flows()[i], uses * octave.longest_gaps[offset * 8 >> level], uses};
+    const Demand::Flow& flow = demand_.flows()[i];
+    bound = {&flow, flow.past.age_of(uses * octave.longest_gaps[offset * 8 >> level]), uses};
   }
   return bound;
 }

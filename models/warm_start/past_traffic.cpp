@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "models/options/stretch.hpp"
 
@@ -32,9 +33,7 @@ double usual_rate(const Model& model, WorkloadId workload) {
   const double rate = own.trace ? 0 : own.rate_at(Time{}, model.least_latency());
   if (rate > 0 || model.origin == Time{}) return rate;
   const WorkloadOptions& whole = model.stretch->whole.workloads[workload];
-  return whole.from < model.origin
-             ? std::max(whole.rate.peak(), whole.rate_at(whole.from, model.least_latency()))
-             : 0;
+  return whole.from < model.origin ? whole.highest_rate(model.least_latency()) : 0;
 }
 
 PastTraffic::PastTraffic(const Model& model, WorkloadId workload) {
@@ -47,12 +46,28 @@ PastTraffic::PastTraffic(const Model& model, WorkloadId workload) {
     return served * stretch.whole.workloads[workload].rate_at(std::max(time, Time{}), model.least_latency()) /
            usual;
   };
+  earliest_share_ = share_at(-kNever);
+  double later_share = -1;
   Time later = stretch.from;
   for (const Time bend : bends_before(stretch, workload)) {
-    spans_.push_back(spans_.back() + share_at(bend + (later - bend) / 2) * to_seconds(later - bend));
-    ages_.push_back(to_seconds(stretch.from - (later = bend)));
+    const double share = share_at(bend + (later - bend) / 2);
+    const double span = spans_.back() + share * to_seconds(later - bend);
+    if (std::exchange(later_share, share) != share) {
+      spans_.emplace_back();
+      ages_.emplace_back();
+    }
+    spans_.back() = span;
+    ages_.back() = to_seconds(stretch.from - (later = bend));
   }
-  earliest_share_ = share_at(-kNever);
+}
+
+void PastTraffic::begin_at(double age) {
+  const double span = span_within(age);
+  ages_.erase(std::ranges::lower_bound(ages_, age), ages_.end());
+  spans_.resize(ages_.size());
+  ages_.push_back(age);
+  spans_.push_back(span);
+  earliest_share_ = 0;
 }
 
 double PastTraffic::span_within(double age) const {

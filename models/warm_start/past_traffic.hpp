@@ -13,6 +13,9 @@ class PastTraffic {
   /// Unless the model is a stretch, the workload has always had its rate at 0 s.
   PastTraffic(const Model& model, WorkloadId workload);
 
+  /// Leaves out the traffic that is older than this age.
+  void begin_at(double age);
+
   double span_within(double age) const;
   /// The age is infinite if the workload has not had so many requests.
   double age_of(double span) const;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "models/warm_start/last_store.hpp"
+
 namespace stampede {
 namespace {
 
@@ -42,10 +44,12 @@ RecentPast::Use RecentPast::draw() {
   const Demand::Flow* flow = setup_.demand.flows().data();
   for (; flow != &setup_.demand.flows().back() && point >= flow->rates.requests(); ++flow)
     point -= flow->rates.requests();
-  const Key key = flow->popularity->key_at(flow->popularity->ranks().draw(random_));
+  const std::uint64_t rank = flow->popularity->ranks().draw(random_);
+  const Key key = flow->popularity->key_at(rank);
   const WorkloadOptions& workload = setup_.model.workloads[flow->workload];
   return {*flow,
           key,
+          (flow->rates.updates + flow->rates.deletes) * flow->popularity->ranks().share(rank),
           point < flow->rates.reads ? Operation::read : draw_write(workload, random_),
           setup_.local_caches.bank_for(key, flow->workload),
           static_cast<std::uint32_t>(random_.below(setup_.model.clients.count)),
@@ -57,7 +61,9 @@ void RecentPast::read(const Use& use, Key stored) {
     Store& own = use.bank->of(use.client);
     const Key row = use.remedy != nullptr && use.remedy->shares_row ? use.key : stored;
     if (const Slot slot = own.find(row, now_); slot != kNoSlot) return own.use(slot);
-    own.put(row, value_of(use, {use.bank->options.ttl}), now_);
+    Value value = value_of(use, {use.bank->options.ttl});
+    value.as_of = version_in_local_cache(setup_.model, use.writes_per_second, now_, random_);
+    own.put(row, value, now_);
   }
   for (const NodeId home : setup_.layout.homes(stored, use.flow.workload)) {
     Store* store = setup_.stores[home];

@@ -34,6 +34,7 @@ class RecentPast {
   struct Use {
     const Demand::Flow& flow;
     Key key;
+    double writes_per_second;
     Operation operation;
     /// This is null if the client does not cache the key itself.
     LocalCaches::Bank* bank;

@@ -58,6 +58,8 @@ class SteadyState final : public InitialItems {
   void set_horizon(NodeId home, double age) { horizons_[home] = age; }
 
   std::optional<Found> find(std::size_t home, Key key, double oldest) override;
+  /// Returns whether a store of the tier may be serving a value that was overwritten before the start.
+  bool may_be_stale() const { return may_be_stale_; }
   /// Returns whether `surely_has` can tell anything. Each key must have one item, which sees all its
   /// requests.
   bool is_plain() const;
@@ -71,14 +73,27 @@ class SteadyState final : public InitialItems {
   struct Use {
     NodeId home;
     double age;
-    /// The store has seen none of the key's requests for this long.
-    double away = 0;
+    /// This is false if another store has served the key since.
+    bool is_latest = true;
     double kept = 1;
+    bool has_met_no_delete = false;
   };
 
   /// Visits the last use in each home, as long as it is not older than `oldest` and `visit` returns true.
   template <class Visit>
   void for_each_use(Key stored, const LastUse& last, double oldest, Visit visit);
+  /// Some of a key's requests: the age of the last one, their usual rate, and draws for those before it.
+  struct Requests {
+    double last;
+    double per_second;
+    Random random;
+  };
+  /// Visits the last of these requests that each home saw in the history, as `for_each_use` does.
+  template <class Visit>
+  void trace(Key stored, const LastUse& last, Requests requests, double oldest, Visit visit) const;
+  std::optional<Use> last_seen_by(NodeId home, Key stored, const LastUse& last,
+                                  const Requests& requests) const;
+  Time time_at(double age) const { return std::max(setup_.now - from_seconds(age), -kNever + Duration(1)); }
   double age_at(Time time) const {
     return time > -kNever ? std::max(0.0, to_seconds(setup_.now - time)) : kEternity;
   }
@@ -88,15 +103,24 @@ class SteadyState final : public InitialItems {
   LastUse seen_by_item(Key key, LastUse last) const;
   /// Returns nothing if the item is absent whatever the store's capacity.
   std::optional<Candidate> candidate(const Use& use, Key stored, const LastUse& last, double items) const;
+  /// Works like `candidate`, for a store that may have missed some of the key's writes.
+  std::optional<Candidate> item_of(const Use& use, Key stored, const LastUse& last, double items) const;
+  std::optional<Candidate> item_in_tier(Use use, Key stored, const LastUse& last, double items) const;
+  Time version_in_client(const Candidate& item, const LastUse& last) const;
 
   Setup setup_;
   bool minds_sizes_;
+  bool may_be_stale_;
   /// This is the cache's `max_item_size`, if some values may be larger.
   std::optional<Bytes> max_item_size_;
   RowSizes row_sizes_;
   Stream lives_;
+  /// The homes share these draws, as a write is one event for all of them.
+  Stream writes_;
   LastUses last_uses_;
   std::vector<double> horizons_;
+  /// For each home, no event has touched its items or its keys within this age.
+  std::vector<double> undisturbed_;
 };
 
 }  // namespace stampede

@@ -32,12 +32,33 @@ std::uint32_t items_per_key(const Model& model) {
   return most * model.cache->copies;
 }
 
+/// What the events before 0 s have done. A pointer is null if they have done nothing of its kind.
+struct EarlierChanges {
+  ClusterHistory* history = nullptr;
+  const KeyVersions* versions = nullptr;
+  /// This is the last time at which the cache tier, the keys' names or the clients changed.
+  Time last = -kNever;
+};
+
+EarlierChanges earlier_changes(Cluster& cluster, ClusterHistory* history) {
+  EarlierChanges changes;
+  if (history != nullptr && history->last_change() > -kNever)
+    changes = {.history = history, .last = history->last_change()};
+  if (!cluster.versions().changes().empty()) {
+    changes.versions = &cluster.versions();
+    changes.last = std::max(changes.last, cluster.versions().changes().back().at);
+  }
+  for (ClientFleet::Id client = 0; client < cluster.clients().count_up(); ++client)
+    changes.last = std::max(changes.last, cluster.clients().started_at(client));
+  return changes;
+}
+
 /// Says how the caches get into the steady state: by formulas up to some time, and from then on by a replay.
 class WarmStart {
  public:
   WarmStart(const Model& model, const Traffic& traffic, const EarlierRates& rates, std::size_t members,
-            ClusterHistory* history = nullptr, const KeyVersions* versions = nullptr)
-      : model_(model), traffic_(traffic), rates_(rates), history_(history), versions_(versions) {
+            const EarlierChanges& changes)
+      : model_(model), traffic_(traffic), rates_(rates), changes_(changes) {
     constexpr double kLeastSamples = 32'000;
     if (model.clients.local_cache) add_local_work(*model.clients.local_cache);
     if (model.cache) demand_ = Demand::on_tier(model, traffic, rates);
@@ -55,8 +76,7 @@ class WarmStart {
              tier.is_slowed_by_eviction};
     start_ = -std::min(kLongestTime, from_seconds(work_.replayed_requests / demand_->requests_per_second()));
     // A replay knows only the cluster and the workloads of 0 s.
-    if (history_ != nullptr) start_ = std::max(start_, history_->last_change());
-    if (versions_ != nullptr) start_ = std::max(start_, versions_->changes().back().at);
+    start_ = std::max(start_, changes.last);
     for (const Demand::Flow& flow : demand_->flows()) {
       start_ = std::max(start_, -from_seconds(flow.past.first_request_age()));
       if (model.workloads[flow.workload].rate_at(Time{}, model.least_latency()) == 0) start_ = Time{};
@@ -67,7 +87,7 @@ class WarmStart {
 
   void fill(Cluster& cluster, const HotKeys& hot_keys, std::span<Store* const> stores,
             LocalCaches& local_caches) const {
-    SteadyState::Setup items{model_, traffic_, nullptr, start_, {}, history_, versions_};
+    SteadyState::Setup items{model_, traffic_, nullptr, start_, {}, changes_.history, changes_.versions};
     for (LocalCaches::Bank& bank : local_caches.banks())
       items.shields.push_back(fill_bank(cluster, hot_keys, bank));
     if (!tier_) return;
@@ -83,8 +103,8 @@ class WarmStart {
   static constexpr double kReplayedPerItem = 200;
   static constexpr double kMostReplayed = 200e6;
 
-  std::optional<Warmer> local_warmer(const LocalCacheOptions& options) const {
-    const Demand demand = Demand::on_client(model_, traffic_, rates_, options.ttl);
+  std::optional<Warmer> local_warmer(const LocalCacheOptions& options, Time started = -kNever) const {
+    const Demand demand = Demand::on_client(model_, traffic_, rates_, options.ttl, started);
     if (demand.empty()) return std::nullopt;
     return Warmer(
         {.demand = demand, .capacity = options.capacity, .may_start_lazily = model_.may_start_lazily});
@@ -100,14 +120,17 @@ class WarmStart {
 
   SteadyState::Shield fill_bank(Cluster& cluster, const HotKeys& hot_keys, LocalCaches::Bank& bank) const {
     const SteadyState::Setup items{
-        model_,   traffic_, std::make_shared<InitialLayout>(cluster, traffic_, hot_keys, bank.rule),
-        start_,   {},       nullptr,
-        versions_};
-    const auto warmer = local_warmer(bank.options);
+        model_,           traffic_, std::make_shared<InitialLayout>(cluster, traffic_, hot_keys, bank.rule),
+        start_,           {},       nullptr,
+        changes_.versions};
+    const auto of_old_clients = local_warmer(bank.options);
     const Stream draws(model_.seed, "warm clients");
     double turnover = 0;
-    for (std::uint32_t client = 0; warmer && client < model_.clients.count; ++client)
-      turnover += 1 / warmer->warm(std::array{&bank.of(client)}, items, draws[client]);
+    for (std::uint32_t client = 0; of_old_clients && client < cluster.clients().count_up(); ++client) {
+      const Time started = cluster.clients().started_at(client);
+      const auto own = started > -kNever ? local_warmer(bank.options, started - start_) : std::nullopt;
+      turnover += 1 / (own ? *own : *of_old_clients).warm(std::array{&bank.of(client)}, items, draws[client]);
+    }
     return {bank.rule != nullptr ? &bank.rule->options : nullptr,
             std::min(kEternity, model_.clients.count / turnover), seconds_or_eternity(bank.options.ttl)};
   }
@@ -152,9 +175,7 @@ class WarmStart {
   const Model& model_;
   const Traffic& traffic_;
   const EarlierRates& rates_;
-  ClusterHistory* history_;
-  /// This is null unless keys got new names before 0 s.
-  const KeyVersions* versions_;
+  EarlierChanges changes_;
   std::optional<Demand> demand_;
   /// This is empty if the traffic leaves nothing in the cache tier.
   std::optional<Warmer> tier_;
@@ -168,13 +189,13 @@ WarmStartWork warm_start_work(const Model& model) {
   if (!model.starts_warm) return {};
   KeyNames names = key_names_for(model.workloads);
   const Traffic traffic(model.workloads, model.seed, model.duration, names);
-  return WarmStart(model, traffic, fastest_rates(model), model.cache ? model.cache->members.size() : 0)
+  return WarmStart(model, traffic, fastest_rates(model), model.cache ? model.cache->members.size() : 0, {})
       .work();
 }
 
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
                 const EarlierRates& rates, ClusterHistory* history) {
-  if (history != nullptr && history->last_change() == -kNever) history = nullptr;
+  const EarlierChanges changes = earlier_changes(cluster, history);
   std::vector<Store*> stores;
   std::size_t members = 0;
   for (Node& node : cluster.nodes()) {
@@ -183,9 +204,8 @@ void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_key
     stores.push_back(is_used ? node.store.get() : nullptr);
     members += stores.back() != nullptr && node.role == Role::member ? 1 : 0;
   }
-  if (history != nullptr) stores = history->stores();
-  WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), history,
-            cluster.versions().changes().empty() ? nullptr : &cluster.versions())
+  if (changes.history != nullptr) stores = history->stores();
+  WarmStart(cluster.model(), traffic, rates, std::max<std::size_t>(members, 1), changes)
       .fill(cluster, hot_keys, stores, local_caches);
 }
 

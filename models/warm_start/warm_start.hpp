@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "models/client/local_caches.hpp"
 #include "models/warm_start/cluster_history.hpp"
 #include "models/warm_start/demand.hpp"
@@ -13,9 +11,9 @@ namespace stampede {
 WarmStartWork warm_start_work(const Model& model);
 
 /// Fills the cache tier and the clients' own caches as a long time under these rates would have left them.
-/// `history` is null unless there were events in that time. Throws an `InputError` if that cannot fit in
-/// memory.
+/// `history` is null unless the run starts after the scenario's 0 s. Throws an `InputError` if that cannot
+/// fit in memory.
 void start_warm(Cluster& cluster, const Traffic& traffic, const HotKeys& hot_keys, LocalCaches& local_caches,
-                const EarlierRates& rates, ClusterHistory* history = nullptr);
+                const EarlierRates& rates, ClusterHistory* history);
 
 }  // namespace stampede

@@ -54,9 +54,10 @@ double Warmer::warm(std::span<Store* const> stores, const SteadyState::Setup& it
   const auto state = std::make_shared<SteadyState>(items, setup_.demand, stores.size(), Random(random()));
   std::vector<Contents> all = gather(stores, *state);
   const double least_horizon = std::ranges::min_element(all, {}, &Contents::horizon)->horizon();
-  // Which items have expired depends a little on how soon they are evicted, so they are drawn a second time.
+  // Which items have expired or are stale depends on how soon they are evicted, so they are drawn again.
   const auto expires = [](const Demand::Flow& flow) { return flow.lifetime.ttl < kNever || !flow.fills; };
-  if (least_horizon < kEternity && std::ranges::any_of(setup_.demand.flows(), expires)) {
+  if (least_horizon < kEternity &&
+      (state->may_be_stale() || std::ranges::any_of(setup_.demand.flows(), expires))) {
     for (NodeId home = 0; home < node_count(stores); ++home)
       state->set_horizon(home, std::exchange(all[home], {}).horizon());
     all = gather(stores, *state);

@@ -16,9 +16,7 @@ std::vector<std::optional<double>> ComparedOption::sample(std::string_view metri
 }
 
 bool ComparedOption::meets_expectations(std::size_t run) const {
-  return std::ranges::all_of(expectations, [&](const Expectation& e) {
-    return !unfinished.contains(run) && e.is_met_by(runs[run]);
-  });
+  return std::ranges::all_of(expectations, [&](const Expectation& e) { return meets(e, run); });
 }
 
 std::size_t ComparedOption::runs_meeting_expectations() const {
@@ -36,9 +34,7 @@ bool Comparison::has_cases() const {
 }
 
 bool Comparison::has_passing_option() const {
-  return std::ranges::any_of(options, [](const ComparedOption& o) {
-    return !o.is_only_estimated() && o.always_meets_expectations();
-  });
+  return std::ranges::any_of(options, &ComparedOption::is_approved);
 }
 
 std::string Comparison::label(const ComparedOption& option) const {

@@ -21,9 +21,6 @@ struct CaseCount {
   std::size_t passing = 0;
 };
 
-/// An option ranks below every one of better standing, whatever its figures.
-enum class Standing : std::uint8_t { holds, misses, collapses };
-
 /// One combination of a scenario and values for the varied keys, and how its runs came out.
 struct ComparedOption {
   std::string scenario;
@@ -47,11 +44,15 @@ struct ComparedOption {
 
   /// Returns the metric's value in each run.
   std::vector<std::optional<double>> sample(std::string_view metric) const;
-  /// An unfinished run never meets them, because the rest of its events might break any of them.
+  /// An unfinished run never meets one, because the rest of its events might break it.
+  bool meets(const Expectation& expectation, std::size_t run) const {
+    return !unfinished.contains(run) && expectation.is_met_by(runs[run]);
+  }
   bool meets_expectations(std::size_t run) const;
   std::size_t runs_meeting_expectations() const;
   bool always_meets_expectations() const { return runs_meeting_expectations() == runs.size(); }
   bool is_only_estimated() const { return runs.front().is_only_estimated(); }
+  bool is_approved() const { return !is_only_estimated() && always_meets_expectations(); }
   std::size_t collapses() const { return collapsed.size(); }
   bool ever_collapses() const { return collapses() > 0; }
   Standing standing() const {

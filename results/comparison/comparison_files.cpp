@@ -175,7 +175,7 @@ PipelineAnswer answer_of(const Comparison& comparison, const Ranking& ranking) {
     for (const Expectation& expectation : option.expectations) {
       std::size_t met = 0;
       for (std::size_t run = 0; run < option.runs.size(); ++run)
-        met += !option.unfinished.contains(run) && expectation.is_met_by(option.runs[run]) ? 1 : 0;
+        met += option.meets(expectation, run) ? 1 : 0;
       answer.checks.push_back({comparison.label(option), expectation.metric() + " " + expectation.condition(),
                                option.is_only_estimated()
                                    ? Result::only_estimated

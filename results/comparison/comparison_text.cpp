@@ -169,8 +169,7 @@ std::string cases_cell(const ComparedOption& option) {
 std::string on_expectations(const Comparison& comparison, const Ranking& ranking) {
   if (!comparison.has_expectations()) return "";
   const auto passes = [](const RankedOption& place) {
-    return !place.option->expectations.empty() && !place.option->is_only_estimated() &&
-           place.option->always_meets_expectations();
+    return !place.option->expectations.empty() && place.option->is_approved();
   };
   if (std::ranges::none_of(ranking.places, passes)) {
     return fmt::format("No option meets the expectations in every run.{}",
@@ -208,13 +207,13 @@ std::string gap_cell(const RankedOption& place, std::string_view metric) {
                      place.is_within_noise() ? ", within noise" : "");
 }
 
-/// The first row of this table is its header.
 std::string expectations_cell(const ComparedOption& option) {
   if (option.expectations.empty()) return "-";
   return fmt::format("{} of {}{}", option.runs_meeting_expectations(), option.runs.size(),
                      option.unfinished.empty() ? "" : ", unfinished");
 }
 
+/// The first row of this table is its header.
 struct RankedTable {
   std::vector<Cells> rows;
   std::size_t left_columns = 0;

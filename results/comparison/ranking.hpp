@@ -15,7 +15,8 @@ struct RankedOption {
   /// This points into the comparison.
   const ComparedOption* option = nullptr;
   std::optional<MeanInterval> value;
-  /// Ranks count from 1. Equal means share one, as in 1, 1, 3, and an option with no mean has none.
+  /// Ranks count from 1. Equal means of one standing share one, as in 1, 1, 3, and an option with no mean has
+  /// none.
   std::optional<std::size_t> rank;
   /// This is the paired difference from the option that is ranked first.
   std::optional<MeanInterval> gap;
@@ -41,7 +42,7 @@ void check_ranking_metric(std::string_view metric);
 
 /// Returns `failed_ratio` if an option fails 0.1% of its requests, since failing makes the other metrics look
 /// good. Otherwise it is `excess_db_queries`, if no run collapses and the options differ in it over similar
-/// controls. Otherwise it is `latency_p99_ms`.
+/// controls. Otherwise it is `latency_p99_ms`, or `db_queries` for estimates.
 std::string default_ranking_metric(const Comparison& comparison);
 
 Ranking rank_options(const Comparison& comparison, std::string_view metric);

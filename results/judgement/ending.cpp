@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/options/stretch.hpp"
 #include "results/judgement/measures.hpp"
 
 namespace stampede {
@@ -45,6 +46,17 @@ void run_on(const Subject& recorded, const FurtherRuns& further, Followed& follo
     ending.are_events_over = run.last_change.has_value();
   } while (!(ending.outlook.is_clear && ending.are_events_over) && ending.followed_until < limit);
   ending.basis = ending.outlook.is_clear ? Basis::running_on : Basis::limit;
+}
+
+/// What follows a stretch was not asked for. So it ends on time if it is only missing more or answering
+/// slower.
+bool ends_as_asked(const Subject& recorded, const Outlook& outlook) {
+  const auto& stretch = recorded.model.stretch;
+  const auto is_mild = [](const Impairment& i) {
+    return i.episode.is_over || i.indicator.symptom >= Symptom::misses;
+  };
+  return stretch && stretch->until < stretch->whole.duration && outlook.prospect < Prospect::collapsed &&
+         std::ranges::all_of(find_harm(recorded).impairments, is_mild);
 }
 
 /// Returns whether a tier is so busy that, allowing for this many standard deviations of noise, it may have
@@ -118,7 +130,7 @@ bool is_refilling(const Subject& recorded, const FurtherRuns& further, const Fol
   if (outlook.period || extra_misses(recorded, followed.run, followed.control, scope).excess <= 0)
     return false;
   const StepSeries warm =
-      further.warm_start(std::min(kWarmStartSteps * recorded.model.step, run_on_limit(recorded.run))).steps;
+      further.warm_start(std::min(kWarmStartSteps * recorded.model.step, followed.run.back().end)).steps;
   if (extra_misses(recorded, followed.run, warm, scope).significance() <= recorded.tolerances.noise)
     return false;
   // The warm start must be well within the tolerance, so that a level close to it is left to the trend.
@@ -168,7 +180,7 @@ Ending judge_ending(const Subject& recorded, std::optional<Time> last_change, co
   Followed followed{recorded.run, recorded.control != nullptr ? *recorded.control : StepSeries{}};
   if (!ending.outlook.is_clear) {
     ending.basis = Basis::trend;
-    if (further.run) run_on(recorded, further, followed, ending);
+    if (further.run && !ends_as_asked(recorded, ending.outlook)) run_on(recorded, further, followed, ending);
   }
   if (ending.outlook.prospect == Prospect::settled &&
       is_refilling(recorded, further, followed, ending.outlook))

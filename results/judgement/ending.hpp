@@ -42,7 +42,7 @@ enum class Basis : std::uint8_t {
   running_on,
   /// The run was continued to its limit, and was then judged by its trend.
   limit,
-  /// The run could not be continued, and was judged by its trend.
+  /// The run was not continued, as it is a trace or a stretch, and was judged by its trend.
   trend,
 };
 

@@ -133,7 +133,8 @@ Json comparison_page_data(const TableSource& tables) {
   const Curves options{
       Curves::Each::option,
       {"hit_ratio", "db_queries_per_s", "db_capacity_per_s", "failed_ratio", "latency_p99_ms"}};
-  const Excerpt places{{"metric"}, {"rank", "diff", "diff_ci_low", "diff_ci_high"}, kMostRowsDrawn, "rank"};
+  const Excerpt places{
+      {"metric", "standing"}, {"rank", "diff", "diff_ci_low", "diff_ci_high"}, kMostRowsDrawn, "rank"};
   const Excerpt gaps{{"metric"}, {"diff", "diff_ci_low", "diff_ci_high"}, kMostRowsDrawn, "metric"};
   const Excerpt events{{"name", "action"}, {"time_s", "end_s"}, kMostRowsDrawn, "time_s"};
   return Json::object({

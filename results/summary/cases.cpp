@@ -43,6 +43,13 @@ std::size_t cases_passing(const CaseResults& cases, const std::vector<Expectatio
   return std::ranges::count_if(cases, [&](const CaseResult& one) { return one.missed(expectations) == 0; });
 }
 
+bool any_collapse(const Summary& run, const CaseResults& cases) {
+  const auto collapses = [](const Summary& summary) {
+    return is_collapse(std::get<Verdict>(summary["verdict"]));
+  };
+  return collapses(run) || std::ranges::any_of(cases, collapses, &CaseResult::summary);
+}
+
 std::optional<std::string> warning_on(const CaseResults& cases,
                                       const std::vector<Expectation>& expectations) {
   if (worst_case(cases, expectations).unfinished) return std::nullopt;  // It has its own warning.

@@ -37,6 +37,9 @@ Badness badness_of(const CaseResult& result, const std::vector<Expectation>& exp
 const CaseResult& worst_case(const CaseResults& cases, const std::vector<Expectation>& expectations);
 std::size_t cases_passing(const CaseResults& cases, const std::vector<Expectation>& expectations);
 
+/// Returns whether the run or any of its cases is `metastable` or `overloaded`.
+bool any_collapse(const Summary& run, const CaseResults& cases);
+
 /// Returns a warning if a case other than the worst ended before its events were over.
 std::optional<std::string> warning_on(const CaseResults& cases, const std::vector<Expectation>& expectations);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -48,5 +49,9 @@ class Expectation {
   std::string condition_;
   Bound bound_;
 };
+
+/// How an option or a draw came out. An option ranks below every one of better standing, whatever its
+/// figures.
+enum class Standing : std::uint8_t { holds, misses, collapses };
 
 }  // namespace stampede

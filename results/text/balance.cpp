@@ -141,7 +141,7 @@ std::string cause_of(const RunResult& result, Tier tier, NodeId node) {
                      : blame_placement(result, tier, node);
 }
 
-std::string describe_skew(const RunResult& result, Tier tier, NodeId node) {
+std::string describe_skew(const RunResult& result, Tier tier, NodeId node, bool is_saturated) {
   std::uint32_t nodes = 0;
   for (const Window& window : result.run.windows) nodes = std::max(nodes, window.tiers[tier].nodes);
   const NodeTotal& total = result.run.node_totals[node];
@@ -150,8 +150,6 @@ std::string describe_skew(const RunResult& result, Tier tier, NodeId node) {
       "The {} {} node is {}, with {} of the tier's requests: a skew of {:.2f} out of a possible {}",
       has_replicas ? "most requested" : "busiest", name_of(tier), printable(result.node(node).name),
       percent(total.offered / total.offered_to_tier), total.skew(), nodes);
-  const bool is_saturated =
-      result.summary.number(tier == Tier::cache ? "cache_utilization_max" : "db_utilization_max") > 0.95;
   if (total.skew() <= kBalancedSkew)
     return text + (is_saturated ? ". So the load is even, and the whole tier is short of capacity."
                                 : ", which is balanced.");
@@ -181,12 +179,17 @@ std::optional<std::pair<NodeId, double>> busiest_lately(const RunResult& result,
                  : std::nullopt;
 }
 
+std::ptrdiff_t count_saturated(const RunResult& result, const std::vector<NodeId>& nodes) {
+  return std::ranges::count_if(
+      nodes, [&](NodeId node) { return result.run.node_totals[node].utilization_max >= kSaturated; });
+}
+
 /// A node may be far busier than the rest with no more requests, if its keys cost more or it is slow.
 std::optional<std::string> describe_lone_saturation(const RunResult& result, const std::vector<NodeId>& nodes,
                                                     NodeId most_requested) {
   const auto peak = [&](NodeId node) { return result.run.node_totals[node].utilization_max; };
   const NodeId worst = std::ranges::max(nodes, {}, peak);
-  const auto saturated = std::ranges::count_if(nodes, [&](NodeId node) { return peak(node) >= kSaturated; });
+  const std::ptrdiff_t saturated = count_saturated(result, nodes);
   const bool is_explained = worst == most_requested && result.run.node_totals[worst].skew() > kBalancedSkew;
   if (saturated == 0 || 2 * saturated > std::ssize(nodes) || is_explained) return std::nullopt;
   const NodeKeys& keys = result.run.node_keys[worst];
@@ -206,7 +209,8 @@ std::string describe_nodes_load(const RunResult& result, Tier tier, const std::v
                                 NodeId node) {
   if (auto lone = describe_lone_saturation(result, nodes, node)) return *lone;
   const auto lately = busiest_lately(result, tier);
-  if (!lately || lately->first == node) return describe_skew(result, tier, node);
+  if (!lately || lately->first == node)
+    return describe_skew(result, tier, node, 2 * count_saturated(result, nodes) > std::ssize(nodes));
   return fmt::format("Since the keys last moved, the busiest {} node is {}, with {} of the tier's requests.",
                      name_of(tier), printable(result.node(lately->first).name), percent(lately->second));
 }

@@ -120,7 +120,10 @@ std::string describe_basis(const RunResult& result) {
           " The simulation continued without recording to its limit of {}{}. The verdict follows the trend "
           "there.",
           until, analysis.are_events_over ? "" : ", where an event was still under way");
-    default: return " A trace cannot continue past its end, so this is judged by the trend alone.";
+    default:
+      return result.model.has_trace()
+                 ? " A trace cannot continue past its end, so this is judged by the trend alone."
+                 : " This is judged by the trend within the stretch.";
   }
 }
 

@@ -170,11 +170,7 @@ ComparedOption Study::gather_option(std::size_t combination, const SavedRuns& sa
   MeanSeries series;
   for (std::size_t i = 0; i < options_.repetitions; ++i) {
     SavedRun run = outcome_of(combination * options_.repetitions + i, saved);
-    const auto collapses = [](const Summary& summary) {
-      return is_collapse(std::get<Verdict>(summary["verdict"]));
-    };
-    if (collapses(run.summary) || std::ranges::any_of(run.cases, collapses, &CaseResult::summary))
-      option.collapsed.insert(i);
+    if (any_collapse(run.summary, run.cases)) option.collapsed.insert(i);
     if (!run.cases.empty())
       option.cases.push_back(
           {run.worst_case, run.cases.size(), cases_passing(run.cases, option.expectations)});

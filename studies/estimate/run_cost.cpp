@@ -76,7 +76,7 @@ double items_held(const Model& model, const Recording& run, const std::optional<
     const double keys = distinct_keys(workload.rank_distribution(), uses * remembered * share_of_requests) /
                         share_of_requests;
     items += keys;
-    weight += keys * (capacity && capacity->is_bytes ? workload.value_bytes.mean() : 1);
+    weight += keys * item_weight(capacity, workload);
   }
   return capacity && weight > 0
              ? items * std::min(1.0, caches * static_cast<double>(capacity->amount) / weight)
@@ -239,8 +239,7 @@ bool may_be_costly(const Model& model) {
   if (model.has_trace()) return false;
   double requests = 0;
   for (const WorkloadOptions& workload : model.workloads) {
-    const double rate =
-        std::max(workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()));
+    const double rate = workload.highest_rate(model.least_latency());
     requests += rate * workload.keys_per_read * to_seconds(model.duration);
   }
   const WarmStartWork start = warm_start_work(model);

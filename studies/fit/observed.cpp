@@ -8,6 +8,7 @@
 #include "base/options.hpp"
 #include "base/wording.hpp"
 #include "workloads/dashboard/dashboard.hpp"
+#include "workloads/dashboard/rate_curve.hpp"
 
 namespace stampede {
 namespace {
@@ -164,8 +165,10 @@ class ObservedReader {
     if (!unit.has_unit && measure == Measure::milliseconds && std::ranges::any_of(rows_, is_bare))
       note(fmt::format("{} is read as milliseconds; for another unit, end its title in one, as (s).",
                        in_quotes(title)));
-    if ((measure == Measure::count || measure == Measure::rate) && std::ranges::any_of(rows_, is_bare)) {
-      if (const auto remark = note_on_rate_unit(title)) note(*remark);
+    if (adds_up(measure)) {
+      const BareNumbers bare = bare_numbers_of(title, measure, rows_);
+      if (bare.note && std::ranges::any_of(rows_, is_bare)) note(*bare.note);
+      return bare.unit;
     }
     if (unit.has_unit || measure != Measure::share || std::ranges::none_of(rows_, passes_one)) return unit;
     note(fmt::format("{} passes 1, so it is read as per cent.", in_quotes(title)));

@@ -1,7 +1,6 @@
 #include "studies/forecast/draws.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -56,7 +55,7 @@ class DrawMaker {
   void confirm() {
     for (bool has_changed = true; has_changed;) {
       const std::vector<std::size_t> decisive = nearest_to_the_edge();
-      std::vector<Side> before;
+      std::vector<Standing> before;
       before.reserve(decisive.size());
       for (const std::size_t i : decisive) before.push_back(side_of(draws_[i]));
       make(decisive, Method::estimate, {});
@@ -73,9 +72,8 @@ class DrawMaker {
   }
 
  private:
-  enum class Side : std::uint8_t { passes, misses, collapses };
-  static Side side_of(const DrawnRun& draw) {
-    return draw.collapses ? Side::collapses : draw.passes() ? Side::passes : Side::misses;
+  static Standing side_of(const DrawnRun& draw) {
+    return draw.collapses ? Standing::collapses : draw.passes() ? Standing::holds : Standing::misses;
   }
 
   /// Returns, of the draws that were only estimated, the hardest that passes and the mildest of each other
@@ -87,14 +85,14 @@ class DrawMaker {
                         busiest_share(summary), summary.number("db_peak_per_s"));
     };
     std::vector<std::size_t> nearest;
-    for (const Side side : {Side::passes, Side::misses, Side::collapses}) {
+    for (const Standing side : {Standing::holds, Standing::misses, Standing::collapses}) {
       std::vector<std::size_t> open;
       for (std::size_t i = 0; i < draws_.size(); ++i) {
         if (draws_[i].summary.is_only_estimated() && side_of(draws_[i]) == side) open.push_back(i);
       }
       if (!open.empty())
-        nearest.push_back(side == Side::passes ? std::ranges::max(open, {}, strain)
-                                               : std::ranges::min(open, {}, strain));
+        nearest.push_back(side == Standing::holds ? std::ranges::max(open, {}, strain)
+                                                  : std::ranges::min(open, {}, strain));
     }
     return nearest;
   }
@@ -115,14 +113,8 @@ class DrawMaker {
     const std::vector<UncertainKey>& uncertain = written_.scenario().uncertain;
     const std::uint64_t seed = written_.model().seed + 1 + index;
     const RunResult result = Experiment(load_scenario(draw_of(source_, uncertain, seed))).run(options);
-    const auto collapses = [](const Summary& summary) {
-      return is_collapse(std::get<Verdict>(summary["verdict"]));
-    };
-    DrawnRun& draw =
-        draws_[index] = {.seed = seed,
-                         .summary = result.summary,
-                         .collapses = collapses(result.summary) ||
-                                      std::ranges::any_of(result.cases, collapses, &CaseResult::summary)};
+    DrawnRun& draw = draws_[index] = {
+        .seed = seed, .summary = result.summary, .collapses = any_collapse(result.summary, result.cases)};
     for (const UncertainKey& range : uncertain) draw.values.push_back(range.drawn(seed));
     for (const Expectation& expectation : result.expectations)
       draw.meets.push_back(result.meets(expectation));

@@ -35,7 +35,11 @@ class HeadroomSearch {
   /// The answer has been confirmed at its own load already.
   Headroom confirm(int step, bool is_answer) const {
     const std::size_t runs = trials_.options().confirmations;
-    for (int round = 0; runs > 0 && step >= (is_answer ? 1 : -kLoadSteps); step -= 1 + round++ / 3) {
+    const int lowest = is_answer ? 1 : -kLoadSteps;
+    const auto lower = [&](int round) {
+      return step > lowest ? std::max(lowest, step - 1 - round / 3) : step - 1;
+    };
+    for (int round = 0; runs > 0 && step >= lowest; step = lower(round++)) {
       if (trials_.on_fresh_seeds(option_, loaded(step), kFirstHeadroomRound + round, [](double) {}).passes())
         break;
     }

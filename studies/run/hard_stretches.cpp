@@ -20,6 +20,7 @@ constexpr double kSteadyShare = 0.25;
 struct Shock {
   std::vector<Time> times;
   bool expires_hottest = false;
+  bool empties_local_caches = false;
   double repeats = 0;
   /// These describe the hardest of the times.
   Time hardest{};
@@ -44,11 +45,13 @@ class StretchFinder {
     std::vector<HardStretch> stretches;
     for (const Shock& shock : shocks) {
       const double share = lookups * (1 - kSteadyShare) / static_cast<double>(shocks.size());
-      const Duration lead =
-          std::min<Duration>((time_after(shock.hardest, share) - shock.hardest) / 10, kShortestStretch);
-      stretches.push_back(starting_at(shock.hardest - lead, share));
-      stretches.back().repeats = shock.repeats;
-      if (shock.expires_hottest) stretches.back().hottest_expire_at = stretches.back().from + lead;
+      const Time onset = shock.empties_local_caches ? onset_of_deploy(shock.hardest, share) : shock.hardest;
+      const Duration lead = std::min<Duration>((time_after(onset, share) - onset) / 10, kShortestStretch);
+      HardStretch& stretch = stretches.emplace_back(starting_at(onset - lead, share));
+      const auto within = std::ranges::count_if(
+          shock.times, [&](Time time) { return time >= stretch.from && time < stretch.until; });
+      stretch.repeats = shock.repeats / static_cast<double>(std::max<std::ptrdiff_t>(within, 1));
+      if (shock.expires_hottest) stretch.hottest_expire_at = stretch.from + lead;
     }
     const double share = shocks.empty() ? lookups : lookups * kSteadyShare;
     stretches.push_back(starting_at(std::min(steady, time_before_end(share)), share));
@@ -74,6 +77,14 @@ class StretchFinder {
     for (const Moment& moment : fluid_.moments)
       lookups -= lookups_of(model_, moment) * to_seconds(moment.end - moment.start);
     return lookups < 0 ? time_after(Time{}, -lookups) : Time{};
+  }
+
+  /// Half of a stretch's lookups go to the batches before the hardest.
+  Time onset_of_deploy(Time hardest, double lookups) const {
+    const Moment& moment = fluid_.between(hardest, model_.duration).front();
+    return first_cold_clients(
+        model_, run_, hardest,
+        lookups / 2 * moment.total.counts.requests / std::max(lookups_of(model_, moment), 1e-9));
   }
 
   /// Round times are easier to read, and to type after `--from`.
@@ -112,6 +123,7 @@ class StretchFinder {
       if (record.action == "failover") failovers.times.push_back(record.start);
       for (const Duration delay : record.is_judged ? delays_of(record) : std::set<Duration>()) {
         Shock& shock = shocks.emplace_back();
+        shock.empties_local_caches = empties_local_caches(model_, record);
         for (const Time batch : record.batches.empty() ? std::vector{record.start} : record.batches)
           shock.times.push_back(batch + delay);
       }
@@ -144,8 +156,8 @@ class StretchFinder {
     double queries = 0;
     for (WorkloadId id = 0; id < count_of(model_.workloads); ++id) {
       if (!hottest_key_expires(model_, id)) continue;
-      const RankDistribution::Band top = model_.workloads[id].rank_distribution().bands().front();
-      queries += moment.workloads[id].all_reads * top.share / static_cast<double>(top.count) *
+
+      queries += moment.workloads[id].all_reads * model_.workloads[id].top_key_share() *
                  to_seconds(model_.read_service(id).mean());
     }
     return queries / model_.database.station.concurrency;
@@ -161,8 +173,10 @@ class StretchFinder {
                   to_seconds(length);
       // Of several within one backlog, only the first can be simulated.
       if (start_without_backlog(fluid_, time) < time - length) strain = 0;
-      if (strain <= shock.strain) continue;
-      shock.strain = strain;
+      // The fluid model takes local caches as warm, and in truth the later of two like batches finds them
+      // colder.
+      if (shock.empties_local_caches ? strain < 0.99 * shock.strain : strain <= shock.strain) continue;
+      shock.strain = std::max(shock.strain, strain);
       shock.hardest = time;
     }
   }

@@ -234,8 +234,7 @@ void check_margin(const Experiment& experiment, const TestedStretch& open, RunRe
 double most_lookups(const Model& model) {
   double lookups = 0;
   for (const WorkloadOptions& workload : model.workloads) {
-    const double rate =
-        std::max(workload.rate.peak(), workload.rate_at(workload.from, model.least_latency()));
+    const double rate = workload.highest_rate(model.least_latency());
     lookups +=
         rate * workload.keys_per_read * to_seconds(std::min(workload.until, model.duration) - workload.from);
   }

@@ -33,7 +33,7 @@ Duration horizon_of(const Model& model, const std::optional<Capacity>& capacity,
   const auto weight_within = [&](double age) {
     double weight = 0;
     for (const WorkloadOptions& own : model.workloads)
-      weight += (capacity->is_bytes ? own.value_bytes.mean() : 1) *
+      weight += item_weight(capacity, own) *
                 distinct_keys(own.rank_distribution(),
                               age * own.keys_per_read * own.rate_at(time, model.least_latency()));
     return weight;
@@ -88,6 +88,11 @@ Recording flow_until(const Experiment& experiment, Time until) {
                   .measures_key_movement = false});
 }
 
+/// The `at` of an event that comes after another is its wait.
+Time earliest_start(const Model& model, const EventOptions& event) {
+  return event.at + (event.after ? earliest_start(model, model.events[*event.after]) : Time{});
+}
+
 void check_stretch(const Model& model, Time from, Time until) {
   if (from >= until) {
     throw InputError({"--from"}, fmt::format("{} is not before the end, which is at {}",
@@ -96,7 +101,8 @@ void check_stretch(const Model& model, Time from, Time until) {
   if (model.counted_from() >= until) throw InputError({"--until"}, "the run would end within its `warmup`");
   const std::vector<std::string> lacks = lacks_of_fluid(model);
   for (const EventOptions& event : model.events) {
-    if (!event.has_gates() || event.at >= from || lacks.empty() || model.has_trace()) continue;
+    if (!event.has_gates() || earliest_start(model, event) >= from || lacks.empty() || model.has_trace())
+      continue;
     throw InputError(
         {"--from"},
         fmt::format("how far {} has come by then is not known, as the fluid model lacks {}; start before it",
@@ -109,28 +115,12 @@ void check_stretch(const Model& model, Time from, Time until) {
   }
 }
 
-/// New clients' local caches are empty, and the fluid model does not see the herd that this causes. Returns
-/// the earliest such time that is cheap to simulate from, or else `from`.
-Time first_cold_clients(const Model& model, const Recording& fluid, Time from) {
-  constexpr double kMostEarlierRequests = 3e7;
-  const auto is_costly = [&](Time time) {
-    return excerpt_of(*fluid.fluid, time, from, kLongestTime).fluid->total.counts.requests >
-           kMostEarlierRequests;
-  };
-  Time first = from;
-  for (const EventRecord& record : fluid.events) {
-    if (!record.is_on_clients || !(model.clients.local_cache || !model.hot_keys.empty())) continue;
-    const auto batch = std::ranges::partition_point(record.batches, is_costly);
-    if (batch != record.batches.end()) first = std::min(first, *batch);
-  }
-  return first;
-}
-
 /// Returns the start, which is some whole windows early after a deploy, or if the fluid run has a backlog.
 Time start_for(const Model& model, const Recording& run, Time from, Time until) {
+  constexpr double kMostRequestsOfDeploy = 3e7;
   constexpr double kMostEarlierRequests = 1e8;
   const FluidFigures& fluid = *run.fluid;
-  const Time deploy = first_cold_clients(model, run, from);
+  const Time deploy = first_cold_clients(model, run, from, kMostRequestsOfDeploy);
   const Time onset = lacks_of_fluid(model).empty() ? start_without_backlog(fluid, deploy) : deploy;
   const Time start =
       std::max(from - (from - onset + model.window - Duration(1)) / model.window * model.window, Time{});
@@ -142,6 +132,24 @@ Time start_for(const Model& model, const Recording& run, Time from, Time until) 
 }
 
 }  // namespace
+
+bool empties_local_caches(const Model& model, const EventRecord& record) {
+  return record.is_on_clients && (model.clients.local_cache || !model.hot_keys.empty());
+}
+
+Time first_cold_clients(const Model& model, const Recording& fluid, Time time, double requests) {
+  const auto is_costly = [&](Time batch) {
+    return batch < time &&
+           excerpt_of(*fluid.fluid, batch, time, kLongestTime).fluid->total.counts.requests > requests;
+  };
+  Time first = time;
+  for (const EventRecord& record : fluid.events) {
+    if (!empties_local_caches(model, record)) continue;
+    const auto batch = std::ranges::partition_point(record.batches, is_costly);
+    if (batch != record.batches.end()) first = std::min(first, *batch);
+  }
+  return first;
+}
 
 Time start_without_backlog(const FluidFigures& fluid, Time time) {
   std::span<const Moment> earlier = fluid.between(Time{}, time);

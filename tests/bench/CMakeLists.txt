@@ -1,6 +1,6 @@
 # `./dev bench` builds and runs these. None is part of `all`.
 
-add_executable(stampede_bench EXCLUDE_FROM_ALL ../support/files.cpp)
+add_executable(stampede_bench EXCLUDE_FROM_ALL ../support/files.cpp ../studies/random_scenario.cpp)
 stampede_sources(stampede_bench goals)
 target_link_libraries(stampede_bench PRIVATE stampede_core Boost::headers fmt::fmt)
 target_compile_definitions(stampede_bench PRIVATE STAMPEDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

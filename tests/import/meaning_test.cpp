@@ -72,6 +72,24 @@ TEST_CASE("import: psql's table gives what its CSV gives") {
         mean_query_ms("query,calls,mean_exec_time\nselect a from b,100,4\n"));
 }
 
+TEST_CASE("import: psql's table may have wide characters and bars in a query") {
+  CHECK(mean_query_ms(" calls |          query           | mean_exec_time "
+                      "\n-------+--------------------------+----------------\n"
+                      "   100 | select 名前 || a from b  |              4\n(1 row)\n") ==
+        mean_query_ms("query,calls,mean_exec_time\nselect a from b,100,4\n"));
+}
+
+TEST_CASE("import: masters that have a replica each keep them, however many they are") {
+  const Scratch scratch;
+  ImportRequest options;
+  for (int i = 0; i < 6; ++i) {
+    options.files.push_back(scratch.write(
+        fmt::format("info-{}", i),
+        redis_with(fmt::format("keyspace_hits:400000\nrun_id:{0}\ntcp_port:700{0}\nconnected_slaves:1", i))));
+  }
+  CHECK_THAT(import_scenario(options), says("replicas = { count = 1 }"));
+}
+
 TEST_CASE("import: the skew that one node's dumps do not show is a range") {
   CHECK_THAT(import_of_dump(memcached_with("STAT get_hits 400000")),
              says("[uncertain]") && says(".zipf\" = "));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <string>
@@ -100,6 +101,24 @@ TEST_CASE("A run that starts in the middle reports an event that waits to the en
             .unfinished());
 }
 
+TEST_CASE("A gate reads the nodes, the skew and the waits for workers and connections", "[theory]") {
+  // 2,000 reads a second of 0.4 ms each keep one server 80% busy, and then wait 0.8 ms on average in M/D/1.
+  const auto [given, holds] = GENERATE(table<Settings, std::string>(
+      {{{}, "cache_nodes = ['> 3', '< 5'], db_nodes = '< 2'"},
+       {{"workload.1.keys=1"}, "cache_skew = '> 3.99'"},
+       {{"clients={ count = 1, workers = 1, network = '200us' }", "cache.service=0s"},
+        "worker_wait_ms = ['> 0.6', '< 1.1'], worker_utilization = ['> 75%', '< 85%']"},
+       {{"clients={ count = 1, connections = 1, network = '150us' }", "cache=unset"},
+        "connection_wait_ms = ['> 0.6', '< 1.1']"}}));
+  CAPTURE(holds);
+  const RunResult result = operate(
+      {setting, "cache.service=0s",
+       fmt::format(
+           "event=[{{ at = '10s', action = 'throttle', share = 1, duration = '1s', when = {{ {} }} }}]",
+           holds)});
+  CHECK(result.run.events.at(0).start == std::chrono::seconds(10));
+}
+
 TEST_CASE("Each key that gets a new name misses once", "[theory]") {
   const Settings rekey{"event=[{ at = '10s', action = 'rekey', share = 0.4 }]"};
   for (const AnsweredBy engine : {AnsweredBy::simulator, AnsweredBy::fluid})
@@ -116,6 +135,22 @@ TEST_CASE("A rekey leaves the old items in the cache, and other workloads' keys 
                                     "event=[{ at = '2s', action = 'rekey', workload = 'a' }]"});
   CHECK(count_in(result, Count::db_first_fills, 2, 4) == 30);
   CHECK(sample_of(result, "cache-1", 3).items == 130);
+}
+
+TEST_CASE("A key with a new name keeps its remedy and its row's shard") {
+  const std::string keys = GENERATE("['post:7']", "['front page']");
+  const Settings rekey{"duration=4s", fmt::format("workload=[{{ rate = 1000, keys = {} }}]", keys),
+                       "event=[{ at = '2s', action = 'rekey' }]"};
+  Settings copied = rekey;
+  copied.push_back(
+      fmt::format("hot_key=[{{ keys = {}, remedy = {{ kind = 'replicate', copies = 8 }} }}]", keys));
+  copied.emplace_back("cache.nodes=1");
+  CHECK(sample_of(operate(copied), "cache-1", 3).items == 2 * 8);
+  Settings sharded = rekey;
+  sharded.insert(sharded.end(), {"database.nodes=50", "workload.1.cache=false"});
+  const RunResult result = operate(sharded);
+  CHECK(std::ranges::count_if(result.run.node_totals,
+                              [](const NodeTotal& node) { return node.offered > 0; }) == 1);
 }
 
 TEST_CASE("Under even reads, a resized cache comes to hit as often as it has room for the keys", "[theory]") {

@@ -117,6 +117,17 @@ cache = { nodes = 1, capacity = 100_000 }
                "hit_ratio") == near(0.95, 0.005));
 }
 
+TEST_CASE("forecast: a hit ratio does not stand in the way of overrides of the run's times") {
+  CHECK_NOTHROW(load_scenario(
+      source_of(R"(
+duration = "100s"
+warmup = "60s"
+workload = [{ rate = 5000, keys = { hit_ratio = 0.9 } }]
+cache = { nodes = 1, capacity = 1000 }
+)",
+                GENERATE(Settings{"duration=720h", "window=1h"}, Settings{"duration=30s", "warmup=0s"}))));
+}
+
 TEST_CASE("forecast: two spellings of one key cannot both have a range") {
   CHECK_THROWS_WITH(run(R"(
 workload = [{ name = "web", rate = 9, keys = 9 }]

@@ -114,6 +114,53 @@ TEST_CASE("A stretch has the hit ratio of the same time of the whole run", "[rel
   }
 }
 
+TEST_CASE("A stretch serves the values that went stale before it", "[theory]") {
+  // Each key is read once in 2 s and written once in 20 s, so 10 in 11 are cached. One that is written in the
+  // 20 s that it is away comes back stale, and stays so until it is written again.
+  const auto [event, away] = GENERATE(table<std::string, double>(
+      {{"event=[{ at = '10s', action = 'join', nodes = 4 }, { at = '30s', action = 'leave', nodes = 4 }]",
+        0.5},
+       {"event=[{ at = '10s', action = 'restart', nodes = 1, downtime = '20s', keep_data = true }]", 0.25}}));
+  const int from = GENERATE(30, 50);
+  CAPTURE(event, from);
+  const RunResult part =
+      stretch_run({event, "workload.1.rate=22_000", "workload.1.mix={ read = 0.909, write = 0.091 }"},
+                  from * 1s, from * 1s + 2s);
+  const double stale = away * 10 / 11 * (1 - std::exp(-1)) * std::exp(-(from + 1 - 30) / 20.0);
+  CHECK(metric(part, "stale_reads") / metric(part, "reads") == within(0.06, stale));
+}
+
+TEST_CASE("A stretch finds local caches as their clients' ages and others' writes have left them",
+          "[theory]") {
+  const std::string clients = "clients={ count = 2, local_cache = { capacity = 100_000, ttl = 'never' } }";
+  // Each client reads a key once in 20 s, and has had 10 s to do so.
+  const RunResult young = stretch_run(
+      {"cache=unset", clients,
+       "event=[{ at = '40s', action = 'restart', tier = 'clients', nodes = 'all', downtime = '1ms' }]"},
+      50s, 52s);
+  CHECK(1 - metric(young, "hit_ratio") == near(std::exp(-11.0 / 20), 0.02));
+  // A value is as old as it has left to live, and the other clients write its key once in 10 s.
+  const RunResult old =
+      stretch_run({"cache=unset", "clients={ count = 50, local_cache = { capacity = 100, ttl = '10s' } }",
+                   "workload=[{ rate = 5010, keys = 100, zipf = 0, mix = { read = 0.998, write = 0.002 } }]"},
+                  50s, 51s);
+  CHECK(metric(old, "stale_reads") / metric(old, "hits") == near(std::exp(-1), 0.04));
+}
+
+TEST_CASE("A stretch that is only refilling ends when it is asked to") {
+  const RunResult part =
+      Experiment(load_scenario(source_of(kEvenReads, {"event=[{ at = '40s', action = 'flush' }]"})))
+          .run({.from = 45s, .until = 55s});
+  CHECK(part.analysis.verdict == Verdict::recovering);
+  CHECK(part.analysis.followed_until == 10s);
+}
+
+TEST_CASE("A stretch may start before a gated event that waits for another") {
+  CHECK_NOTHROW(stretch_run({"event=[{ name = 'first', at = '60s', action = 'flush' }, { after = 'first', "
+                             "action = 'flush', when.latency_p99_ms = '< 9' }]"},
+                            50s, 51s));
+}
+
 TEST_CASE("A stretch keeps the scenario's times, and starts before a backlog") {
   const RunResult part = stretch_run({"database={ concurrency = 10, service = '10ms' }",
                                       "clients.timeout=100ms", "event=[{ at = '40s', action = 'flush' }]"},

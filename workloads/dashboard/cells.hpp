@@ -12,6 +12,8 @@ namespace stampede {
 /// The kind of quantity in a series, which decides how its cells are read and how its noise grows.
 enum class Measure : std::uint8_t { count, rate, share, milliseconds, level };
 
+constexpr bool adds_up(Measure measure) { return measure == Measure::count || measure == Measure::rate; }
+
 /// A cell of a dashboard's export, such as `95%`, `1.2 K`, `3.4K req/s` or `850 µs`.
 struct Cell {
   /// If the cell has a unit, a share is from 0 to 1 and a time is in milliseconds.

@@ -34,8 +34,8 @@ class CloudWatchReply final : public Dashboard {
   DashboardRows read_rows(const std::vector<WantedSeries>& wanted) override {
     for (const WantedSeries& series : wanted) {
       const JsonNode* unit = points_->children.front().find("Unit");
-      if ((series.measure == Measure::rate || series.measure == Measure::count) && unit != nullptr &&
-          unit->text == "Count" && statistics_[series.index] != "Sum")
+      if (adds_up(series.measure) && unit != nullptr && unit->text == "Count" &&
+          statistics_[series.index] != "Sum")
         fail(fmt::format(
             "the {} of a Count does not say over what time it was counted; ask for --statistics Sum",
             statistics_[series.index]));

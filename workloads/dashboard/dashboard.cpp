@@ -51,7 +51,7 @@ bool is_counter(std::string_view title, const DashboardRows& read, std::size_t i
     if (last && cell->value != *last) ++(cell->value > *last ? rises : falls);
     last = cell->value;
   }
-  return rises > 2 * falls;
+  return rises > 2 * falls || (falls == 0 && read.stamps_ends);
 }
 
 /// Each rate goes to the row that begins or ends its period. A counter that falls has restarted from 0.
@@ -109,8 +109,8 @@ DashboardRows Dashboard::read(const std::vector<WantedSeries>& wanted) {
                     first->line));
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    const bool adds_up = wanted[i].measure == Measure::count || wanted[i].measure == Measure::rate;
-    if (adds_up && is_counter(titles_[wanted[i].index], read, i)) take_differences(i, read);
+    if (adds_up(wanted[i].measure) && is_counter(titles_[wanted[i].index], read, i))
+      take_differences(i, read);
   }
   read.has_clock_times = read.has_clock_times || rows.front().time > kEarliestDate;
   return read;

@@ -68,9 +68,8 @@ class PrometheusReply final : public Dashboard {
     const auto rises_not = [&](const DashboardRow& a, const DashboardRow& b) {
       return !a.cells[column] || !b.cells[column] || b.cells[column]->value <= a.cells[column]->value;
     };
-    if ((series.measure == Measure::rate || series.measure == Measure::count) &&
-        (title == "value" || title.starts_with('{')) && rows.size() >= kLeastRows &&
-        std::ranges::adjacent_find(rows, rises_not) == rows.end())
+    if (adds_up(series.measure) && (title == "value" || title.starts_with('{')) &&
+        rows.size() >= kLeastRows && std::ranges::adjacent_find(rows, rises_not) == rows.end())
       fail(
           "this series has no name and only rises, so it may be a counter; query its rate(), over a time in "
           "which that also falls, "

@@ -29,15 +29,23 @@ Duration period_of(std::string_view title, const std::vector<DashboardRow>& rows
 
 }  // namespace
 
+BareNumbers bare_numbers_of(std::string_view title, Measure measure, const std::vector<DashboardRow>& rows) {
+  const Cell unit = unit_in_title(title, measure);
+  if (!counts_for_each_row(title)) return {unit, note_on_rate_unit(title)};
+  const Duration period = period_of(title, rows);
+  return {
+      {unit.value / to_seconds(period), true, true},
+      fmt::format("{} is read as a count in each {}. If it is a rate, end the title in its unit, as (req/s).",
+                  in_quotes(title), format_duration(period))};
+}
+
 RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional<std::string>& title,
                           NumberStyle::Wanted numbers) {
   const auto dashboard = open_dashboard({.file = file, .numbers = numbers});
   const std::size_t index = title ? dashboard->require(*title) : only_series(*dashboard);
   const std::string& own_title = dashboard->titles()[index];
   const DashboardRows read = dashboard->read({{index, Measure::rate}});
-  const bool is_count = counts_for_each_row(own_title);
-  Cell unit = unit_in_title(own_title, Measure::rate);
-  if (is_count) unit.value /= to_seconds(period_of(own_title, read.rows));
+  const BareNumbers bare = bare_numbers_of(own_title, Measure::rate, read.rows);
   RateCurve curve;
   for (const DashboardRow& row : read.rows) {
     const Time at = row.time - read.usual_start();
@@ -45,19 +53,13 @@ RateCurve read_rate_curve(const std::filesystem::path& file, const std::optional
       throw InputError({file.string(), row.line},
                        "this row's time is before 0 s, or over ten years after it");
     if (const std::optional<Cell>& cell = row.cells.front())
-      curve.schedule.points.push_back({at, cell->has_unit ? cell->value : cell->value * unit.value});
+      curve.schedule.points.push_back({at, cell->has_unit ? cell->value : cell->value * bare.unit.value});
   }
   if (curve.schedule.points.empty()) dashboard->fail("the series has gaps only; wanted at least one rate");
   const auto is_bare = [](const DashboardRow& row) {
     return row.cells.front() && !row.cells.front()->has_unit;
   };
-  const auto note =
-      is_count
-          ? fmt::format(
-                "{} is read as a count in each {}. If it is a rate, end the title in its unit, as (req/s).",
-                in_quotes(own_title), format_duration(period_of(own_title, read.rows)))
-          : note_on_rate_unit(own_title);
-  if (note && std::ranges::any_of(read.rows, is_bare)) curve.notes.push_back(*note);
+  if (bare.note && std::ranges::any_of(read.rows, is_bare)) curve.notes.push_back(*bare.note);
   return curve;
 }
 

@@ -3,12 +3,20 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "workloads/dashboard/dashboard.hpp"
 #include "workloads/schedule.hpp"
 
 namespace stampede {
+
+/// How the numbers with no unit are read in a series of counts or rates, and what to tell the user of that.
+struct BareNumbers {
+  Cell unit;
+  std::optional<std::string> note;
+};
+BareNumbers bare_numbers_of(std::string_view title, Measure measure, const std::vector<DashboardRow>& rows);
 
 struct RateCurve {
   Schedule schedule;

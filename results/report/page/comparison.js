@@ -54,7 +54,7 @@ function someScenarios(names) {
 }
 
 /**
- * Each option has `values` (its scenario, then its varied keys' values) and `runs`. By metric, it has its
+ * Each option has `values` (its scenario, then its varied keys' values), its `runs` and its `standing`. By metric, it has its
  * `estimates`, and its `gaps` from the option that is ranked first.
  */
 function optionsOf(data) {
@@ -63,7 +63,7 @@ function optionsOf(data) {
       groupsOf(rowsOf(excerpt), (row) => row.option).map((rows) => [JSON.stringify(rows[0].option), rows]),
     );
   const byMetric = (rows = []) => new Map(rows.map((row) => [row.metric, row]));
-  const [runs, gaps, groups] = [data.runs, data.gaps, data.estimates].map(byOption);
+  const [runs, gaps, groups, places] = [data.runs, data.gaps, data.estimates, data.ranking].map(byOption);
   const allValues = [...groups.values()].map((rows) => rows[0].option);
   const { heading, nameOf } = namingOf(data.estimates.option_names, allValues);
   return [...groups].map(([id, rows], i) => {
@@ -78,6 +78,7 @@ function optionsOf(data) {
       meanOf: (metric) => estimates.get(metric)?.mean,
       gaps: byMetric(gaps.get(id)),
       runs: runs.get(id) ?? [],
+ standing: places.get(id)?.[0].standing,
     };
   });
 }

@@ -1,4 +1,4 @@
-// An option's name, means and differences, as the cells of a comparison's tables show them.
+// An option's name, means and differences, as a comparison's tables show them, and the metrics to offer.
 
 import { distinct, greatest, least } from "./data.js";
 import { html, present, swatch } from "./dom.js";

@@ -1,4 +1,4 @@
-// With two varied keys, a grid of verdicts, which shows where the cliff is.
+// The options' verdicts and standing, and with two varied keys their grid, which shows where the cliff is.
 
 import { distinct, groupsOf } from "./data.js";
 import { html, scrolling, section } from "./dom.js";
@@ -18,8 +18,12 @@ function missesExpectations(runs) {
   return runs.some((run) => run.expectations_met === 0);
 }
 
-/** 0 for an option that holds, 1 for one that misses its expectations, and 2 for one that collapses. */
-export function standingOf({ runs }) {
+/**
+ * 0 for an option that holds, 1 for one that misses its expectations, and 2 for one that collapses. Before
+ * release 1.2 a ranking did not have it.
+ */
+export function standingOf({ standing, runs }) {
+  if (standing) return ["holds", "misses", "collapses"].indexOf(standing);
   return runs.some((run) => VERDICTS_WORST_FIRST.slice(0, 2).includes(run.verdict))
     ? 2
     : Number(missesExpectations(runs));

@@ -48,6 +48,8 @@ struct Case {
   Figures (*measure)(const Bench&);
 };
 
+Figures false_approvals(const Bench& bench);
+
 std::vector<Case> speed_cases();
 std::vector<Case> size_cases();
 std::vector<Case> study_cases();

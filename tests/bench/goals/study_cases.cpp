@@ -171,8 +171,9 @@ Figures first_build(const Bench& bench) {
 }  // namespace
 
 std::vector<Case> study_cases() {
-  return {{"control", control}, {"jobs", jobs},           {"shared", shared_control}, {"hours", hours},
-          {"stretch", stretch}, {"agreement", agreement}, {"build", first_build}};
+  return {
+      {"control", control}, {"jobs", jobs},           {"shared", shared_control},     {"hours", hours},
+      {"stretch", stretch}, {"agreement", agreement}, {"approvals", false_approvals}, {"build", first_build}};
 }
 
 }  // namespace stampede

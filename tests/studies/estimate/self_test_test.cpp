@@ -65,6 +65,28 @@ TEST_CASE("an estimate tries the expiry of the hottest key, however rare it is")
   CHECK(metric(tested(herd), "failed") > 24 * 100);
 }
 
+TEST_CASE("an estimate sees the backlog that the batches of a deploy build up between them") {
+  // Each second one new client sends 100 queries or more before its first is answered, and the database
+  // serves 100.
+  const RunResult deploy =
+      tested({"duration=10m", "cache=unset", "workload=[{ rate = 20_000, keys = 1 }]",
+              "clients={ count = 40, timeout = '1s', local_cache = { capacity = 9, ttl = 'never' } }",
+              "database={ concurrency = 20, service = '200ms' }",
+              "event=[{ at = '20s', action = 'restart', tier = 'clients', nodes = 'all', every = '1s', "
+              "downtime = '1s' }]"},
+             1e6);
+  CHECK(is_collapse(deploy.analysis.verdict));
+}
+
+TEST_CASE("an estimate finds the stale reads after a rollback") {
+  const RunResult rollback =
+      tested({"cache.capacity=unset",
+              "workload=[{ rate = 2000, keys = 100_000, zipf = 0, mix = { read = 0.9, write = 0.1 } }]",
+              "event=[{ at = '1h', action = 'join', nodes = 2 }, { at = '2h', action = 'leave', nodes = 2 }]",
+              "expect.stale_reads='< 1000'"});
+  CHECK_FALSE(rollback.meets_expectations());
+}
+
 TEST_CASE("an estimate counts a short outage once, and a batch of a roll for each") {
   // For 5 s, a database that is down fails the misses, which are about a fifth of the reads.
   const RunResult outage =

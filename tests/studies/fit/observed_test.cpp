@@ -86,6 +86,22 @@ TEST_CASE("observed: a rate given for a count is multiplied by the step, and a b
              says("db_queries_per_s"));
 }
 
+TEST_CASE("observed: a count for each period is not taken for a rate") {
+  CHECK_THAT(
+      first_series(observed_in("time,Queries Sum\n0,600\n60,1200\n", {{"db_queries_per_s", "Queries Sum"}})),
+      are({10, 20}));
+  CHECK_THAT(first_series(
+                 observed_in("time,increase(q[5m])\n0,3000\n60,6000\n", {{"db_queries", "increase(q[5m])"}})),
+             are({600, 1200}));
+}
+
+TEST_CASE("observed: a counter that does not move counts nothing") {
+  const std::string reply =
+      R"({"status": "success", "data": {"resultType": "matrix", "result": [{"metric": {"__name__": "errors_total"},
+      "values": [[0, "5000"], [10, "5000"], [20, "5000"]]}]}})";
+  CHECK_THAT(first_series(observed_in(reply, {{"failed", "errors_total"}})), are({0, 0}));
+}
+
 TEST_CASE("observed: the scenario's start can be put at any row") {
   const Observed observed =
       observed_in("time,hits\n2026-03-01 10:00:00,1\n2026-03-01 10:01:00,2\n2026-03-01 10:02:00,3\n", {},
