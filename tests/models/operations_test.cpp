@@ -104,18 +104,17 @@ TEST_CASE("A run that starts in the middle reports an event that waits to the en
 TEST_CASE("A gate reads the nodes, the skew and the waits for workers and connections", "[theory]") {
   // 2,000 reads a second of 0.4 ms each keep one server 80% busy, and then wait 0.8 ms on average in M/D/1.
   const auto [given, holds] = GENERATE(table<Settings, std::string>(
-      {{{}, "cache_nodes = ['> 3', '< 5'], db_nodes = '< 2'"},
+      {{{"cache.nodes=4"}, "cache_nodes = ['> 3', '< 5'], db_nodes = '< 2'"},
        {{"workload.1.keys=1"}, "cache_skew = '> 3.99'"},
        {{"clients={ count = 1, workers = 1, network = '200us' }", "cache.service=0s"},
         "worker_wait_ms = ['> 0.6', '< 1.1'], worker_utilization = ['> 75%', '< 85%']"},
        {{"clients={ count = 1, connections = 1, network = '150us' }", "cache=unset"},
         "connection_wait_ms = ['> 0.6', '< 1.1']"}}));
   CAPTURE(holds);
-  const RunResult result = operate(
-      {setting, "cache.service=0s",
-       fmt::format(
-           "event=[{{ at = '10s', action = 'throttle', share = 1, duration = '1s', when = {{ {} }} }}]",
-           holds)});
+  Settings settings = given;
+  settings.push_back(fmt::format(
+      "event=[{{ at = '10s', action = 'throttle', share = 1, duration = '1s', when = {{ {} }} }}]", holds));
+  const RunResult result = operate(settings);
   CHECK(result.run.events.at(0).start == std::chrono::seconds(10));
 }
 
