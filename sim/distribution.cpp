@@ -1,5 +1,7 @@
 #include "sim/distribution.hpp"
 
+#include <boost/math/special_functions/erf.hpp>
+
 #include <cassert>
 #include <numbers>
 
@@ -13,10 +15,9 @@ constexpr double kBeyondNormal = 40;
 double normal_above(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
 
 double normal_quantile(double share) {
-  double low = -kRarestNormal;
-  double high = kRarestNormal;
-  while (high - low > 1e-12) (normal_above(-(low + high) / 2) < share ? low : high) = (low + high) / 2;
-  return low;
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  if (share <= 0 || share >= 1) return std::copysign(kRarestNormal, share - 0.5);
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share, InDoubles());
 }
 
 }  // namespace
@@ -52,8 +53,8 @@ Distribution Distribution::quantiles(std::span<const Quantile> points) {
   Distribution distribution(Shape::quantiles, 0);
   std::vector<Piece>& pieces = distribution.pieces_;
   for (std::size_t i = 1; i < points.size(); ++i) {
-    const double from = normal_quantile(points[i - 1].share);
-    const double to = normal_quantile(points[i].share);
+    const double from = std::clamp(normal_quantile(points[i - 1].share), -kRarestNormal, kRarestNormal);
+    const double to = std::clamp(normal_quantile(points[i].share), -kRarestNormal, kRarestNormal);
     const double first = points[i - 1].value > 0 ? points[i - 1].value : kNearlyZero * points[i].value;
     pieces.push_back({from, to, first, first > 0 ? std::log(points[i].value / first) / (to - from) : 0});
   }
@@ -102,7 +103,7 @@ double Distribution::mean_up_to(double limit) const {
   return mean() * normal_above(sigma_ - z) + limit * normal_above(z);
 }
 
-double Distribution::quantile(double share) const {
+[[gnu::noinline]] double Distribution::quantile(double share) const {
   if (shape_ == Shape::uniform) return std::lerp(least_, most_, share);
   if (shape_ == Shape::exponential) return -scale_ * std::log1p(-share);
   const double z = normal_quantile(share);

@@ -86,6 +86,7 @@ class Delay {
   /// Returns the mean of the lesser of a draw and the limit, both in seconds.
   double mean_seconds_up_to(double limit) const { return nanos_.mean_up_to(limit * 1e9) / 1e9; }
   bool is_constant() const { return nanos_.is_constant(); }
+  const Distribution& nanos() const { return nanos_; }
 
  private:
   Distribution nanos_;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <queue>
 #include <vector>
 
@@ -75,6 +76,10 @@ class Station {
 
   void enqueue(Job job, Time now);
   Job dequeue(Time now);
+  /// Returns the job that is likely to be served after so many others. Only speed may depend on it.
+  std::optional<Job> next_but(std::uint32_t others) const {
+    return waiting_ > kLongQueue && !options_.newest_first ? std::optional(queue_[others]) : std::nullopt;
+  }
   /// Takes a waiting job out of the queue. That is quick for one that has waited long.
   void withdraw(Job job, Time now);
 
@@ -82,6 +87,8 @@ class Station {
   Load take_load(Time now);
 
  private:
+  static constexpr std::uint32_t kLongQueue = 256;
+
   /// Returns whether at least `count` jobs are waiting, in the queue or booked.
   bool are_waiting(std::uint32_t count, Time now) const {
     return waiting_ >= count || bookings_.are_ahead(count - waiting_, now);

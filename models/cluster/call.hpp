@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cstdint>
 
+#include "base/prefetch.hpp"
 #include "models/cluster/request.hpp"
 #include "models/options/tier.hpp"
 
@@ -93,6 +94,10 @@ class Calls {
     return requests_[call.request];
   }
   ValueSpec& value(const Call& call) { return requests_.value(request(call)); }
+  void prefetch_request(const Call& call) {
+    prefetch(&requests_[call.request]);
+    prefetch(&payload(call));
+  }
   bool have_payloads() const { return have_payloads_; }
   Payload& payload(const Call& call) { return have_payloads_ ? payloads_[call.id] : shared_; }
 

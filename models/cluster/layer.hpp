@@ -19,6 +19,7 @@ struct EarlyHit {
   Duration lookup;
   /// This is the time from the arrival to the user's answer. A layer that delays the answer adds to it.
   Duration latency;
+  bool is_stale = false;
 };
 
 /// The terms on which a layer lets a hit skip it. They must hold until the scheduler's next action.

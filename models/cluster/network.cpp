@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "base/prefetch.hpp"
 #include "models/cluster/warm_up.hpp"
 
 namespace stampede {
@@ -38,7 +39,6 @@ Network::Network(const Model& model, Scheduler& scheduler, Cluster& cluster, Cal
       server_free_(scheduler.add_timer<&Network::on_server_free>(*this, Phase::service)),
       node_answered_(scheduler.add_timer<&Network::on_node_answered>(*this, Phase::reply)),
       answer_due_(scheduler.add_timer<&Network::on_answer_due>(*this, Phase::reply)) {
-  if (model.clients.network.is_constant()) constant_round_trip_ = 2 * model.clients.network.mean();
   for (const Tier tier : kTiers) {
     bandwidths_[tier] = model.tier(tier).bandwidth;
     counts_in_flight_[tier] = ever_bounds_load(model, tier);
@@ -128,6 +128,9 @@ void Network::wake_when_free(Node& node, NodeId id) {
 Call& Network::dequeue(Node& node) {
   Call& call = calls_[node.station.dequeue(scheduler_.now())];
   call.is_queued = false;
+  // In a long queue, the records have left the processor's cache.
+  if (const auto next = node.station.next_but(0)) calls_.prefetch_request(calls_[*next]);
+  if (const auto later = node.station.next_but(1)) prefetch(&calls_[*later]);
   return call;
 }
 
@@ -194,11 +197,6 @@ void Network::count_in_flight(Node& node, int change) {
   if (!counts_in_flight_[node.tier]) return;
   node.in_flight += change;
   cluster_.in_flight[node.tier] += change;
-}
-
-[[gnu::noinline, gnu::flatten]] Duration Network::draw_round_trip(Random random) const {
-  const Duration there = model_.clients.network.draw(Random(random()));
-  return there + model_.clients.network.draw(Random(random()));
 }
 
 }  // namespace stampede

@@ -7,6 +7,7 @@
 #include "models/cluster/draws.hpp"
 #include "models/cluster/layer.hpp"
 #include "models/cluster/server.hpp"
+#include "sim/round_trips.hpp"
 #include "sim/scheduler.hpp"
 
 namespace stampede {
@@ -39,14 +40,12 @@ class Network final : public CallLayer {
   /// Makes the answer reach the call's client at that time.
   void deliver(Call& call, Answer answer, Time at);
   Duration round_trip(const Call& call) const {
-    return constant_round_trip_
-               ? *constant_round_trip_
-               : draw_round_trip(draws_.of(calls_.request(call), call, cluster_[call.node], Draw::network));
+    return round_trips_.draw(
+        [&] { return draws_.of(calls_.request(call), call, cluster_[call.node], Draw::network); });
   }
   /// Returns the round trip of the first lookup for this arrival.
   Duration round_trip(const Arrival& arrival) const {
-    return constant_round_trip_ ? *constant_round_trip_
-                                : draw_round_trip(draws_.of_first_lookup(arrival, Draw::network));
+    return round_trips_.draw([&] { return draws_.of_first_lookup(arrival, Draw::network); });
   }
 
   /// A node that goes down turns away every call in its queue.
@@ -66,7 +65,6 @@ class Network final : public CallLayer {
   void end(Call& call);
   void on_node_answered(std::uint32_t id) { count_in_flight(cluster_[static_cast<NodeId>(id)], -1); }
   void count_in_flight(Node& node, int change);
-  Duration draw_round_trip(Random random) const;
 
   const Model& model_;
   Scheduler& scheduler_;
@@ -76,7 +74,7 @@ class Network final : public CallLayer {
   Time queues_from_;
   PerTier<Server*> servers_;
   CallLayer* background_ = nullptr;
-  std::optional<Duration> constant_round_trip_;
+  RoundTrips round_trips_{model_.clients.network};
   PerTier<std::optional<Bytes>> bandwidths_;
   PerTier<bool> counts_in_flight_;
   Scheduler::Timer server_free_;

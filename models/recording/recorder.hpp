@@ -55,6 +55,7 @@ class Recorder {
     counts(request.arrived, request.workload)[Count::unasked] += would_count ? 1 : 0;
   }
   void stale_read(Time arrived, WorkloadId workload, Duration age);
+  Duration stalest() const { return recording_.stalest; }
 
   ClientLoad& client_load() { return client_load_; }
   /// These record that a client has ejected the node, or has taken it back.

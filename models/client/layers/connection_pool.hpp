@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/probing_map.hpp"
 #include "models/client/client_context.hpp"
 #include "sim/semaphores.hpp"
 
@@ -38,8 +39,9 @@ class ConnectionPool final : public CallLayer {
  private:
   std::uint32_t pool_of(const Call& call) {
     const std::uint64_t pair = std::uint64_t{context_.calls.request(call).client} << 16 | call.node;
-    const std::uint32_t* known = indexes_.find(pair);
-    return known != nullptr ? *known : indexes_[pair] = pools_.add();
+    std::uint64_t& number = numbers_.claim(pair);
+    if (number == 0) number = pools_.add() + 1;
+    return static_cast<std::uint32_t>(number - 1);
   }
 
   void on_turn(Call& call) {
@@ -52,7 +54,8 @@ class ConnectionPool final : public CallLayer {
   ClientContext context_;
   Gauge& waiting_;
   Semaphores pools_;
-  KeyMap<std::uint32_t> indexes_;
+  /// This holds each pool's index plus 1.
+  ProbingMap numbers_;
 };
 
 }  // namespace stampede

@@ -31,7 +31,15 @@ class Staleness final : public RequestLayer {
 
   HitTerms hit_terms() const override { return kIfAsked; }
   void expect(std::span<const Arrival> batch) const override { log_.prefetch(batch); }
-  bool allows(EarlyHit& hit) override { return hit.as_of >= log_.latest(hit.arrival.key); }
+  /// How stale a value is depends on the writes until its answer, which matters only if it could be the
+  /// stalest.
+  bool allows(EarlyHit& hit) override {
+    hit.is_stale = hit.as_of < log_.latest(hit.arrival.key);
+    return !hit.is_stale || hit.arrival.at - hit.as_of <= context_.recorder.stalest();
+  }
+  void note(const EarlyHit& hit) override {
+    if (hit.is_stale) context_.recorder.stale_read(hit.arrival.at, hit.arrival.workload, Duration{});
+  }
 
  private:
   /// An increment that stops at a cached copy changes the value that readers of the original key should see.
