@@ -78,7 +78,7 @@ function optionsOf(data) {
       meanOf: (metric) => estimates.get(metric)?.mean,
       gaps: byMetric(gaps.get(id)),
       runs: runs.get(id) ?? [],
- standing: places.get(id)?.[0].standing,
+      standing: places.get(id)?.[0].standing,
     };
   });
 }
