@@ -34,8 +34,10 @@ double misses_by_deletes(const ObservedCache& cache, double zipf, double deletes
   return cache.rates.reads * (1 - steady_cache({{observed_family(cache, zipf, deletes)}}).hit_ratio);
 }
 
-/// Deletes beyond those that the misses leave room for must be of keys that are not read.
+/// Deletes beyond those that the misses leave room for must be of keys that are not read. A full server that
+/// refuses stores would not get a deleted key back, so there they all are.
 double deletes_of_read_keys(const ObservedCache& cache) {
+  if (cache.retention == Retention::admission && cache.cause == MissCause::eviction) return 0;
   const auto excess = [&](double deletes) {
     return misses_by_deletes(cache, kMostUsualZipf, deletes) - 0.95 * cache.rates.misses;
   };

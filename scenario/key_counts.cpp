@@ -65,7 +65,16 @@ void check_is_solvable(const Field& keys, const Model& model, WorkloadId id) {
 
 std::uint64_t solved_count(const Field& keys, const CacheLoad& load, WorkloadId id) {
   constexpr double kTolerance = 0.002;
-  const SteadyFamily solved = steady_cache(load).families[id];
+  const SteadyCache cache = steady_cache(load);
+  const auto is_deleted = [](const KeyFamily& family) {
+    return family.rates.uses() > 0 && family.rates.deletes > 0;
+  };
+  if (cache.is_full && load.retention == Retention::admission &&
+      std::ranges::any_of(load.families, is_deleted))
+    keys.fail(
+        "a full cache that refuses stores loses its hot keys to deletes, so its hit ratio depends on when it "
+        "filled; write the number of keys");
+  const SteadyFamily& solved = cache.families[id];
   const double wanted = load.families[id].hit_ratio.value();
   if (solved.hit_ratio < wanted - kTolerance)
     keys.fail(

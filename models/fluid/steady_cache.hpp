@@ -33,7 +33,7 @@ struct KeyFamily {
 };
 
 /// What a full cache keeps its items by.
-enum class Retention : std::uint8_t { recency, age, frequency };
+enum class Retention : std::uint8_t { recency, age, frequency, admission };
 
 /// Returns nothing for an eviction policy whose steady state has no formula here.
 std::optional<Retention> retention_of(std::string_view eviction);
@@ -50,6 +50,8 @@ struct SteadyFamily {
   double keys = 0;
   double hit_ratio = 0;
   double items = 0;
+  /// LFU would evict these items if it sampled them.
+  double unsafe_items = 0;
 };
 
 struct SteadyCache {
@@ -58,7 +60,7 @@ struct SteadyCache {
   bool is_full = false;
 };
 
-/// Returns the steady state of a whole tier, as if it were one cache, by Che's approximation.
+/// Returns the steady state of a whole tier, as if it were one cache whose items come and go independently.
 SteadyCache steady_cache(const CacheLoad& load);
 
 }  // namespace stampede

@@ -46,6 +46,16 @@ TEST_CASE("import: a scenario gives the server's hit ratio, whatever causes its 
   CHECK(metric(result, "reads") == Approx(40'000).epsilon(0.02));
 }
 
+TEST_CASE("import: a scenario gives a full server's hit ratio, whatever its policy") {
+  const std::string policy =
+      GENERATE("allkeys-lfu\r\nevicted_keys:150000", "allkeys-random\r\nevicted_keys:150000", "noeviction");
+  const std::string writes = GENERATE("", "cmdstat_del:calls=20000\r\ncmdstat_set:calls=200000");
+  const std::string scenario = import_of_texts(
+      {info_after(1000, fmt::format("maxmemory:6000000\r\nmaxmemory_policy:{}\r\n{}", policy, writes))});
+  INFO(scenario);
+  CHECK(metric(run(scenario, {"duration=60s"}), "hit_ratio") == near(0.8, 0.015));
+}
+
 TEST_CASE("import: two dumps of a real memcached give back its rate and its TTL") {
   const std::string scenario = import_scenario({{project_file("tests/data/import/memcached-stats-2.txt"),
                                                  project_file("tests/data/import/memcached-stats-1.txt")}});

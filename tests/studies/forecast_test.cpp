@@ -90,10 +90,8 @@ TEST_CASE("forecast: a range that is empty, or on a key that cannot vary, is ref
       says("scenario.toml:5"));
 }
 
-TEST_CASE("forecast: keys that are solved for a hit ratio give it under any skew and eviction") {
-  // LFU has only a rough formula, whose error docs/scenario.md states.
-  const auto [eviction, error] =
-      GENERATE(table<std::string, double>({{"lru", 0.006}, {"fifo", 0.006}, {"lfu", 0.025}}));
+TEST_CASE("forecast: keys that are solved for a hit ratio give it under any skew, in LRU and in FIFO") {
+  const std::string eviction = GENERATE("lru", "fifo");
   const std::string scenario = R"(
 duration = "10s"
 workload = [{ rate = 10_000, keys = { hit_ratio = 0.8 } }]
@@ -104,7 +102,35 @@ capacity = 1000
 eviction = ')" + eviction + "'";
   const double zipf = GENERATE(0.6, 1.0);
   CAPTURE(zipf, eviction);
-  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, error));
+  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, 0.006));
+}
+
+TEST_CASE(
+    "forecast: keys that are solved for a hit ratio give it under LFU, whether its counts fade or grow") {
+  const auto [rate, duration] = GENERATE(table<int, int>({{50, 1200}, {300, 240}, {2000, 60}}));
+  const double hit_ratio = GENERATE(0.6, 0.9);
+  const double zipf = GENERATE(0.6, 1.0);
+  const std::string scenario = fmt::format(R"(
+duration = "{}s"
+workload = [{{ rate = {}, zipf = {}, keys = {{ hit_ratio = {} }} }}]
+cache = {{ nodes = 1, capacity = 2000, eviction = "lfu" }})",
+                                           duration, rate, zipf, hit_ratio);
+  CAPTURE(scenario);
+  CHECK(metric(run(scenario), "hit_ratio") == near(hit_ratio, 0.015));
+}
+
+TEST_CASE("forecast: a full cache that refuses stores gives the hit ratio too, unless its keys are deleted") {
+  const std::string scenario = R"(
+duration = "120s"
+cache = { nodes = 1, capacity = 5000, eviction = "none" }
+[[workload]]
+rate = 1000
+zipf = 0.9
+keys = { hit_ratio = 0.7 })";
+  CHECK(metric(run(scenario), "hit_ratio") == near(0.7, 0.006));
+  CHECK(metric(run(scenario + "\ncache.ttl = '60s'"), "hit_ratio") == near(0.7, 0.006));
+  CHECK_THROWS_WITH(run(scenario + "\nmix = { read = 0.99, delete = 0.01 }"),
+                    says("depends on when it filled"));
 }
 
 TEST_CASE(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "models/analytic/lfu_life.hpp"
 #include "models/store/eviction/eviction.hpp"
 #include "sim/random.hpp"
 
@@ -20,19 +21,18 @@ class Lfu final : public Eviction {
   }
 
   void inserted(Slot slot, std::uint32_t /*weight*/) override {
-    usage_[slot] = {static_cast<std::uint32_t>(slots_.size()), minute_, kFirstCount};
+    usage_[slot] = {static_cast<std::uint32_t>(slots_.size()), minute_, kLfuFirstCount};
     slots_.push_back(slot);
   }
 
   void used(Slot slot) override {
     int count = count_of(slot);
-    if (count < kHighestCount && random_.below(std::max(count - kFirstCount, 0) * kLogFactor + 1) == 0)
-      ++count;
+    if (count < kHighestCount && random_.below(lfu_uses_per_step(count)) == 0) ++count;
     usage_[slot] = {usage_[slot].place, minute_, count};
   }
 
   Slot victim() override {
-    for (int i = 0; i < kSamples; ++i) {
+    for (int i = 0; i < kLfuSamples; ++i) {
       const Slot slot = slots_[random_.below(slots_.size())];
       const Candidate candidate{count_of(slot), slot};
       if (std::ranges::count(pool_, slot, &Candidate::slot) > 0) continue;
@@ -50,10 +50,7 @@ class Lfu final : public Eviction {
   }
 
  private:
-  static constexpr int kFirstCount = 5;
   static constexpr int kHighestCount = 255;
-  static constexpr int kLogFactor = 10;
-  static constexpr int kSamples = 5;
   static constexpr std::size_t kPoolSize = 16;
 
   struct Usage {
