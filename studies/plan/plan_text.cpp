@@ -118,7 +118,7 @@ std::string on_own_verdict(const PlanStep& answer) {
       std::ranges::max(runs, {}, [](const Summary& run) { return run["verdict"]; })["verdict"]);
   return fmt::format(
       "The verdicts of its runs are {}, where \"{}\" means that {}. Users see {} of requests fail, and a p99 "
-      "latency of {}.",
+      "latency of {} over those runs.",
       count_verdicts(runs), name_of(worst), kMeanings.at(static_cast<std::size_t>(worst)),
       spread_of(answer, "failed_ratio"), spread_of(answer, "latency_p99_ms"));
 }
@@ -148,9 +148,10 @@ std::string on_no_answer(const Plan& plan) {
 std::string on_confirmation(const Plan& plan, const PlanStep& answer) {
   if (!answer.is_confirmation) return "It was not confirmed on fresh seeds, so it may have passed by chance.";
   const std::size_t runs = answer.runs.size();
-  std::string text =
-      fmt::format("Those runs had fresh seeds, so with 95% confidence its pass rate is from {} to 100%.",
-                  rough_percent(rate_interval(runs, runs).low));
+  std::string text = fmt::format(
+      "Those runs were simulations with fresh seeds. If the scenario is true, then with 95% confidence its "
+      "pass rate is from {} to 100%.",
+      rough_percent(rate_interval(runs, runs).low));
   if (std::ranges::any_of(plan.steps, &PlanStep::is_only_estimated)) {
     const double simulated = answer.runs.front().summary.number("simulated_s").value_or(0);
     text += fmt::format(" The fluid model did the search, and {} of each of those runs was simulated.",

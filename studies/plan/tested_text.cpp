@@ -59,9 +59,10 @@ std::string targets_text(const EventOptions& event, const TestedScenario& tested
       acts_on_clients(event.action) ? "client" : fmt::format("{} node", name_of(event.tier));
   const NodeChoice& nodes = event.nodes;
   if (nodes.each == ForEach::zone)
-    return fmt::format("every {} in one zone, tried for each zone ({})", one, some_names(tested.cases));
+    return fmt::format("every {} in one zone, which every run tries for each zone ({})", one,
+                       some_names(tested.cases));
   if (nodes.each == ForEach::node)
-    return fmt::format("one {}, tried for each of the {}", one, tested.cases.size());
+    return fmt::format("one {}, which every run tries for each of the {}", one, tested.cases.size());
   if (!nodes.named.empty() && !nodes.named.front().name.empty()) {
     const std::vector<std::string_view> names = names_of(nodes.named);
     return some_names({names.begin(), names.end()});

@@ -71,7 +71,7 @@ large = { database.service = "2ms", database.price = 250 }
       /in 4 of 4 runs is size large, at a cost of 270 EUR a month/,
       /2 cache nodes at 10 EUR a month and 1 database node at 250 EUR a month/,
       /150 requests a second/,
-      /a crash of every cache node in one zone, tried for each zone \(east, west\)/,
+      /a crash of every cache node in one zone, which every run tries for each zone \(east, west\)/,
       /failed requests under 0\.1%, with \d\d\.\d%/,
       /fails for 2 of the 2 zones/,
       /verdicts of its runs are 4 /,
