@@ -11,6 +11,10 @@
 namespace stampede {
 namespace {
 
+InputError two_ranges(std::string_view path, const toml::node& second) {
+  return {origin_of(second, {}), fmt::format("{} has two ranges; keep one", in_quotes(path))};
+}
+
 /// A table with plain values in it is a distribution, and any other is a part of a path.
 void move_ranges(toml::table& from, const std::string& prefix, toml::table& to) {
   for (auto&& [key, value] : from) {
@@ -20,7 +24,7 @@ void move_ranges(toml::table& from, const std::string& prefix, toml::table& to) 
         std::ranges::none_of(*table, [](const auto& part) { return part.second.is_value(); })) {
       move_ranges(*table, path + ".", to);
     } else if (to.contains(path)) {
-      throw InputError(origin_of(value, {}), fmt::format("{} has two ranges; keep one", in_quotes(path)));
+      throw two_ranges(path, value);
     } else {
       value.visit([&](auto& range) { to.insert(path, std::move(range)); });
     }
@@ -57,8 +61,7 @@ void flatten_ranges(toml::table& document) {
   std::set<std::string> paths;
   for (const auto& [key, range] : flat) {
     if (!paths.insert(numbered_path(document, std::string(key.str()))).second)
-      throw InputError(origin_of(range, {}),
-                       fmt::format("{} has two ranges; keep one", in_quotes(key.str())));
+      throw two_ranges(key.str(), range);
   }
   ranges->clear();
   move_ranges(flat, "", *ranges);

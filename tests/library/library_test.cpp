@@ -96,6 +96,27 @@ TEST_CASE("the library checks, describes and writes exactly as the program does"
     CHECK(exists(scratch.path() / "program" / (name + ".csv")));
 }
 
+TEST_CASE("the library runs gates, deploys, a rekey and a resize as the program does") {
+  const stampede::Scratch scratch;
+  const Results results = Scenario::from_file(scratch.write("changes.toml", R"(duration = "40s"
+workload = [{ rate = 200, keys = 50 }]
+clients = { count = 2, local_cache = { capacity = 5 } }
+cache = { nodes = 2, capacity = 100 }
+event = [
+  { name = "rename", at = "2s", action = "rekey" },
+  { name = "deploy", at = "3s", action = "restart", tier = "clients", nodes = "all", batch = 1, downtime = "1s", when = { hit_ratio = "> 97%" } },
+  { name = "shrink", at = "25s", action = "set", values = { "cache.capacity" = 10 } },
+  { name = "never", at = "26s", action = "join", nodes = 1, when = { requests = "> 1000" } },
+]
+)"))
+                              .run();
+  results.write(scratch.path() / "library");
+  stampede::program(scratch.path(), {"run", "changes.toml", "--out", "program"});
+  CHECK(stampede::shell(scratch.path(), "diff -r library program").status == 0);
+  CHECK(results.table("steps").texts("event") == Texts{"rename", "deploy", "deploy", "shrink"});
+  CHECK_THAT(results.warnings().at(0), says(R"(before the event "never" could begin)"));
+}
+
 TEST_CASE("the library reports expectations and warnings") {
   Scenario scenario = Scenario::from_text(kJoin);
   CHECK(scenario.set("expect.requests", ">= 400").run().meets_expectations());

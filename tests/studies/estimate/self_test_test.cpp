@@ -68,12 +68,13 @@ TEST_CASE("an estimate tries the expiry of the hottest key, however rare it is")
 TEST_CASE("an estimate sees the backlog that the batches of a deploy build up between them") {
   // Each second one new client sends 100 queries or more before its first is answered, and the database
   // serves 100.
+  const std::string event =
+      "event=[{ at = '20s', action = 'restart', tier = 'clients', nodes = 'all', every = '1s', downtime = "
+      "'1s' }]";
   const RunResult deploy =
       tested({"duration=10m", "cache=unset", "workload=[{ rate = 20_000, keys = 1 }]",
               "clients={ count = 40, timeout = '1s', local_cache = { capacity = 9, ttl = 'never' } }",
-              "database={ concurrency = 20, service = '200ms' }",
-              "event=[{ at = '20s', action = 'restart', tier = 'clients', nodes = 'all', every = '1s', "
-              "downtime = '1s' }]"},
+              "database={ concurrency = 20, service = '200ms' }", event},
              1e6);
   CHECK(is_collapse(deploy.analysis.verdict));
 }
