@@ -17,6 +17,7 @@ add_subdirectory(each_file)
 add_subdirectory(fuzz)
 
 include(Catch)
+# The tag [release] marks the long statistical tests, which would take too long under a sanitizer.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   catch_discover_tests(stampede_tests TEST_SPEC "~[release]~[.]")
 else()

@@ -11,7 +11,8 @@ endforeach()
 
 add_library(stampede_each_file OBJECT EXCLUDE_FROM_ALL ${files})
 set_source_files_properties(${files} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-fsyntax-only;-w")
-set_target_properties(stampede_each_file PROPERTIES EXPORT_COMPILE_COMMANDS OFF CXX_EXTENSIONS OFF)
+set_target_properties(stampede_each_file PROPERTIES EXPORT_COMPILE_COMMANDS OFF CXX_EXTENSIONS OFF
+                                                    DISABLE_PRECOMPILE_HEADERS OFF)
 target_compile_features(stampede_each_file PRIVATE cxx_std_20)
 target_compile_definitions(stampede_each_file PRIVATE STAMPEDE_VERSION="" STAMPEDE_BUILDING_LIBRARY)
 target_include_directories(stampede_each_file PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include"

@@ -119,7 +119,7 @@ TEST_CASE("The small tenants on a large one's shard fail until it is moved", "[r
   CHECK(failing(sum_over(result.run, {11, 20})) == 0);
 }
 
-TEST_CASE("Suffix salts collide under twemproxy's default hash, and distinct ones cannot") {
+TEST_CASE("Suffix salts collide under twemproxy's default hash, and distinct ones cannot", "[release]") {
   const RunResult suffixed = run(example("salt-collisions"));
   CHECK(nodes_of_hottest(suffixed, Tier::cache) == 1);
   CHECK(metric(suffixed, "failed_ratio") == near(overflow(50'000, 20'000), 0.01));
@@ -129,7 +129,7 @@ TEST_CASE("Suffix salts collide under twemproxy's default hash, and distinct one
   CHECK(metric(distinct, "failed") == 0);
 }
 
-TEST_CASE("A Redis hash tag keeps all of a key's salted copies on one master") {
+TEST_CASE("A Redis hash tag keeps all of a key's salted copies on one master", "[release]") {
   const std::string spread = GENERATE("suffix", "prefix");
   const RunResult tagged = run(example("redis-hash-tag", {"hot_key.likes.remedy.spread=" + spread}));
   CHECK(nodes_of_hottest(tagged, Tier::database) == 1);

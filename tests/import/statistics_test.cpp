@@ -46,7 +46,7 @@ TEST_CASE("import: a scenario gives the server's hit ratio, whatever causes its 
   CHECK(metric(result, "reads") == Approx(40'000).epsilon(0.02));
 }
 
-TEST_CASE("import: a scenario gives a full server's hit ratio, whatever its policy") {
+TEST_CASE("import: a scenario gives a full server's hit ratio, whatever its policy", "[release]") {
   const std::string policy =
       GENERATE("allkeys-lfu\r\nevicted_keys:150000", "allkeys-random\r\nevicted_keys:150000", "noeviction");
   const std::string writes = GENERATE("", "cmdstat_del:calls=20000\r\ncmdstat_set:calls=200000");

@@ -98,14 +98,14 @@ void check_warm_start(Settings settings) {
   CHECK(metric(warm, "hit_ratio") == near(settled, 0.012));
 }
 
-TEST_CASE("A warm start is the steady state of every eviction policy") {
+TEST_CASE("A warm start is the steady state of every eviction policy", "[release]") {
   for (const EvictionKind& kind : eviction_kinds()) {
     INFO(kind.name);
     check_warm_start({"cache.eviction=" + std::string(kind.name)});
   }
 }
 
-TEST_CASE("A warm start is the steady state with writes, bytes, copies, TTLs and local caches") {
+TEST_CASE("A warm start is the steady state with writes, bytes, copies, TTLs and local caches", "[release]") {
   const Settings settings = GENERATE(
       Settings{"workload.1.mix={ read = 0.7, write = 0.3 }"},
       Settings{"cache.capacity=400KiB", "workload.1.size={ kind = 'lognormal', p50 = '1KiB', p99 = '8KiB' }"},

@@ -81,7 +81,7 @@ TEST_CASE("Each replica of a key starts with its share of the reads", "[theory]"
   CHECK(hit_ratio_in(result, 0, 1) == near(0.5, 0.015));
 }
 
-TEST_CASE("A tier starts with no hits behind one client whose own cache outlasts it", "[theory]") {
+TEST_CASE("A tier starts with no hits behind one client whose own cache outlasts it", "[theory][release]") {
   // The client misses each key once in 5 + 1 seconds, and by then the tier's item has expired.
   const RunResult result = run(kUniformKeys, {"clients.local_cache={ capacity = 20_000, ttl = '5s' }"});
   CHECK(count_in(result, Count::db_queries, 0, 1) == within(0.06, 20'000 / 6.0));

@@ -133,7 +133,7 @@ TEST_CASE("A trace is judged by its trend, and the verdict says so") {
   CHECK_THAT(findings_of(result).front().text, says("judged by the trend"));
 }
 
-TEST_CASE("A migration of the database that fails requests past the run's end is not healthy") {
+TEST_CASE("A migration of the database that fails requests past the run's end is not healthy", "[release]") {
   // Half of the million rows move at 1,500 a second, which takes over five minutes and overloads the old
   // node.
   const RunResult result = run(R"(

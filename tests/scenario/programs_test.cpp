@@ -41,7 +41,7 @@ TEST_CASE("Every preset of a program is a key of the scenario, and is spelled ou
   }
 }
 
-TEST_CASE("A dead server's keys are cached again only under a program that rehashes them") {
+TEST_CASE("A dead server's keys are cached again only under a program that rehashes them", "[release]") {
   const auto [name, rehashes] = GENERATE(table<std::string, bool>({{"twemproxy", false},
                                                                    {"mcrouter", false},
                                                                    {"libmemcached", false},
@@ -61,7 +61,7 @@ TEST_CASE("A key that the scenario sets wins over its program") {
   CHECK_THROWS_WITH(run_under("ring", {"cache.program=mcruoter"}), says("did you mean \"mcrouter\""));
 }
 
-TEST_CASE("Each program ejects when the real one does") {
+TEST_CASE("Each program ejects when the real one does", "[release]") {
   // The real pymemcache rehashed after 2.06 s. With these settings, nutcracker gave errors for 4.58 s.
   CHECK(first_ejection_of(run_under("pymemcache")) == near(1 + 2.06, 0.1));
   const Settings hung{"event.1.mode=hang", "clients.cache_timeout=400ms", "clients.ejection.failures=10",

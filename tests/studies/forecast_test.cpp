@@ -35,7 +35,8 @@ RunResult forecast_of(const ScenarioSource& source, std::optional<std::size_t> d
 
 }  // namespace
 
-TEST_CASE("forecast: a range gives the chance of a collapse, and the value from which it comes", "[theory]") {
+TEST_CASE("forecast: a range gives the chance of a collapse, and the value from which it comes",
+          "[theory][release]") {
   const RunResult result = forecast_of(source_of(kUnsureLoad));
   CHECK(metric(result, "failed") == 0);
   CHECK(metric(result, "collapse_chance") == near(0.5, 0.04));
@@ -68,7 +69,7 @@ TEST_CASE("forecast: the first line gives the chance, and the files are the same
     CHECK(read_text_file(scratch.path() / "a" / file) == read_text_file(scratch.path() / "b" / file));
 }
 
-TEST_CASE("forecast: a plan holds over the range, and cannot buy a fact") {
+TEST_CASE("forecast: a plan holds over the range, and cannot buy a fact", "[release]") {
   const Scratch scratch;
   scratch.write("s.toml", kUnsureLoad);
   // Loads above 2 need a fifth connection, and a quarter of the draws have one.
@@ -105,8 +106,8 @@ eviction = ')" + eviction + "'";
   CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, 0.006));
 }
 
-TEST_CASE(
-    "forecast: keys that are solved for a hit ratio give it under LFU, whether its counts fade or grow") {
+TEST_CASE("forecast: keys that are solved for a hit ratio give it under LFU, whether its counts fade or grow",
+          "[release]") {
   const auto [rate, duration] = GENERATE(table<int, int>({{50, 1200}, {300, 240}, {2000, 60}}));
   const double hit_ratio = GENERATE(0.6, 0.9);
   const double zipf = GENERATE(0.6, 1.0);

@@ -132,7 +132,8 @@ TEST_CASE("a choice sets several keys at once, and names its options when one is
 }
 
 /// Moving the 18,000 items of `big` takes 18 s, and those of another node 1 s.
-TEST_CASE("an event that is unfinished in any case fails a run and a plan, and is named by an estimate") {
+TEST_CASE("an event that is unfinished in any case fails a run and a plan, and is named by an estimate",
+          "[release]") {
   const Scratch scratch;
   scratch.write("s.toml", kUneven);
   const auto with = [&](std::vector<std::string> words) {

@@ -89,7 +89,7 @@ TEST_CASE("estimate: it counts the requests under a rate that changes, after the
   CHECK(metric(ramp, "requests") == 15'000 + 20'000);
 }
 
-TEST_CASE("estimate: it agrees with the simulation") {
+TEST_CASE("estimate: it agrees with the simulation", "[release]") {
   const Settings settings =
       GENERATE(Settings{"cache.ttl=5s"}, Settings{"workload.1.mix={read=0.9,write=0.1}", "cache.ttl=10s"},
                Settings{"start=cold"},

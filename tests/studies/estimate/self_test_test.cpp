@@ -65,7 +65,7 @@ TEST_CASE("an estimate tries the expiry of the hottest key, however rare it is")
   CHECK(metric(tested(herd), "failed") > 24 * 100);
 }
 
-TEST_CASE("an estimate sees the backlog that the batches of a deploy build up between them") {
+TEST_CASE("an estimate sees the backlog that the batches of a deploy build up between them", "[release]") {
   // Each second one new client sends 100 queries or more before its first is answered, and the database
   // serves 100.
   const std::string event =

@@ -53,7 +53,7 @@ void check_recovered(const FittedKey& fitted, double truth, double tolerance) {
 
 }  // namespace
 
-TEST_CASE("fit: a moving average over several steps is found, or can be given") {
+TEST_CASE("fit: a moving average over several steps is found, or can be given", "[release]") {
   Observed observed = dashboard_of({"db_queries"});
   const std::vector<std::optional<double>> plain = observed.series[0].values;
   for (std::size_t i = 0; i < plain.size(); ++i) {

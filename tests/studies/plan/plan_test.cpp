@@ -128,7 +128,7 @@ TEST_CASE("failures rule a value out unless the scenario allows them") {
                            {"database.queue_limit=0", "expect.failed_ratio=< 0.5"})) == "3");
 }
 
-TEST_CASE("a plan answers with a rate, a time or a size") {
+TEST_CASE("a plan answers with a rate, a time or a size", "[release]") {
   const Settings no_waiting{"expect.latency_mean_ms=< 10.3"};
   CHECK(answer_of(plan_for(Goal::greatest, "workload.1.rate", "100..2000", no_waiting)) == "500");
   // 5 connections at 450 a second leave 11.11 ms for each request.
