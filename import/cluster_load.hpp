@@ -12,7 +12,7 @@
 namespace stampede {
 
 /// Under Zipf's law with an exponent of 1, the hottest of about a million keys has one request in so many. So
-/// one node in 13x has a key with x times a node's load, whatever their number.
+/// a node has a key with x times its usual load with a chance of 1 / (13 x), whatever the number of nodes.
 inline constexpr double kHottestKeyOdds = 13;
 
 /// The load of a whole cluster, from the dumps of some of its servers.

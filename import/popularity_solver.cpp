@@ -35,7 +35,8 @@ double misses_by_deletes(const ObservedCache& cache, double zipf, double deletes
 }
 
 /// Deletes beyond those that the misses leave room for must be of keys that are not read. A full server that
-/// refuses stores would not get a deleted key back, so there they all are.
+/// refuses stores would not get a deleted key back, so none of its deletes is taken to be of a key that is
+/// read.
 double deletes_of_read_keys(const ObservedCache& cache) {
   if (cache.retention == Retention::admission && cache.cause == MissCause::eviction) return 0;
   const auto excess = [&](double deletes) {

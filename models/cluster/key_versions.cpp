@@ -13,7 +13,17 @@ namespace {
 
 constexpr std::string_view kSuffix = ":rekeyed-";
 
+std::uint64_t stride_for(const Model& model) {
+  const std::uint64_t stride =
+      Key::kMostIds / (std::ranges::count(model.events, Action::rekey, &EventOptions::action) + 1);
+  const auto fits = [&](const WorkloadOptions& own) { return !own.trace && own.keys < stride; };
+  return std::ranges::all_of(model.workloads, fits) ? stride : 0;
+}
+
 }  // namespace
+
+KeyVersions::KeyVersions(const Model& model, KeyNames& names)
+    : model_(model), names_(names), stride_(stride_for(model)) {}
 
 void KeyVersions::add(Time now, double share, std::optional<WorkloadId> workload) {
   Change& change = changes_.emplace_back(Change{now, share});
@@ -31,26 +41,19 @@ bool KeyVersions::covers(std::size_t change, Key key, WorkloadId workload) const
          unit_interval(mix(mix(model_.seed, change), key.bits())) < changes_[change].share;
 }
 
-std::uint64_t KeyVersions::stride() const {
-  const std::uint64_t stride =
-      Key::kMostIds / (std::ranges::count(model_.events, Action::rekey, &EventOptions::action) + 1);
-  const auto fits = [&](const WorkloadOptions& own) { return !own.trace && own.keys < stride; };
-  return std::ranges::all_of(model_.workloads, fits) ? stride : 0;
-}
-
 /// A numbered key moves to a number that no workload has, which needs no memory. Any other gets a suffix.
 Key KeyVersions::renamed(Key key, WorkloadId workload) const {
   std::size_t version = changes_.size();
   while (version > 0 && !covers(version - 1, key, workload)) --version;
   if (version == 0 || changes_[version - 1].at < Time{}) return key;
-  return !key.is_hashed() && key.id() < stride()
-             ? names_.key(key.pattern(), key.id() + version * stride())
+  return !key.is_hashed() && key.id() < stride_
+             ? names_.key(key.pattern(), key.id() + version * stride_)
              : names_.key(fmt::format("{}{}{}", names_.name(key), kSuffix, version));
 }
 
 Key KeyVersions::unrenamed(Key key) const {
   if (key != key.base()) return unrenamed(key.base()).copy(key.spread(), key.copy_index());
-  if (!key.is_hashed() && stride() > 0) return names_.key(key.pattern(), key.id() % stride());
+  if (!key.is_hashed() && stride_ > 0) return names_.key(key.pattern(), key.id() % stride_);
   const std::string name(names_.name(key));
   const std::size_t suffix = name.rfind(kSuffix);
   return suffix != std::string::npos ? names_.key(name.substr(0, suffix)) : key;

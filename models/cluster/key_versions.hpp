@@ -21,7 +21,7 @@ class KeyVersions {
     std::vector<bool> workloads;
   };
 
-  KeyVersions(const Model& model, KeyNames& names) : model_(model), names_(names) {}
+  KeyVersions(const Model& model, KeyNames& names);
 
   void add(Time now, double share, std::optional<WorkloadId> workload);
   const std::vector<Change>& changes() const { return changes_; }
@@ -34,13 +34,13 @@ class KeyVersions {
 
  private:
   bool covers(std::size_t change, Key key, WorkloadId workload) const;
-  /// Returns how far each version moves a numbered key, or 0 if there are not numbers enough.
-  std::uint64_t stride() const;
   Key renamed(Key key, WorkloadId workload) const;
   Key unrenamed(Key key) const;
 
   const Model& model_;
   KeyNames& names_;
+  /// Each version moves a numbered key this far. It is 0 if there are not numbers enough.
+  std::uint64_t stride_;
   std::vector<Change> changes_;
 };
 

@@ -49,9 +49,8 @@ Presence presence(const KeyFamily& family, KeyRates key, const Pressure& pressur
   const double admitted =
       pressure.retention == Retention::admission ? pressure.horizon / (1 + pressure.horizon) : 1;
   key.updates *= admitted;
-  double ttl = kEternity;
-  double longest_unused = kEternity;
-  (family.renews ? longest_unused : ttl) = family.ttl;
+  double ttl = family.renews ? kEternity : family.ttl;
+  double longest_unused = family.renews ? family.ttl : kEternity;
   if (pressure.retention == Retention::age) ttl = std::min(ttl, pressure.horizon);
   if (pressure.retention == Retention::recency) longest_unused = std::min(longest_unused, pressure.horizon);
   const double stay = Stay(key, longest_unused).mean(ttl);

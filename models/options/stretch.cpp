@@ -57,7 +57,6 @@ bool hottest_key_expires(const Model& model, WorkloadId workload) {
   const WorkloadOptions& own = model.workloads[workload];
   if (own.trace || model.renews(workload) || !model.fills(workload) || model.ttl(workload) >= kNever)
     return false;
-
   const double writes = own.rate.peak() * own.write_share() * own.top_key_share();
   return model.ttl(workload) < model.duration && writes * to_seconds(model.ttl(workload)) < kMostWrites;
 }

@@ -135,7 +135,6 @@ std::optional<ClusterHistory::Trace> ClusterHistory::follow(Key key, NodeId node
 void ClusterHistory::trace(Key key, std::span<const NodeId> pinned, Time last_use, Time earliest,
                            const UseBefore& use_before, const std::function<bool(const Trace&)>& visit) {
   std::vector<NodeId> homes;
-
   for (std::size_t step = 0; step < kMostStepsBack && last_use >= earliest && last_use > -kNever; ++step) {
     const Era& era = era_at(last_use);
     const auto [layout, since] = layout_at(key, last_use);

@@ -76,6 +76,7 @@ class SteadyState final : public InitialItems {
     /// This is false if another store has served the key since.
     bool is_latest = true;
     double kept = 1;
+    /// It has been drawn already that no delete came after this use.
     bool has_met_no_delete = false;
   };
 

@@ -57,10 +57,10 @@ class DrawMaker {
       const std::vector<std::size_t> decisive = nearest_to_the_edge();
       std::vector<Standing> before;
       before.reserve(decisive.size());
-      for (const std::size_t i : decisive) before.push_back(side_of(draws_[i]));
+      for (const std::size_t i : decisive) before.push_back(standing_of(draws_[i]));
       make(decisive, Method::estimate, {});
       has_changed =
-          !std::ranges::equal(decisive, before, {}, [&](std::size_t i) { return side_of(draws_[i]); });
+          !std::ranges::equal(decisive, before, {}, [&](std::size_t i) { return standing_of(draws_[i]); });
     }
   }
 
@@ -72,7 +72,7 @@ class DrawMaker {
   }
 
  private:
-  static Standing side_of(const DrawnRun& draw) {
+  static Standing standing_of(const DrawnRun& draw) {
     return draw.collapses ? Standing::collapses : draw.passes() ? Standing::holds : Standing::misses;
   }
 
@@ -88,7 +88,7 @@ class DrawMaker {
     for (const Standing side : {Standing::holds, Standing::misses, Standing::collapses}) {
       std::vector<std::size_t> open;
       for (std::size_t i = 0; i < draws_.size(); ++i) {
-        if (draws_[i].summary.is_only_estimated() && side_of(draws_[i]) == side) open.push_back(i);
+        if (draws_[i].summary.is_only_estimated() && standing_of(draws_[i]) == side) open.push_back(i);
       }
       if (!open.empty())
         nearest.push_back(side == Standing::holds ? std::ranges::max(open, {}, strain)

@@ -156,7 +156,6 @@ class StretchFinder {
     double queries = 0;
     for (WorkloadId id = 0; id < count_of(model_.workloads); ++id) {
       if (!hottest_key_expires(model_, id)) continue;
-
       queries += moment.workloads[id].all_reads * model_.workloads[id].top_key_share() *
                  to_seconds(model_.read_service(id).mean());
     }

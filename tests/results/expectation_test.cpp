@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "tests/results/judged_scenarios.hpp"
 
 namespace stampede {
@@ -53,25 +51,6 @@ TEST_CASE("A run that ends before its events meets no expectation, in any of its
     { after = "first", wait = "30s", action = "slow", each = "node", factor = 1 }])"});
   CHECK_FALSE(waiting.meets_expectations());
   CHECK(cases_passing(waiting.cases, waiting.expectations) == 0);
-}
-
-/// Replays 20 s of reads at 500 a second, of each of these many keys in turn, and at 5,000 in a burst's
-/// second.
-Verdict verdict_on_trace(int keys, const Settings& settings = {}, int burst = -1) {
-  std::string records = "time_s,key,op\n";
-  for (int second = 0, i = 0; second < 20; ++second) {
-    const int rate = second == burst ? 5000 : 500;
-    for (int n = 0; n < rate; ++n)
-      records += fmt::format("{},k{},get\n", second + 1.0 * n / rate, i++ % keys);
-  }
-  const Scratch folder;
-  const std::string toml = fmt::format(R"(
-    workload = [{{ trace = "{}" }}]
-    clients.timeout = "100ms"
-    cache = {{ nodes = 1, concurrency = 1, service = "400us" }}
-    database = {{ concurrency = 1, service = "5ms" }})",
-                                       folder.write("trace.csv", records).string());
-  return run(toml, settings).analysis.verdict;
 }
 
 }  // namespace

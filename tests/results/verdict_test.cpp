@@ -248,6 +248,25 @@ TEST_CASE("A cache that can only fill up is recovering, however slowly it does")
         "degraded");
 }
 
+/// Replays 20 s of reads at 500 a second, of each of these many keys in turn, and at 5,000 in a burst's
+/// second.
+Verdict verdict_on_trace(int keys, const Settings& settings = {}, int burst = -1) {
+  std::string records = "time_s,key,op\n";
+  for (int second = 0, i = 0; second < 20; ++second) {
+    const int rate = second == burst ? 5000 : 500;
+    for (int n = 0; n < rate; ++n)
+      records += fmt::format("{},k{},get\n", second + 1.0 * n / rate, i++ % keys);
+  }
+  const Scratch folder;
+  const std::string toml = fmt::format(R"(
+    workload = [{{ trace = "{}" }}]
+    clients.timeout = "100ms"
+    cache = {{ nodes = 1, concurrency = 1, service = "400us" }}
+    database = {{ concurrency = 1, service = "5ms" }})",
+                                       folder.write("trace.csv", records).string());
+  return run(toml, settings).analysis.verdict;
+}
+
 TEST_CASE("A replay that only its cold start impairs is refused, unless the scenario says how to start") {
   // The database serves 200 queries a second.
   CHECK_THROWS_WITH(verdict_on_trace(1000), says("scenario.toml:2") && says("empty cache") && says("warmup"));

@@ -31,8 +31,8 @@ class Staleness final : public RequestLayer {
 
   HitTerms hit_terms() const override { return kIfAsked; }
   void expect(std::span<const Arrival> batch) const override { log_.prefetch(batch); }
-  /// How stale a value is depends on the writes until its answer, which matters only if it could be the
-  /// stalest.
+  /// A stale value's age is known only at its answer, and only the greatest age is kept. So a stale hit may
+  /// skip the layers if it cannot set a new record.
   bool allows(EarlyHit& hit) override {
     hit.is_stale = hit.as_of < log_.latest(hit.arrival.key);
     return !hit.is_stale || hit.arrival.at - hit.as_of <= context_.recorder.stalest();

@@ -54,8 +54,8 @@ function someScenarios(names) {
 }
 
 /**
- * Each option has `values` (its scenario, then its varied keys' values), its `runs` and its `standing`. By metric, it has its
- * `estimates`, and its `gaps` from the option that is ranked first.
+ * Each option has `values` (its scenario, then its varied keys' values), its `runs` and its `standing`. By
+ * metric, it has its `estimates`, and its `gaps` from the option that is ranked first.
  */
 function optionsOf(data) {
   const byOption = (excerpt) =>
