@@ -146,8 +146,12 @@ class WarmStart {
     if (!evicts_otherwise && std::ranges::none_of(model_.hot_keys, reads_all_copies)) return 0;
     const double life = demand_->longest_life();
     const double turnover = life < kEternity ? life : tier_->memory();
-    return std::min({kTurnovers * turnover * demand_->requests_per_second(),
-                     kReplayedPerItem * tier_->work().listed_items, kMostReplayed});
+    const double rate = demand_->requests_per_second();
+    const double for_items =
+        std::min(kTurnovers * turnover * rate, kReplayedPerItem * tier_->work().listed_items);
+    const double for_counts =
+        std::min(to_seconds(model_.cache->eviction->settling_time), kTurnovers * life) * rate;
+    return std::min(std::max(for_items, for_counts), kMostReplayed);
   }
 
   /// The formulas take the misses of the clients' own caches as independent. Each client's are not, which

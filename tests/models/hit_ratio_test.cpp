@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "models/store/eviction/eviction.hpp"
 #include "tests/models/measures.hpp"
 
@@ -88,12 +92,14 @@ TEST_CASE("Every read misses until the database has answered the first") {
 }
 
 /// The first two seconds from a warm start are like any two of a run that began cold long before.
-void check_warm_start(Settings settings) {
+void check_warm_start(Settings settings, Duration settling_time = {}) {
   settings.insert(settings.begin(),
                   {"workload.1.rate=10_000", "workload.1.keys=8000", "cache.nodes=4", "cache.capacity=400"});
   settings.emplace_back("duration=2s");
   const RunResult warm = run(kInstantFills, settings);
-  settings.insert(settings.end(), {"start=cold", "duration=14s", "warmup=10s"});
+  const double warmup = std::max(10.0, to_seconds(settling_time));
+  settings.insert(settings.end(),
+                  {"start=cold", fmt::format("duration={}s", warmup + 4), fmt::format("warmup={}s", warmup)});
   const double settled = metric(run(kInstantFills, settings), "hit_ratio");
   CHECK(metric(warm, "hit_ratio") == near(settled, 0.012));
 }
@@ -101,7 +107,7 @@ void check_warm_start(Settings settings) {
 TEST_CASE("A warm start is the steady state of every eviction policy", "[release]") {
   for (const EvictionKind& kind : eviction_kinds()) {
     INFO(kind.name);
-    check_warm_start({"cache.eviction=" + std::string(kind.name)});
+    check_warm_start({"cache.eviction=" + std::string(kind.name)}, kind.settling_time);
   }
 }
 

@@ -91,8 +91,9 @@ TEST_CASE("forecast: a range that is empty, or on a key that cannot vary, is ref
       says("scenario.toml:5"));
 }
 
-TEST_CASE("forecast: keys that are solved for a hit ratio give it under any skew, in LRU and in FIFO") {
-  const std::string eviction = GENERATE("lru", "fifo");
+TEST_CASE("forecast: keys that are solved for a hit ratio give it under any skew and eviction") {
+  const auto [eviction, error] =
+      GENERATE(table<std::string, double>({{"lru", 0.006}, {"fifo", 0.006}, {"lfu", 0.015}}));
   const std::string scenario = R"(
 duration = "10s"
 workload = [{ rate = 10_000, keys = { hit_ratio = 0.8 } }]
@@ -103,12 +104,12 @@ capacity = 1000
 eviction = ')" + eviction + "'";
   const double zipf = GENERATE(0.6, 1.0);
   CAPTURE(zipf, eviction);
-  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, 0.006));
+  CHECK(metric(run(scenario, {fmt::format("workload.1.zipf={}", zipf)}), "hit_ratio") == near(0.8, error));
 }
 
 TEST_CASE("forecast: keys that are solved for a hit ratio give it under LFU, whether its counts fade or grow",
           "[release]") {
-  const auto [rate, duration] = GENERATE(table<int, int>({{50, 1200}, {300, 240}, {2000, 60}}));
+  const auto [rate, duration] = GENERATE(table<int, int>({{50, 1200}, {300, 240}, {2000, 60}, {10'000, 60}}));
   const double hit_ratio = GENERATE(0.6, 0.9);
   const double zipf = GENERATE(0.6, 1.0);
   const std::string scenario = fmt::format(R"(

@@ -16,7 +16,7 @@ std::span<const EvictionKind> eviction_kinds() {
       {.name = "clock", .build = build_eviction<Clock>},
       {.name = "sieve", .build = build_eviction<Sieve>},
       {.name = "s3fifo", .build = build_eviction<S3Fifo>},
-      {.name = "lfu", .build = build_eviction<Lfu>},
+      {.name = "lfu", .build = build_eviction<Lfu>, .settling_time = std::chrono::minutes(10)},
       {.name = "none", .build = build_eviction<Fifo>, .evicts = false},
   };
   return kinds;

@@ -37,6 +37,8 @@ struct EvictionKind {
   bool keeps_most_recent = false;
   /// If this is false, a full cache refuses stores.
   bool evicts = true;
+  /// A policy that counts uses by the clock needs this long to settle, however many requests come in it.
+  Duration settling_time{};
   std::vector<OptionSpec> options;
 };
 
